@@ -1,0 +1,86 @@
+//! The command line. A file per command: arguments in, library call, text out.
+
+mod count;
+mod options;
+mod output;
+mod progress;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::{Error, Interrupt, Registry};
+
+/// Compare parallel solvers on N-Queens and the board game Network.
+#[derive(Parser)]
+#[command(name = "queenside", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Show no progress
+    #[arg(long, short, global = true)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the solutions of N-Queens
+    Count(count::Args),
+}
+
+/// What every command is given.
+struct Shell<'a> {
+    registry: &'a Registry,
+    quiet: bool,
+}
+
+/// How a command ended, if not with an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    /// Done, or yes: exit code 0.
+    Yes,
+    /// Illegal, invalid, unsatisfiable, incomplete, wrong or slower: exit code 1.
+    No,
+}
+
+/// Runs the `queenside` command line, from this process's arguments, on the solvers of `registry`.
+pub fn run_cli(registry: &Registry) -> ExitCode {
+    let cli = Cli::parse();
+    let shell = Shell { registry, quiet: cli.quiet };
+    let outcome = match cli.command {
+        Command::Count(args) => count::run(&args, &shell),
+    };
+    ExitCode::from(match outcome {
+        Ok(Outcome::Yes) => 0,
+        Ok(Outcome::No) => 1,
+        Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            match error {
+                Error::Timeout => 3,
+                Error::Interrupted => 130,
+                _ => 2,
+            }
+        }
+    })
+}
+
+/// From now on Ctrl-C and SIGTERM raise the returned flag, for a command that has work to save.
+/// Until then they end the process at once, which suits a command that waits for input.
+fn catch_signals() -> Interrupt {
+    static INTERRUPT: std::sync::LazyLock<Interrupt> = std::sync::LazyLock::new(|| {
+        let interrupt = Interrupt::new();
+        let flag = interrupt.clone();
+        // Fails only if the program that embeds us has a handler of its own, which then stays.
+        let _ = ctrlc::set_handler(move || {
+            flag.raise();
+            // An outside solver may never poll, and a read may never return.
+            std::thread::sleep(options::GRACE);
+            output::note("error: interrupted");
+            std::process::exit(130);
+        });
+        interrupt
+    });
+    INTERRUPT.clone()
+}

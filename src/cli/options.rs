@@ -1,0 +1,57 @@
+//! The flags of every command that runs one solver.
+
+use std::time::Duration;
+
+use super::{catch_signals, output, values};
+use crate::{Context, ContextBuilder, Error, Scheduler, Simd};
+
+/// How long a solver may take to notice that it must stop, before the process ends without it.
+pub(super) const GRACE: Duration = Duration::from_millis(900);
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Running")]
+pub(super) struct RunOptions {
+    /// serial, static, rayon or steal [default: rayon, or serial on one thread]
+    #[arg(long, value_name = "NAME")]
+    pub(super) scheduler: Option<Scheduler>,
+    /// Worker threads [default: the CPUs that this process may use]
+    #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
+    pub(super) threads: Option<usize>,
+    /// How deep tasks spawn tasks [default: chosen by the strategy]
+    #[arg(long, value_name = "DEPTH", value_parser = values::cutoff, allow_negative_numbers = true)]
+    pub(super) cutoff: Option<u32>,
+    /// Vector back end: auto, avx512, avx512bw, avx2, neon or portable
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    pub(super) simd: Simd,
+    /// Stop after this long: 500ms, 10s, 2h
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
+    pub(super) timeout: Option<Duration>,
+}
+
+impl RunOptions {
+    /// The settings that these flags ask for, with warnings on standard error.
+    pub(super) fn builder(&self) -> ContextBuilder {
+        let mut builder = Context::builder().simd(self.simd).on_warning(output::warning);
+        if let Some(scheduler) = self.scheduler {
+            builder = builder.scheduler(scheduler);
+        }
+        if let Some(threads) = self.threads {
+            if threads > 1 && self.scheduler == Some(Scheduler::Serial) {
+                output::warning("the serial scheduler uses one thread, whatever --threads says");
+            }
+            builder = builder.threads(threads);
+        }
+        if let Some(cutoff) = self.cutoff {
+            builder = builder.cutoff(cutoff);
+        }
+        if let Some(timeout) = self.timeout {
+            builder = builder.timeout(timeout);
+        }
+        builder
+    }
+
+    /// A context that Ctrl-C and SIGTERM stop.
+    pub(super) fn context(&self) -> Result<Context, Error> {
+        self.builder().interrupt(catch_signals()).build()
+    }
+}

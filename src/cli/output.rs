@@ -1,0 +1,22 @@
+//! Writing to the standard streams without the panics of `println!`.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::Error;
+
+/// Prints a line of the result to standard output.
+pub(super) fn line(text: impl Display) -> Result<(), Error> {
+    writeln!(io::stdout(), "{text}").map_err(Error::io("standard output"))
+}
+
+/// Prints a line to standard error.
+pub(super) fn note(text: impl Display) {
+    // There is nowhere left to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Prints a warning to standard error.
+pub(super) fn warning(text: &str) {
+    note(format_args!("warning: {text}"));
+}

@@ -1,0 +1,111 @@
+//! Progress on standard error: a bar on a terminal, an occasional plain line otherwise.
+
+use std::io::IsTerminal;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Shell, options, output};
+use crate::Context;
+
+const TICK: Duration = Duration::from_millis(100);
+/// Shorter work shows no bar.
+const BAR_DELAY: Duration = Duration::from_millis(500);
+const FIRST_LINE: Duration = Duration::from_secs(10);
+const LONGEST_SILENCE: Duration = Duration::from_secs(600);
+const BAR_STEPS: u64 = 1000;
+
+/// Runs `work`, showing the progress that it reports to `context`.
+pub(super) fn watch<T>(
+    shell: &Shell,
+    label: &str,
+    context: &Context,
+    work: impl FnOnce() -> T,
+) -> T {
+    let (finished, wait) = mpsc::channel::<()>();
+    let mut display = (!shell.quiet).then(|| Display::new(label));
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while wait.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if let Some(display) = &mut display {
+                    display.show(context.progress());
+                }
+                // An outside solver may never poll.
+                if context
+                    .deadline()
+                    .is_some_and(|deadline| deadline.elapsed() > options::GRACE - TICK)
+                {
+                    drop(display);
+                    output::note("error: out of time");
+                    std::process::exit(3);
+                }
+            }
+        });
+        let _finished = finished;
+        work()
+    })
+}
+
+struct Display<'a> {
+    label: &'a str,
+    started: Instant,
+    bar: Option<ProgressBar>,
+    next_line: Duration,
+}
+
+impl<'a> Display<'a> {
+    fn new(label: &'a str) -> Self {
+        let style =
+            ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("a valid template");
+        let bar = || ProgressBar::new(BAR_STEPS).with_style(style);
+        let bar = std::io::stderr().is_terminal().then(bar);
+        Display { label, started: Instant::now(), bar, next_line: FIRST_LINE }
+    }
+
+    fn show(&mut self, done: f64) {
+        let elapsed = self.started.elapsed();
+        match &self.bar {
+            Some(bar) if elapsed >= BAR_DELAY => {
+                bar.set_prefix(self.label.to_owned());
+                bar.set_message(describe(done, elapsed));
+                bar.set_position((done * BAR_STEPS as f64) as u64);
+            }
+            None if elapsed >= self.next_line => {
+                output::note(format_args!("{}: {}", self.label, describe(done, elapsed)));
+                self.next_line = elapsed + (elapsed / 2).clamp(FIRST_LINE, LONGEST_SILENCE);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Drop for Display<'_> {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+fn describe(done: f64, elapsed: Duration) -> String {
+    let seconds = elapsed.as_secs_f64();
+    let so_far = format!("{:.1}% in {}", 100.0 * done, rough_time(seconds));
+    if done > 0.0 {
+        format!("{so_far}, ETA {}", rough_time(seconds * (1.0 - done) / done))
+    } else {
+        so_far
+    }
+}
+
+/// A span of time in the one unit that suits it.
+pub(super) fn rough_time(seconds: f64) -> String {
+    const DAY: f64 = 86_400.0;
+    match seconds {
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7200.0 => format!("{:.1} min", seconds / 60.0),
+        _ if seconds < 2.0 * DAY => format!("{:.1} h", seconds / 3600.0),
+        _ if seconds < 730.0 * DAY => format!("{:.1} days", seconds / DAY),
+        _ => format!("{:.1} years", seconds / (365.25 * DAY)),
+    }
+}

@@ -1,0 +1,59 @@
+//! The one error type, and the wording that errors share.
+
+use std::fmt::Display;
+use std::io;
+
+/// Why work ended without an answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request is malformed or beyond a limit. The text names the cause and the place.
+    #[error("{0}")]
+    Input(String),
+    /// Reading or writing failed.
+    #[error("{place}: {source}")]
+    #[non_exhaustive]
+    Io {
+        /// The file or stream.
+        place: String,
+        /// What the operating system said.
+        source: io::Error,
+    },
+    /// The time limit passed.
+    #[error("out of time")]
+    Timeout,
+    /// An [`Interrupt`](crate::Interrupt) was raised, as Ctrl-C does.
+    #[error("interrupted")]
+    Interrupted,
+    /// A solver panicked or broke down.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl Error {
+    /// For `map_err`: names the file or stream at which an I/O error happened.
+    pub fn io(place: impl Display) -> impl FnOnce(io::Error) -> Error {
+        move |source| Error::Io { place: place.to_string(), source }
+    }
+
+    /// `name` is none of the `known` ones; suggests the nearest.
+    pub(crate) fn unknown_name(kind: &str, name: &str, known: &[&str]) -> Error {
+        let lower = name.to_lowercase();
+        let nearest = known
+            .iter()
+            .map(|candidate| (strsim::jaro(&lower, &candidate.to_lowercase()), candidate))
+            .filter(|(likeness, _)| *likeness > 0.7)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let hint = nearest.map_or(".".into(), |(_, near)| format!("; did you mean '{near}'?"));
+        Error::Input(format!("unknown {kind} '{name}'{hint} Choose from: {}", known.join(", ")))
+    }
+
+    /// Runs `work`, turning a panic into an error.
+    pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+            let owned = payload.downcast_ref::<String>().map(String::as_str);
+            let message = owned.or(payload.downcast_ref::<&str>().copied());
+            Err(Error::Failed(format!("the solver panicked: {}", message.unwrap_or("no message"))))
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Workloads of any type and their solvers, in one list.
+
+use std::any::{Any, type_name};
+
+use crate::{Error, Solver, Workload};
+
+/// The workloads and solvers that the command line, criterion and the tests all draw on.
+#[derive(Default)]
+pub struct Registry {
+    entries: Vec<Box<dyn AnyEntry>>,
+}
+
+/// One workload with its solvers.
+struct Entry<W: Workload> {
+    workload: W,
+    solvers: Vec<Box<dyn Solver<W>>>,
+}
+
+/// An [`Entry`] with its types erased.
+trait AnyEntry: Any + Send + Sync {
+    fn name(&self) -> &str;
+}
+
+impl<W: Workload> AnyEntry for Entry<W> {
+    fn name(&self) -> &str {
+        self.workload.name()
+    }
+}
+
+impl Registry {
+    /// An empty registry. [`Registry::standard`] has the built-in solvers.
+    pub fn new() -> Registry {
+        Registry::default()
+    }
+
+    /// Adds a workload, so far without solvers.
+    ///
+    /// # Errors
+    /// If its name or its type is already there.
+    pub fn add_workload<W: Workload>(&mut self, workload: W) -> Result<&mut Self, Error> {
+        if self.entry::<W>().is_ok()
+            || self.entries.iter().any(|entry| entry.name() == workload.name())
+        {
+            return Err(Error::Input(format!(
+                "workload '{}' is registered twice",
+                workload.name()
+            )));
+        }
+        self.entries.push(Box::new(Entry { workload, solvers: Vec::new() }));
+        Ok(self)
+    }
+
+    /// Adds a solver to the workload of type `W`.
+    ///
+    /// # Errors
+    /// If that workload is missing, or already has a solver of this name.
+    pub fn add_solver<W: Workload>(&mut self, solver: impl Solver<W>) -> Result<&mut Self, Error> {
+        let mut entries = self.entries.iter_mut();
+        let entry =
+            entries.find_map(|entry| (entry.as_mut() as &mut dyn Any).downcast_mut::<Entry<W>>());
+        let entry = entry.ok_or_else(missing::<W>)?;
+        if entry.solvers.iter().any(|other| other.name() == solver.name()) {
+            let (workload, solver) = (entry.workload.name(), solver.name());
+            return Err(Error::Input(format!(
+                "workload '{workload}' already has a solver '{solver}'"
+            )));
+        }
+        entry.solvers.push(Box::new(solver));
+        Ok(self)
+    }
+
+    /// The solvers of workload `W`, in the order of their registration.
+    pub fn solvers<W: Workload>(&self) -> impl Iterator<Item = &dyn Solver<W>> {
+        self.entry::<W>().into_iter().flat_map(|entry| entry.solvers.iter().map(Box::as_ref))
+    }
+
+    /// The solver of workload `W` that has this name.
+    ///
+    /// # Errors
+    /// If there is none; the message suggests the nearest name.
+    pub fn solver<W: Workload>(&self, name: &str) -> Result<&dyn Solver<W>, Error> {
+        self.entry::<W>()?;
+        self.solvers::<W>().find(|solver| solver.name() == name).ok_or_else(|| {
+            let names: Vec<_> = self.solvers::<W>().map(Solver::name).collect();
+            Error::unknown_name("solver", name, &names)
+        })
+    }
+
+    fn entry<W: Workload>(&self) -> Result<&Entry<W>, Error> {
+        let mut entries = self.entries.iter();
+        entries
+            .find_map(|entry| (entry.as_ref() as &dyn Any).downcast_ref())
+            .ok_or_else(missing::<W>)
+    }
+}
+
+fn missing<W>() -> Error {
+    Error::Input(format!("the registry has no workload of type {}", type_name::<W>()))
+}

@@ -1,0 +1,178 @@
+//! The pair of traits that every puzzle and every solver implements.
+
+use std::path::PathBuf;
+
+use crate::{Context, Error, Scheduler};
+
+/// A family of cases, and the judge of their answers.
+pub trait Workload: Send + Sync + 'static {
+    /// What a solver is given.
+    type Input: Send + Sync + 'static;
+    /// What a solver returns.
+    type Answer: Send + 'static;
+
+    /// The name on the command line and in results.
+    fn name(&self) -> &str;
+
+    /// One line for `queenside list`.
+    fn description(&self) -> &str;
+
+    /// The cases that `selection` asks for, smallest first. Costly set-up belongs in the closure
+    /// of [`Case::new`], which runs only for a case that is timed.
+    ///
+    /// # Errors
+    /// If the selection makes no sense for this workload.
+    fn cases(&self, selection: &Selection) -> Result<Vec<Case<Self::Input>>, Error>;
+
+    /// Judges an answer.
+    fn check(&self, input: &Self::Input, answer: &Self::Answer) -> Verdict;
+
+    /// The part of an answer on which all solvers must agree, as short text.
+    fn summary(&self, answer: &Self::Answer) -> String;
+
+    /// The solver that speed-ups are measured against; by default the first one registered.
+    fn baseline(&self) -> Option<&str> {
+        None
+    }
+
+    /// The answer that an outside program means by printing `number`, if answers are numbers.
+    fn answer_from_number(&self, number: u128) -> Option<Self::Answer> {
+        let _ = number;
+        None
+    }
+}
+
+/// One way to answer the cases of workload `W`.
+pub trait Solver<W: Workload>: Send + Sync + 'static {
+    /// The name on the command line and in results.
+    fn name(&self) -> &str;
+
+    /// One line for `queenside list`.
+    fn description(&self) -> &str {
+        ""
+    }
+
+    /// Answers one case, calling [`Context::check`] many times a second.
+    ///
+    /// # Errors
+    /// What `check` returns, or what [`admit`](Self::admit) would.
+    fn solve(&self, input: &W::Input, context: &Context) -> Result<W::Answer, Error>;
+
+    /// Refuses, at once, a case beyond this solver's limits.
+    ///
+    /// # Errors
+    /// [`Error::Input`], naming the limit.
+    fn admit(&self, input: &W::Input) -> Result<(), Error> {
+        let _ = input;
+        Ok(())
+    }
+
+    /// The search nodes that the case takes, from a separate run that is not timed.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    fn nodes(&self, input: &W::Input, context: &Context) -> Result<Option<u64>, Error> {
+        let _ = (input, context);
+        Ok(None)
+    }
+
+    /// Whether the context's threads, scheduler and cutoff matter, and so are worth sweeping.
+    fn is_parallel(&self) -> bool {
+        false
+    }
+
+    /// Whether [`Context::simd`] matters.
+    fn is_vectorized(&self) -> bool {
+        false
+    }
+
+    /// The schedulers on which a default benchmark adds an all-core row to the serial one.
+    fn all_core_rows(&self) -> &[Scheduler] {
+        &[]
+    }
+
+    /// The largest size that a benchmark gives this solver when the user names no sizes.
+    fn largest_default_size(&self) -> Option<u32> {
+        None
+    }
+}
+
+/// What a workload says of an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The answer is known to be right.
+    Right,
+    /// The answer is wrong, for this reason.
+    Wrong(String),
+    /// There is no reference; only other solvers' answers can confirm it.
+    Unchecked,
+    /// The solver gave up.
+    GaveUp,
+}
+
+impl Verdict {
+    /// Compares a count with its reference value, if there is one.
+    pub fn of_count(answer: u128, expected: Option<u128>) -> Verdict {
+        match expected {
+            None => Verdict::Unchecked,
+            Some(expected) if expected == answer => Verdict::Right,
+            Some(expected) => Verdict::Wrong(format!("answered {answer}, expected {expected}")),
+        }
+    }
+}
+
+/// Which cases the user asked for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Board sizes or depths; `None` leaves the choice to the workload.
+    pub sizes: Option<Vec<u32>>,
+    /// The seed of generated cases; `None` leaves the choice to the workload.
+    pub seed: Option<u64>,
+    /// Files to read cases from.
+    pub puzzles: Vec<PathBuf>,
+}
+
+type Load<I> = Box<dyn Fn() -> Result<I, Error> + Send + Sync>;
+
+/// A named input, which is made only when it is needed.
+pub struct Case<I> {
+    name: String,
+    size: Option<u32>,
+    load: Load<I>,
+}
+
+impl<I> Case<I> {
+    /// A case whose input `load` makes. A seeded case's name should include its seed.
+    pub fn new(
+        name: impl Into<String>,
+        load: impl Fn() -> Result<I, Error> + Send + Sync + 'static,
+    ) -> Self {
+        Case { name: name.into(), size: None, load: Box::new(load) }
+    }
+
+    /// Gives the case a size: a board's side or a depth.
+    #[must_use]
+    pub fn sized(self, size: u32) -> Self {
+        Case { size: Some(size), ..self }
+    }
+
+    /// The name in results.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The size, if it has one.
+    pub fn size(&self) -> Option<u32> {
+        self.size
+    }
+
+    /// Makes the input.
+    ///
+    /// # Errors
+    /// If its file cannot be read, say.
+    pub fn load(&self) -> Result<I, Error> {
+        (self.load)()
+    }
+}

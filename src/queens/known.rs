@@ -1,0 +1,88 @@
+//! Published counts. They check answers; no solver reads them.
+//!
+//! From the On-Line Encyclopedia of Integer Sequences (OEIS Foundation, CC BY-SA 4.0), by N from 0.
+
+/// A000170.
+const TOTAL: [u128; 28] = [
+    1,
+    1,
+    0,
+    0,
+    2,
+    10,
+    4,
+    40,
+    92,
+    352,
+    724,
+    2_680,
+    14_200,
+    73_712,
+    365_596,
+    2_279_184,
+    14_772_512,
+    95_815_104,
+    666_090_624,
+    4_968_057_848,
+    39_029_188_884,
+    314_666_222_712,
+    2_691_008_701_644,
+    24_233_937_684_440,
+    227_514_171_973_736,
+    2_207_893_435_808_352,
+    22_317_699_616_364_044,
+    234_907_967_154_122_528,
+];
+
+/// A032522; the empty board is its own image.
+const HALF_TURN: [u128; 28] = [
+    1,
+    1,
+    0,
+    0,
+    2,
+    2,
+    4,
+    8,
+    4,
+    16,
+    12,
+    48,
+    80,
+    136,
+    420,
+    1_240,
+    3_000,
+    8_152,
+    18_104,
+    44_184,
+    144_620,
+    375_664,
+    1_250_692,
+    3_581_240,
+    11_675_080,
+    34_132_592,
+    115_718_268,
+    320_403_024,
+];
+
+/// A033148.
+const QUARTER_TURN: [u128; 28] = [
+    1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3_328, 3_264, 0,
+    0,
+];
+
+/// Q(n), where it has been confirmed.
+pub(crate) fn total(n: u32) -> Option<u128> {
+    TOTAL.get(n as usize).copied()
+}
+
+/// The solutions that a half turn leaves unchanged.
+pub(crate) fn half_turn(n: u32) -> Option<u128> {
+    HALF_TURN.get(n as usize).copied()
+}
+
+/// The solutions that a quarter turn leaves unchanged.
+pub(crate) fn quarter_turn(n: u32) -> Option<u128> {
+    QUARTER_TURN.get(n as usize).copied()
+}

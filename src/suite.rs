@@ -1,0 +1,22 @@
+//! The one list of workloads and solvers.
+
+use crate::queens::{Queens, count};
+use crate::{Error, Registry};
+
+impl Registry {
+    /// Every workload and solver that Queenside ships.
+    pub fn standard() -> Registry {
+        let mut registry = Registry::new();
+        register(&mut registry).expect("the built-in names are distinct");
+        registry
+    }
+}
+
+fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.add_workload(Queens)?;
+    registry.add_solver(count::Matrix)?;
+    registry.add_solver(count::Array)?;
+    registry.add_solver(count::Bitboard)?;
+
+    Ok(())
+}
