@@ -4,6 +4,7 @@ mod count;
 mod options;
 mod output;
 mod progress;
+mod solve;
 mod values;
 
 use std::process::ExitCode;
@@ -27,6 +28,8 @@ struct Cli {
 enum Command {
     /// Count the solutions of N-Queens
     Count(count::Args),
+    /// Place queens on a board, or complete one; list or count the solutions
+    Solve(solve::Args),
 }
 
 /// What every command is given.
@@ -50,6 +53,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
     let shell = Shell { registry, quiet: cli.quiet };
     let outcome = match cli.command {
         Command::Count(args) => count::run(&args, &shell),
+        Command::Solve(args) => solve::run(&args, &shell),
     };
     ExitCode::from(match outcome {
         Ok(Outcome::Yes) => 0,

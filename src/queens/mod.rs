@@ -1,8 +1,19 @@
 //! N-Queens: place N queens on an N by N board so that none attacks another.
 
+mod bits;
 pub(crate) mod count;
 pub(crate) mod known;
+pub(crate) mod notation;
+mod placement;
+mod puzzle;
+pub(crate) mod solve;
+mod square;
+pub(crate) mod verify;
 mod workload;
 
 pub use count::{MAX_COUNT_SIZE, count};
+pub use placement::Placement;
+pub use puzzle::{MAX_BOARD_SIZE, Puzzle};
+pub use square::{Diagonal, Square};
+pub use verify::{Fault, verify};
 pub use workload::Queens;

@@ -1,0 +1,21 @@
+//! One solution for each class: those that turning and mirroring the board map onto each other.
+
+use crate::queens::{Placement, Puzzle, verify};
+
+/// Whether no image of `solution` that also solves `puzzle` comes before it.
+pub(super) fn is_first_of_class(puzzle: &Puzzle, solution: &Placement) -> bool {
+    let columns: Vec<u32> = solution.columns().collect();
+    let mut transposed = vec![0; columns.len()];
+    solution.squares().for_each(|queen| transposed[queen.column as usize] = queen.row);
+    let last = columns.len().saturating_sub(1);
+    !(1..8).any(|symmetry| {
+        let [mirror, flip, transpose] = [1, 2, 4].map(|bit| symmetry & bit != 0);
+        let source = if transpose { &transposed } else { &columns };
+        let image = (0..columns.len()).map(|row| {
+            let column = source[if flip { last - row } else { row }];
+            if mirror { last as u32 - column } else { column }
+        });
+        image.clone().lt(solution.columns())
+            && (puzzle.is_plain() || verify(puzzle, &Placement::new(image.collect())).is_ok())
+    })
+}
