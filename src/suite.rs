@@ -17,6 +17,8 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_solver(count::Matrix)?;
     registry.add_solver(count::Array)?;
     registry.add_solver(count::Bitboard)?;
+    registry.add_solver(count::Symmetry)?;
+    registry.add_solver(count::Frontier)?;
 
     Ok(())
 }

@@ -48,7 +48,7 @@ impl Simd {
     }
 
     pub(crate) fn is_available(self) -> bool {
-        self == Self::Portable
+        super::is_available(self)
     }
 
     /// This back end, unless the CPU lacks it.

@@ -2,11 +2,20 @@
 
 mod array;
 mod bitboard;
+mod classes;
+pub(crate) mod frontier;
+mod lines;
 mod matrix;
+mod symmetry;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use array::Array;
 pub(crate) use bitboard::Bitboard;
+pub(crate) use classes::Symmetric;
+pub(crate) use frontier::Frontier;
 pub(crate) use matrix::Matrix;
+pub(crate) use symmetry::Symmetry;
 
 use crate::{Context, Error, Solver};
 
