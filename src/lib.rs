@@ -15,6 +15,7 @@
 mod cli;
 mod error;
 mod harness;
+pub mod network;
 pub mod queens;
 mod schedule;
 mod simd;

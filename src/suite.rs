@@ -1,5 +1,6 @@
 //! The one list of workloads and solvers.
 
+use crate::network::{self, ArrayChecker, BitboardChecker};
 use crate::queens::{Queens, count};
 use crate::{Error, Registry};
 
@@ -19,6 +20,11 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_solver(count::Bitboard)?;
     registry.add_solver(count::Symmetry)?;
     registry.add_solver(count::Frontier)?;
+
+    registry.add_workload(network::workloads::Check)?;
+    registry.add_workload(network::workloads::Perft)?;
+    network::add_checker::<ArrayChecker>(registry)?;
+    network::add_checker::<BitboardChecker>(registry)?;
 
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The command line. A file per command: arguments in, library call, text out.
 
 mod count;
+mod network;
 mod options;
 mod output;
 mod progress;
@@ -30,6 +31,8 @@ enum Command {
     Count(count::Args),
     /// Place queens on a board, or complete one; list or count the solutions
     Solve(solve::Args),
+    /// The board game Network: check moves, count them, and play
+    Network(network::Args),
 }
 
 /// What every command is given.
@@ -54,6 +57,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
     let outcome = match cli.command {
         Command::Count(args) => count::run(&args, &shell),
         Command::Solve(args) => solve::run(&args, &shell),
+        Command::Network(args) => network::run(&args, &shell),
     };
     ExitCode::from(match outcome {
         Ok(Outcome::Yes) => 0,

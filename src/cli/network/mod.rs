@@ -1,0 +1,46 @@
+//! `queenside network`: a file per subcommand.
+
+mod check;
+mod input;
+mod moves;
+mod perft;
+
+use clap::{Subcommand, ValueEnum};
+
+use super::{Outcome, Shell};
+use crate::Error;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+A POSITION is 'start', or one argument of 8 rows from the top, joined by '/', and the side to move:
+  '......../......../......../......../...W..../......../......../........ b'
+Square xy is column x from the left and row y from the top, 0 to 7. An add is 34, a step 34-52.")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say whether a move is legal, and if not, why
+    Check(check::Args),
+    /// List the legal moves
+    Moves(moves::Args),
+    /// Count the move sequences of a given length
+    Perft(perft::Args),
+}
+
+/// A built-in checker.
+#[derive(Clone, Copy, ValueEnum)]
+enum CheckerName {
+    Array,
+    Bitboard,
+}
+
+pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+    match &args.command {
+        Command::Check(args) => check::run(args),
+        Command::Moves(args) => moves::run(args),
+        Command::Perft(args) => perft::run(args, shell),
+    }
+}

@@ -1,0 +1,144 @@
+//! `array`: the baseline, an 8 by 8 array of cells.
+//!
+//! A square is refused if it is not the mover's to use, or holds a chip. Then one loop counts the
+//! mover's chips around it. Two make a group of three; so does one that has a neighbor of its own.
+//! A border of cells around the board spares that loop any test for the edge.
+
+use super::Checker;
+use crate::network::{CHIPS, Color, Move, Position, Square};
+
+/// The checker that keeps a cell for each square.
+#[derive(Clone, Debug)]
+pub struct ArrayChecker {
+    cells: [Cell; WIDTH * WIDTH],
+    counts: [u32; 2],
+    mover: Color,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cell {
+    White,
+    Black,
+    Empty,
+    Border,
+}
+
+impl From<Color> for Cell {
+    #[inline(always)]
+    fn from(color: Color) -> Cell {
+        match color {
+            Color::White => Cell::White,
+            Color::Black => Cell::Black,
+        }
+    }
+}
+
+const WIDTH: usize = 10;
+/// From a cell to the eight around it.
+const AROUND: [isize; 8] = [-11, -10, -9, -1, 1, 9, 10, 11];
+/// In place of a lifted chip's cell, for an add.
+const NO_CELL: usize = 0;
+
+#[inline(always)]
+fn cell(square: Square) -> usize {
+    WIDTH * (usize::from(square.x()) + 1) + usize::from(square.y()) + 1
+}
+
+impl ArrayChecker {
+    #[inline(always)]
+    fn must_step(&self) -> bool {
+        self.counts[self.mover as usize] == CHIPS
+    }
+
+    /// How many of the mover's chips touch cell `center`, and one of them; `lifted` is not there.
+    #[inline(always)]
+    fn friends(&self, center: usize, lifted: usize) -> (u32, usize) {
+        let (mut count, mut friend) = (0, NO_CELL);
+        for offset in AROUND {
+            let neighbor = center.wrapping_add_signed(offset);
+            if (self.cells[neighbor] == self.mover.into()) & (neighbor != lifted) {
+                count += 1;
+                friend = neighbor;
+            }
+        }
+        (count, friend)
+    }
+
+    #[inline(always)]
+    fn may_land(&self, to: Square, lifted: usize) -> bool {
+        // The corners and the opponent's goals make up two whole edges.
+        let across = if self.mover == Color::White { to.y() } else { to.x() };
+        if across == 0 || across == 7 || self.cells[cell(to)] != Cell::Empty {
+            return false;
+        }
+        match self.friends(cell(to), lifted) {
+            (0, _) => true,
+            (1, friend) => self.friends(friend, lifted).0 == 0,
+            _ => false,
+        }
+    }
+}
+
+impl Checker for ArrayChecker {
+    const NAME: &'static str = "array";
+    const DESCRIPTION: &'static str = "An array of cells, with loops over neighbors and lines";
+
+    #[inline(always)]
+    fn new(position: &Position) -> Self {
+        let mut cells = [Cell::Border; WIDTH * WIDTH];
+        for column in cells.chunks_exact_mut(WIDTH).skip(1).take(8) {
+            column[1..=8].fill(Cell::Empty);
+        }
+        for color in Color::BOTH {
+            position.chips(color).iter().for_each(|chip| cells[cell(chip)] = color.into());
+        }
+        let counts = Color::BOTH.map(|color| position.chips(color).len());
+        ArrayChecker { cells, counts, mover: position.mover() }
+    }
+
+    #[inline(always)]
+    fn is_legal(&self, mv: Move) -> bool {
+        let lifted = match mv.from().map(cell) {
+            None if !self.must_step() => NO_CELL,
+            Some(from) if self.must_step() && self.cells[from] == self.mover.into() => from,
+            _ => return false,
+        };
+        self.may_land(mv.to(), lifted)
+    }
+
+    #[inline(always)]
+    fn make(&mut self, mv: Move) {
+        match mv.from() {
+            Some(from) => self.cells[cell(from)] = Cell::Empty,
+            None => self.counts[self.mover as usize] += 1,
+        }
+        self.cells[cell(mv.to())] = self.mover.into();
+        self.mover = self.mover.opponent();
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, mv: Move) {
+        self.mover = self.mover.opponent();
+        self.cells[cell(mv.to())] = Cell::Empty;
+        match mv.from() {
+            Some(from) => self.cells[cell(from)] = self.mover.into(),
+            None => self.counts[self.mover as usize] -= 1,
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_move(&self, mut visit: impl FnMut(Move)) {
+        let squares = || (0..64).map(Square::from_index);
+        if !self.must_step() {
+            for to in squares().filter(|&to| self.may_land(to, NO_CELL)) {
+                visit(Move::add(to));
+            }
+            return;
+        }
+        for from in squares().filter(|&from| self.cells[cell(from)] == self.mover.into()) {
+            for to in squares().filter(|&to| self.may_land(to, cell(from))) {
+                visit(Move::step(from, to));
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Boards that are built for speed, behind one trait.
+//!
+//! Their hot methods are `#[inline(always)]`, so that they are compiled into whichever kernel calls
+//! them, with that kernel's CPU features.
+
+mod array;
+mod bitboard;
+
+pub use array::ArrayChecker;
+pub use bitboard::BitboardChecker;
+
+use super::{Move, Position};
+
+/// A representation of the board that judges, lists and plays moves.
+///
+/// A network that already stands makes no move illegal. Implement this trait and call
+/// [`add_checker`](super::add_checker) to enter a board of your own in the benchmarks.
+pub trait Checker: Clone + Send + Sync + 'static {
+    /// The solver's name on the command line and in results.
+    const NAME: &'static str;
+    /// One line for `queenside list`.
+    const DESCRIPTION: &'static str = "";
+
+    /// Sets up a position.
+    fn new(position: &Position) -> Self;
+
+    /// Whether the mover may play `mv`. [`Position::check`] says why not.
+    fn is_legal(&self, mv: Move) -> bool;
+
+    /// Plays a move, which must be legal: otherwise later answers mean nothing.
+    fn make(&mut self, mv: Move);
+
+    /// Takes back `mv`, which must be the move that was made last.
+    fn undo(&mut self, mv: Move);
+
+    /// Passes each legal move to `visit`, in order.
+    fn for_each_move(&self, visit: impl FnMut(Move));
+
+    /// The number of legal moves.
+    #[inline(always)]
+    fn count_moves(&self) -> u32 {
+        let mut count = 0;
+        self.for_each_move(|_| count += 1);
+        count
+    }
+
+    /// The legal moves, in order.
+    fn moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.for_each_move(|mv| moves.push(mv));
+        moves
+    }
+}

@@ -1,0 +1,40 @@
+//! Network, Sid Sackson's game for two.
+//!
+//! A [`Position`] is always valid, and explains why a [`Move`] is illegal. A [`Checker`] is a board
+//! built for speed; the benchmarks compare [`ArrayChecker`] with [`BitboardChecker`].
+//!
+//! ```
+//! use queenside::network::{BitboardChecker, Checker, IllegalMove, Position};
+//!
+//! let mut position = Position::START;
+//! position.make("34".parse()?)?;
+//! assert_eq!(position.check("70".parse()?), Err(IllegalMove::Corner));
+//! assert_eq!(BitboardChecker::new(&position).moves().len(), 47);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checker;
+mod color;
+mod dispatch;
+mod moves;
+mod notation;
+pub(crate) mod perft;
+mod position;
+mod rules;
+pub(crate) mod seeded;
+mod square;
+mod square_set;
+pub(crate) mod workloads;
+
+pub use checker::{ArrayChecker, BitboardChecker, Checker};
+pub use color::Color;
+pub use moves::Move;
+pub use notation::ParseMoveError;
+pub use position::{Position, PositionError};
+pub use rules::IllegalMove;
+pub use square::Square;
+pub use square_set::SquareSet;
+pub use workloads::add_checker;
+
+/// How many chips each side has.
+const CHIPS: u32 = 10;

@@ -1,0 +1,66 @@
+//! The rules of a move, spelled out without regard to speed. They give the reason for a refusal,
+//! and are the reference by which the checkers are judged.
+
+use super::{CHIPS, Color, Move, Square, SquareSet};
+
+/// The rule that a move breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// A step, while the mover still has chips to add.
+    #[error("a side may not step until all ten of its chips are on the board")]
+    MustAdd,
+    /// An add, when the mover has ten chips on the board.
+    #[error("all ten chips are on the board, so the move must be a step, like 34-52")]
+    MustStep,
+    /// A step from an empty square, or with the opponent's chip.
+    #[error("a step must lift one of the mover's own chips")]
+    NotOwnChip,
+    /// A step to the square that it leaves.
+    #[error("a step must go to a different square")]
+    StepInPlace,
+    /// The square is a corner.
+    #[error("a chip may not go on a corner")]
+    Corner,
+    /// The square is in the opponent's goal.
+    #[error("a chip may not go in the other side's goal")]
+    WrongGoal,
+    /// The square holds a chip.
+    #[error("a chip may not go on an occupied square")]
+    Occupied,
+    /// The chip would be one of three or more of its color that touch, diagonals counting.
+    #[error("a chip may not make a connected group of three or more of its color")]
+    Group,
+}
+
+pub(super) fn check(
+    mover: Color,
+    own: SquareSet,
+    occupied: SquareSet,
+    mv: Move,
+) -> Result<(), IllegalMove> {
+    let to = mv.to();
+    Err(match mv.from() {
+        None if own.len() == CHIPS => IllegalMove::MustStep,
+        Some(_) if own.len() < CHIPS => IllegalMove::MustAdd,
+        Some(from) if !own.contains(from) => IllegalMove::NotOwnChip,
+        Some(from) if from == to => IllegalMove::StepInPlace,
+        _ if SquareSet::CORNERS.contains(to) => IllegalMove::Corner,
+        _ if !mover.territory().contains(to) => IllegalMove::WrongGoal,
+        _ if occupied.contains(to) => IllegalMove::Occupied,
+        _ if group(to, own ^ mv.changed()).len() >= 3 => IllegalMove::Group,
+        _ => return Ok(()),
+    })
+}
+
+/// The chips that are connected to the one on `seed`, itself included.
+fn group(seed: Square, chips: SquareSet) -> SquareSet {
+    let touch = |a: Square, b: Square| a.x().abs_diff(b.x()) <= 1 && a.y().abs_diff(b.y()) <= 1;
+    let (mut group, mut unvisited) = (SquareSet::from(seed), SquareSet::from(seed));
+    while let Some(member) = unvisited.pop() {
+        let joined = (chips & !group).iter().filter(|&chip| touch(chip, member)).collect();
+        group |= joined;
+        unvisited |= joined;
+    }
+    group
+}

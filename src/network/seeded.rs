@@ -1,0 +1,21 @@
+//! Random moves and positions that a seed fixes for good.
+
+use oorandom::Rand32;
+
+use super::{BitboardChecker, Checker, Move, Position};
+
+pub(crate) fn pick<T: Copy>(items: &[T], random: &mut Rand32) -> Option<T> {
+    (!items.is_empty()).then(|| items[random.rand_range(0..items.len() as u32) as usize])
+}
+
+/// A legal move, if there is one.
+pub(crate) fn random_move(position: &Position, random: &mut Rand32) -> Option<Move> {
+    pick(&BitboardChecker::new(position).moves(), random)
+}
+
+/// The position after `plies` random moves, which no network cuts short.
+pub(crate) fn random_position(plies: u32, random: &mut Rand32) -> Position {
+    (0..plies).fold(Position::START, |position, _| {
+        random_move(&position, random).map_or(position, |mv| position.after(mv))
+    })
+}

@@ -1,0 +1,26 @@
+use super::*;
+use crate::{Context, Verdict, Workload};
+
+/// Every checker's answer to the first case must be right, and wrong once it is `spoiled`.
+fn judges<W: Workload>(workload: W, spoil: impl Fn(&mut W::Answer)) {
+    let context = Context::builder().threads(2).build().unwrap();
+    let input = workload.cases(&Selection::default()).unwrap()[0].load().unwrap();
+    let registry = Registry::standard();
+    assert_eq!(registry.solvers::<W>().count(), 2);
+    for solver in registry.solvers::<W>() {
+        let mut answer = solver.solve(&input, &context).unwrap();
+        assert_eq!(workload.check(&input, &answer), Verdict::Right, "{}", solver.name());
+        spoil(&mut answer);
+        assert!(matches!(workload.check(&input, &answer), Verdict::Wrong(_)));
+    }
+}
+
+#[test]
+fn check_notices_one_wrong_verdict() {
+    judges(Check, |answer| answer[4000][200] ^= true);
+}
+
+#[test]
+fn perft_notices_a_wrong_count() {
+    judges(Perft, |answer| *answer += 1);
+}

@@ -1,0 +1,50 @@
+//! Both checkers against the plain rules, and so against each other.
+
+use proptest::prelude::*;
+use queenside::network::{ArrayChecker, BitboardChecker, Checker, Move, Position};
+
+use crate::support::{all_squares, any_game, any_position, seeded};
+
+fn judges_every_move<C: Checker>(position: &Position) {
+    let steps = all_squares().flat_map(|from| all_squares().map(move |to| Move::step(from, to)));
+    let board = C::new(position);
+    let mut legal = Vec::new();
+    for mv in all_squares().map(Move::add).chain(steps) {
+        let expected = position.check(mv).is_ok();
+        assert_eq!(board.is_legal(mv), expected, "{}: {mv} in {position}", C::NAME);
+        legal.extend(expected.then_some(mv));
+    }
+    // After all those checks, none of which may have left a chip behind.
+    assert_eq!(board.moves(), legal, "{}: {position}", C::NAME);
+    assert_eq!(board.count_moves() as usize, legal.len());
+}
+
+fn follows_and_unwinds<C: Checker>(game: &[Move]) {
+    let (mut board, mut position) = (C::new(&Position::START), Position::START);
+    for &mv in game {
+        board.make(mv);
+        position.make(mv).unwrap();
+        assert_eq!(board.moves(), BitboardChecker::new(&position).moves());
+    }
+    for &mv in game.iter().rev() {
+        board.undo(mv);
+        position.undo(mv).unwrap();
+        assert_eq!(board.moves(), BitboardChecker::new(&position).moves());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn every_move_is_judged_by_the_rules(position in any_position()) {
+        judges_every_move::<ArrayChecker>(&position);
+        judges_every_move::<BitboardChecker>(&position);
+    }
+
+    #[test]
+    fn make_and_undo_keep_up_with_a_game(game in any_game()) {
+        follows_and_unwinds::<ArrayChecker>(&game);
+        follows_and_unwinds::<BitboardChecker>(&game);
+    }
+}
