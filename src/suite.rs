@@ -23,8 +23,10 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
 
     registry.add_workload(network::workloads::Check)?;
     registry.add_workload(network::workloads::Perft)?;
-    network::add_checker::<ArrayChecker>(registry)?;
-    network::add_checker::<BitboardChecker>(registry)?;
+    registry.add_workload(network::workloads::Win)?;
+    registry.add_workload(network::workloads::Search)?;
+    network::workloads::add_playable::<ArrayChecker>(registry)?;
+    network::workloads::add_playable::<BitboardChecker>(registry)?;
 
     Ok(())
 }

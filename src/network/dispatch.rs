@@ -1,17 +1,23 @@
-//! Running a kernel with the CPU's bit-counting and vector instructions.
+//! Running a closure with a back end's instructions.
+//!
+//! Network's code names no vector type. It gains from POPCNT and BMI, and from what the compiler
+//! vectorizes by itself.
 
-use crate::Simd;
+use crate::simd::{self, Kernel, Simd, Vector};
 
-#[inline(always)]
-pub(super) fn dispatch<R>(_simd: Simd, kernel: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512vpopcntdq") && is_x86_feature_detected!("avx512vl") {
-        #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx512vl,avx512vpopcntdq")]
-        fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-        // SAFETY: the CPU has the features.
-        return unsafe { with_features(kernel) };
+struct Closure<F>(F);
+
+impl<R, F: FnOnce() -> R> Kernel for Closure<F> {
+    type Output = R;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> R {
+        self.0()
     }
-    kernel()
+}
+
+/// Mark `kernel`, and all that it calls, `#[inline(always)]`.
+#[inline(always)]
+pub(super) fn dispatch<R>(simd: Simd, kernel: impl FnOnce() -> R) -> R {
+    simd::dispatch(simd, Closure(kernel))
 }

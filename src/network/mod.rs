@@ -16,8 +16,12 @@
 mod checker;
 mod color;
 mod dispatch;
+pub(crate) mod duel;
+pub(crate) mod engine;
+pub(crate) mod game;
 mod moves;
 mod notation;
+mod path;
 pub(crate) mod perft;
 mod position;
 mod rules;
@@ -26,10 +30,12 @@ mod square;
 mod square_set;
 pub(crate) mod workloads;
 
+pub(crate) use checker::Playable;
 pub use checker::{ArrayChecker, BitboardChecker, Checker};
 pub use color::Color;
 pub use moves::Move;
 pub use notation::ParseMoveError;
+pub use path::Path;
 pub use position::{Position, PositionError};
 pub use rules::IllegalMove;
 pub use square::Square;
@@ -38,3 +44,6 @@ pub use workloads::add_checker;
 
 /// How many chips each side has.
 const CHIPS: u32 = 10;
+
+/// The fewest chips that make a network.
+const SHORTEST_NETWORK: usize = 6;

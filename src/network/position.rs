@@ -131,6 +131,11 @@ impl Position {
         Ok(())
     }
 
+    /// Whether these squares, in this order or its reverse, are a network of `color`.
+    pub fn is_network(&self, color: Color, squares: &[Square]) -> bool {
+        super::rules::is_network(color, self.chips(color), self.occupied(), squares)
+    }
+
     /// The position after a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn after(mut self, mv: Move) -> Position {
@@ -138,7 +143,7 @@ impl Position {
         Position { mover: self.mover.opponent(), ..self }
     }
 
-    fn occupied(&self) -> SquareSet {
+    pub(super) fn occupied(&self) -> SquareSet {
         self.chips[0] | self.chips[1]
     }
 }

@@ -1,7 +1,7 @@
-//! The rules of a move, spelled out without regard to speed. They give the reason for a refusal,
-//! and are the reference by which the checkers are judged.
+//! The rules, spelled out without regard to speed. They give the reason for a refusal, and are the
+//! reference by which the checkers are judged.
 
-use super::{CHIPS, Color, Move, Square, SquareSet};
+use super::{CHIPS, Color, Move, SHORTEST_NETWORK, Square, SquareSet};
 
 /// The rule that a move breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,4 +63,47 @@ fn group(seed: Square, chips: SquareSet) -> SquareSet {
         unvisited |= joined;
     }
     group
+}
+
+pub(super) fn is_network(
+    color: Color,
+    own: SquareSet,
+    occupied: SquareSet,
+    path: &[Square],
+) -> bool {
+    let [first, inner @ .., last] = path else { return false };
+    let [near, far] = color.goals();
+    let joins = |start: SquareSet, end: SquareSet| start.contains(*first) && end.contains(*last);
+    path.len() >= SHORTEST_NETWORK
+        && (joins(near, far) || joins(far, near))
+        && inner.iter().all(|&chip| SquareSet::INTERIOR.contains(chip))
+        && is_chain(own, occupied, path)
+}
+
+/// Whether `color` has a network, by trying every chain that starts in one of its goals.
+pub(super) fn has_network(color: Color, own: SquareSet, occupied: SquareSet) -> bool {
+    let mut chains: Vec<_> = (own & color.goals()[0]).iter().map(|chip| vec![chip]).collect();
+    while let Some(chain) = chains.pop() {
+        if is_network(color, own, occupied, &chain) {
+            return true;
+        }
+        let longer = own.iter().map(|chip| [&chain[..], &[chip]].concat());
+        chains.extend(longer.filter(|chain| is_chain(own, occupied, chain)));
+    }
+    false
+}
+
+/// Whether these are different chips of `own`, each in sight of the next, with a turn at each.
+fn is_chain(own: SquareSet, occupied: SquareSet, path: &[Square]) -> bool {
+    let heading = |from: usize| sight(path[from], path[from + 1], occupied);
+    (path.iter().copied().collect::<SquareSet>() & own).len() as usize == path.len()
+        && (1..path.len()).all(|to| heading(to - 1).is_some())
+        && (2..path.len()).all(|to| heading(to - 2) != heading(to - 1))
+}
+
+/// The direction from one square to another, if they are in line with no chip between.
+fn sight(from: Square, to: Square, occupied: SquareSet) -> Option<(i8, i8)> {
+    let (dx, dy) = (to.x().cmp(&from.x()) as i8, to.y().cmp(&from.y()) as i8);
+    let mut line = std::iter::successors(from.offset(dx, dy), |square| square.offset(dx, dy));
+    (line.find(|&square| occupied.contains(square)) == Some(to)).then_some((dx, dy))
 }

@@ -2,6 +2,7 @@
 
 use oorandom::Rand32;
 
+use super::game::Game;
 use super::{BitboardChecker, Checker, Move, Position};
 
 pub(crate) fn pick<T: Copy>(items: &[T], random: &mut Rand32) -> Option<T> {
@@ -18,4 +19,26 @@ pub(crate) fn random_position(plies: u32, random: &mut Rand32) -> Position {
     (0..plies).fold(Position::START, |position, _| {
         random_move(&position, random).map_or(position, |mv| position.after(mv))
     })
+}
+
+/// A random game, which stops when it is over or after `plies` moves.
+pub(crate) fn random_game(plies: u32, random: &mut Rand32) -> Game {
+    let mut game = Game::new(Position::START);
+    for _ in 0..plies {
+        match random_move(game.position(), random) {
+            Some(mv) if game.ending().is_none() => game.play(mv),
+            _ => break,
+        }
+    }
+    game
+}
+
+/// A position after `plies` random moves, in a game that is not over.
+pub(crate) fn open_position(plies: u32, random: &mut Rand32) -> Position {
+    loop {
+        let game = random_game(plies, random);
+        if game.ending().is_none() {
+            return *game.position();
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Both checkers against the plain rules, and so against each other.
 
 use proptest::prelude::*;
-use queenside::network::{ArrayChecker, BitboardChecker, Checker, Move, Position};
+use queenside::network::{ArrayChecker, BitboardChecker, Checker, Color, Move, Position};
 
 use crate::support::{all_squares, any_game, any_position, seeded};
 
@@ -30,6 +30,36 @@ fn follows_and_unwinds<C: Checker>(game: &[Move]) {
         board.undo(mv);
         position.undo(mv).unwrap();
         assert_eq!(board.moves(), BitboardChecker::new(&position).moves());
+    }
+}
+
+fn find_the_same_networks(position: &Position) {
+    for color in [Color::White, Color::Black] {
+        let array = ArrayChecker::new(position).network(color);
+        let bitboard = BitboardChecker::new(position).network(color);
+        assert_eq!(array.is_some(), bitboard.is_some(), "{color} in {position}");
+        for path in array.into_iter().chain(bitboard) {
+            assert!(position.is_network(color, &path), "{path} in {position}");
+            assert!(color.goals()[0].contains(path[0]));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn networks_agree_in_any_position(position in any_position()) {
+        find_the_same_networks(&position);
+    }
+
+    #[test]
+    fn networks_agree_throughout_a_game(game in any_game()) {
+        let mut position = Position::START;
+        for mv in game {
+            position.make(mv).unwrap();
+            find_the_same_networks(&position);
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod checkers;
 mod commands;
+mod game;
+mod play;
 mod position;
 mod reference;
 mod support;

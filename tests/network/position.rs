@@ -95,6 +95,31 @@ fn moves_forgive_spaces_and_commas() {
     assert_eq!(Square::new(0, 8), None);
 }
 
+#[test]
+fn a_path_must_keep_every_rule_to_be_a_network() {
+    let chips = "20 60 42 13 33 25 35 55 65 57";
+    let is_network = |white, path: &str| {
+        let path: Vec<_> = path.split_whitespace().map(|name| mv(name).to()).collect();
+        position(white, chips, White).is_network(Black, &path)
+    };
+    assert!(is_network("", "60 65 55 33 35 57") && is_network("", "57 35 33 55 65 60"));
+    assert!(is_network("", "20 25 35 13 33 55 57"));
+    assert!(!is_network("64", "60 65 55 33 35 57"), "blocked");
+    for (path, fault) in [
+        ("", "empty"),
+        ("20 42 33 35 57", "five chips"),
+        ("60 20 42 33 35 57", "a third chip in a goal"),
+        ("60 42 33 35 25 20", "both ends in one goal"),
+        ("60 42 33 13 35 33 55 57", "a chip used twice"),
+        ("20 25 35 55 33 35 57", "a chip used twice, and no turn"),
+        ("60 42 33 35 55 57", "no turn at 42"),
+        ("60 65 55 33 13 57", "through a chip of its own"),
+        ("60 65 55 44 35 57", "an empty square"),
+    ] {
+        assert!(!is_network("", path), "{fault}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use queenside::network::{ArrayChecker, BitboardChecker, Checker, Position};
+use queenside::network::{ArrayChecker, BitboardChecker, Checker, Color, Position};
 
 use crate::support::run;
 
@@ -16,6 +16,11 @@ fn agrees<C: Checker>(row: &[String]) {
     let board = C::new(&position);
     let moves: Vec<_> = board.moves().iter().map(ToString::to_string).collect();
     assert_eq!(moves.join(" "), row[1].trim_matches('-'), "{}: {position}", C::NAME);
+    for (color, expected) in [(Color::White, &row[2]), (Color::Black, &row[3])] {
+        let network = board.network(color);
+        assert_eq!(network.is_some(), expected == "yes", "{}: {color} in {position}", C::NAME);
+        assert!(network.is_none_or(|path| position.is_network(color, &path)));
+    }
 }
 
 fn check_positions(file: &str, expected_rows: usize) {

@@ -11,6 +11,11 @@ use queenside::network::{BitboardChecker, Checker, Color, Move, Position, Square
 pub const NO_MOVES: &str =
     ".B.B.B../......../.WW..WW./...B..../....B.../.WW..WW./......../.B.B.B.. w";
 
+/// White has five chips of a network, and a chip in its right goal completes it.
+pub fn white_threatens(mover: Color) -> String {
+    position("02 22 24 44 43", "10 30 16 56 66", mover).to_string()
+}
+
 pub fn mv(text: &str) -> Move {
     text.parse().unwrap()
 }

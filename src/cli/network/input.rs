@@ -30,11 +30,11 @@ impl FromStr for Positions {
 impl Positions {
     /// Prints, as a line, what `answer` appends for each position.
     ///
-    /// A bad line of a stream is reported by its number and answered with `error_line`, so that
+    /// A bad line of a stream is reported by its number and answered with a placeholder, so that
     /// the answers stay level with the input. The stream then goes on, and ends with an error.
     pub(super) fn answer_each(
         &self,
-        error_line: &str,
+        is_json: bool,
         mut answer: impl FnMut(&Position, &mut String) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut text = String::new();
@@ -53,7 +53,7 @@ impl Positions {
                 Ok(position) => answer(&position, &mut text)?,
                 Err(cause) => {
                     bad += 1;
-                    text.push_str(error_line);
+                    text.push_str(if is_json { "null" } else { "error" });
                     output::note(format_args!("error: line {number}: {cause}"));
                 }
             }

@@ -1,9 +1,15 @@
 //! `queenside network`: a file per subcommand.
 
+mod best;
+mod board;
 mod check;
+mod duel;
 mod input;
 mod moves;
 mod perft;
+mod play;
+mod status;
+mod thinking;
 
 use clap::{Subcommand, ValueEnum};
 
@@ -28,6 +34,14 @@ enum Command {
     Moves(moves::Args),
     /// Count the move sequences of a given length
     Perft(perft::Args),
+    /// Draw the board, and say whose turn or win it is
+    Status(status::Args),
+    /// Find the best move
+    Best(best::Args),
+    /// Play against the computer
+    Play(play::Args),
+    /// Let the computer play seeded games against a weaker player
+    Match(duel::Args),
 }
 
 /// A built-in checker.
@@ -42,5 +56,9 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         Command::Check(args) => check::run(args),
         Command::Moves(args) => moves::run(args),
         Command::Perft(args) => perft::run(args, shell),
+        Command::Status(args) => status::run(args),
+        Command::Best(args) => best::run(args, shell),
+        Command::Play(args) => play::run(args),
+        Command::Match(args) => duel::run(args),
     }
 }

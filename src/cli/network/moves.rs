@@ -24,7 +24,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         CheckerName::Array => list::<ArrayChecker>,
         CheckerName::Bitboard => list::<BitboardChecker>,
     };
-    args.positions.answer_each(if args.json { "null" } else { "error" }, |position, text| {
+    args.positions.answer_each(args.json, |position, text| {
         list(position, text);
         if args.json {
             *text = match text.as_str() {

@@ -3,9 +3,11 @@
 //! A square is refused if it is not the mover's to use, or holds a chip. Then one loop counts the
 //! mover's chips around it. Two make a group of three; so does one that has a neighbor of its own.
 //! A border of cells around the board spares that loop any test for the edge.
+//!
+//! A network is found depth first, walking cell by cell from each chip to the next.
 
-use super::Checker;
-use crate::network::{CHIPS, Color, Move, Position, Square};
+use super::{Checker, Links, Playable};
+use crate::network::{CHIPS, Color, Move, Path, Position, SHORTEST_NETWORK, Square, SquareSet};
 
 /// The checker that keeps a cell for each square.
 #[derive(Clone, Debug)]
@@ -36,12 +38,25 @@ impl From<Color> for Cell {
 const WIDTH: usize = 10;
 /// From a cell to the eight around it.
 const AROUND: [isize; 8] = [-11, -10, -9, -1, 1, 9, 10, 11];
+/// One cell along a column, a row, and each diagonal, in the order of [`Links`].
+const LINES: [isize; 4] = [1, 10, 11, 9];
 /// In place of a lifted chip's cell, for an add.
 const NO_CELL: usize = 0;
 
 #[inline(always)]
 fn cell(square: Square) -> usize {
     WIDTH * (usize::from(square.x()) + 1) + usize::from(square.y()) + 1
+}
+
+#[inline(always)]
+fn square(cell: usize) -> Square {
+    Square::from_index((8 * (cell / WIDTH - 1) + cell % WIDTH - 1) as u32)
+}
+
+/// How far a square is from the first goal of `color`: 7 in the second.
+#[inline(always)]
+fn advance(color: Color, square: Square) -> u8 {
+    if color == Color::White { square.x() } else { square.y() }
 }
 
 impl ArrayChecker {
@@ -67,7 +82,7 @@ impl ArrayChecker {
     #[inline(always)]
     fn may_land(&self, to: Square, lifted: usize) -> bool {
         // The corners and the opponent's goals make up two whole edges.
-        let across = if self.mover == Color::White { to.y() } else { to.x() };
+        let across = advance(self.mover.opponent(), to);
         if across == 0 || across == 7 || self.cells[cell(to)] != Cell::Empty {
             return false;
         }
@@ -76,6 +91,39 @@ impl ArrayChecker {
             (1, friend) => self.friends(friend, lifted).0 == 0,
             _ => false,
         }
+    }
+
+    /// The chip of `color` that a walk from cell `from` meets first, if it meets one.
+    #[inline(always)]
+    fn in_sight(&self, color: Color, from: usize, stride: isize) -> Option<usize> {
+        let mut at = from.wrapping_add_signed(stride);
+        while self.cells[at] == Cell::Empty {
+            at = at.wrapping_add_signed(stride);
+        }
+        (self.cells[at] == color.into()).then_some(at)
+    }
+
+    /// Extends `path`, which came to cell `at` along line `arrival`, to a network.
+    fn complete(&self, color: Color, path: &mut Path, at: usize, arrival: isize) -> bool {
+        path.push(square(at));
+        for line in LINES.into_iter().filter(|&line| line != arrival) {
+            for stride in [line, -line] {
+                let Some(next) = self.in_sight(color, at, stride) else { continue };
+                let chip = square(next);
+                match advance(color, chip) {
+                    7 if path.len() + 1 >= SHORTEST_NETWORK => {
+                        path.push(chip);
+                        return true;
+                    }
+                    1..7 if !path.contains(&chip) && self.complete(color, path, next, line) => {
+                        return true;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        path.pop();
+        false
     }
 }
 
@@ -140,5 +188,39 @@ impl Checker for ArrayChecker {
                 visit(Move::step(from, to));
             }
         }
+    }
+
+    fn network(&self, color: Color) -> Option<Path> {
+        let chips_in_goal = |edge: usize| {
+            let (along, across) = if color == Color::White { (1, WIDTH) } else { (WIDTH, 1) };
+            let cells = (2..8).map(move |place| edge * across + place * along);
+            cells.filter(move |&cell| self.cells[cell] == color.into())
+        };
+        if (self.counts[color as usize] as usize) < SHORTEST_NETWORK {
+            return None;
+        }
+        chips_in_goal(8).next()?;
+        let mut path = Path::EMPTY;
+        chips_in_goal(1).any(|start| self.complete(color, &mut path, start, 0)).then_some(path)
+    }
+}
+
+impl Playable for ArrayChecker {
+    fn links(&self, color: Color) -> Links {
+        let (mut chips, mut along) = (SquareSet::EMPTY, [SquareSet::EMPTY; 4]);
+        for from in (WIDTH..WIDTH * 9).filter(|&cell| self.cells[cell] == color.into()) {
+            let chip = SquareSet::from(square(from));
+            chips |= chip;
+            for (linked, line) in along.iter_mut().zip(LINES) {
+                if let Some(to) = self.in_sight(color, from, line) {
+                    *linked |= chip | square(to).into();
+                }
+            }
+        }
+        Links::new(color, chips, along)
+    }
+
+    fn has_network(&self, color: Color, links: &Links) -> bool {
+        links.may_hold_network(color) && self.network(color).is_some()
     }
 }

@@ -10,8 +10,8 @@
 //! . . . . . W . .
 //! ```
 
-use super::Checker;
-use crate::network::{CHIPS, Color, Move, Position, Square, SquareSet};
+use super::{Checker, Links, Playable, rays};
+use crate::network::{CHIPS, Color, Move, Path, Position, Square, SquareSet};
 
 /// The checker that keeps each side's chips in one 64-bit word.
 #[derive(Clone, Debug)]
@@ -58,6 +58,11 @@ impl BitboardChecker {
     #[inline(always)]
     fn must_step(&self) -> bool {
         self.own.len() == CHIPS
+    }
+
+    #[inline(always)]
+    fn chips(&self, color: Color) -> SquareSet {
+        if color == self.mover { self.own } else { self.other }
     }
 
     /// The empty squares of the mover's territory.
@@ -141,5 +146,23 @@ impl Checker for BitboardChecker {
             count += self.step_targets(from).len();
         }
         count
+    }
+
+    #[inline(always)]
+    fn network(&self, color: Color) -> Option<Path> {
+        rays::network(color, &self.links(color), self.own | self.other)
+    }
+}
+
+impl Playable for BitboardChecker {
+    #[inline(always)]
+    fn links(&self, color: Color) -> Links {
+        let chips = self.chips(color);
+        Links::new(color, chips, rays::linked(chips, self.own | self.other))
+    }
+
+    #[inline(always)]
+    fn has_network(&self, color: Color, links: &Links) -> bool {
+        rays::network(color, links, self.own | self.other).is_some()
     }
 }

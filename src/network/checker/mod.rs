@@ -5,13 +5,16 @@
 
 mod array;
 mod bitboard;
+mod links;
+mod rays;
 
 pub use array::ArrayChecker;
 pub use bitboard::BitboardChecker;
+pub(super) use links::Links;
 
-use super::{Move, Position};
+use super::{Color, Move, Path, Position};
 
-/// A representation of the board that judges, lists and plays moves.
+/// A representation of the board that judges, lists and plays moves, and finds networks.
 ///
 /// A network that already stands makes no move illegal. Implement this trait and call
 /// [`add_checker`](super::add_checker) to enter a board of your own in the benchmarks.
@@ -36,6 +39,9 @@ pub trait Checker: Clone + Send + Sync + 'static {
     /// Passes each legal move to `visit`, in order.
     fn for_each_move(&self, visit: impl FnMut(Move));
 
+    /// One of the networks of `color`, if it has any, from its left or top goal to the other.
+    fn network(&self, color: Color) -> Option<Path>;
+
     /// The number of legal moves.
     #[inline(always)]
     fn count_moves(&self) -> u32 {
@@ -50,4 +56,12 @@ pub trait Checker: Clone + Send + Sync + 'static {
         self.for_each_move(|mv| moves.push(mv));
         moves
     }
+}
+
+/// What the engine needs of a checker besides.
+pub(crate) trait Playable: Checker {
+    fn links(&self, color: Color) -> Links;
+
+    /// Whether `color`, whose links these are, has a network.
+    fn has_network(&self, color: Color, links: &Links) -> bool;
 }

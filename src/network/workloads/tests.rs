@@ -1,4 +1,5 @@
 use super::*;
+use crate::network::Path;
 use crate::{Context, Verdict, Workload};
 
 /// Every checker's answer to the first case must be right, and wrong once it is `spoiled`.
@@ -23,4 +24,22 @@ fn check_notices_one_wrong_verdict() {
 #[test]
 fn perft_notices_a_wrong_count() {
     judges(Perft, |answer| *answer += 1);
+}
+
+#[test]
+fn win_notices_a_missed_network_and_a_false_one() {
+    fn first(answer: &mut [[Option<Path>; 2]]) -> &mut Option<Path> {
+        answer.as_flattened_mut().iter_mut().find(|path| path.is_some()).unwrap()
+    }
+    judges(Win, |answer| *first(answer) = None);
+    judges(Win, |answer| first(answer).as_mut().unwrap().pop());
+}
+
+#[test]
+fn search_gives_the_same_values_with_both_checkers() {
+    let context = Context::builder().threads(2).build().unwrap();
+    let input = Search.cases(&Selection::default()).unwrap()[1].load().unwrap();
+    let registry = Registry::standard();
+    let values = |name| registry.solver::<Search>(name).unwrap().solve(&input, &context).unwrap();
+    assert_eq!(values("array"), values("bitboard"));
 }

@@ -1,0 +1,93 @@
+//! The `network-search` workload: the engine at a fixed depth.
+
+use oorandom::Rand32;
+
+use super::{DEFAULT_SEED, Using};
+use crate::network::engine::{self, Analysis, Score};
+use crate::network::game::Game;
+use crate::network::{Playable, seeded};
+use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
+
+const DEFAULT_DEPTHS: [u32; 3] = [2, 3, 4];
+/// How far into a random game each position is: six are in the add phase, two in the step phase.
+const PLIES: [u32; 8] = [2, 5, 8, 11, 14, 17, 20, 23];
+
+pub(crate) struct Search;
+
+pub(crate) struct Task {
+    games: [Game; PLIES.len()],
+    depth: u32,
+}
+
+impl Task {
+    fn analyze<C: Playable>(&self, context: &Context) -> Result<Vec<Analysis>, Error> {
+        let analyze = |game| {
+            let analysis = engine::search::<C>(game, self.depth, context)?;
+            // The engine settles for less depth when it must stop; a benchmark may not.
+            context.check().map(|()| analysis)
+        };
+        self.games.iter().map(analyze).collect()
+    }
+}
+
+impl Workload for Search {
+    type Input = Task;
+    type Answer = Vec<Score>;
+
+    fn name(&self) -> &str {
+        "network-search"
+    }
+
+    fn description(&self) -> &str {
+        "Value eight seeded Network positions by alpha-beta to depth N"
+    }
+
+    fn cases(&self, selection: &Selection) -> Result<Vec<Case<Task>>, Error> {
+        let seed = selection.seed.unwrap_or(DEFAULT_SEED);
+        let case = |&depth: &u32| {
+            engine::admit(depth)?;
+            let load = move || {
+                let mut random = Rand32::new(seed);
+                let games = PLIES.map(|plies| Game::new(seeded::open_position(plies, &mut random)));
+                Ok(Task { games, depth })
+            };
+            Ok(Case::new(format!("{depth}-seed-{seed}"), load).sized(depth))
+        };
+        selection.sizes.as_deref().unwrap_or(&DEFAULT_DEPTHS).iter().map(case).collect()
+    }
+
+    /// There is no reference, but the values depend on neither the checker nor the threads.
+    fn check(&self, _: &Task, _: &Vec<Score>) -> Verdict {
+        Verdict::Unchecked
+    }
+
+    fn summary(&self, scores: &Vec<Score>) -> String {
+        scores.iter().map(Score::to_string).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl<C: Playable> Solver<Search> for Using<C> {
+    fn name(&self) -> &str {
+        C::NAME
+    }
+
+    fn description(&self) -> &str {
+        C::DESCRIPTION
+    }
+
+    fn solve(&self, task: &Task, context: &Context) -> Result<Vec<Score>, Error> {
+        Ok(task.analyze::<C>(context)?.iter().map(|analysis| analysis.score).collect())
+    }
+
+    fn nodes(&self, task: &Task, context: &Context) -> Result<Option<u64>, Error> {
+        Ok(Some(task.analyze::<C>(context)?.iter().map(|analysis| analysis.nodes).sum()))
+    }
+
+    fn is_parallel(&self) -> bool {
+        true
+    }
+
+    fn is_vectorized(&self) -> bool {
+        true
+    }
+}
