@@ -17,11 +17,13 @@ mod error;
 mod harness;
 pub mod network;
 pub mod queens;
+mod report;
+mod samples;
 mod schedule;
 mod simd;
 mod suite;
 
-pub use cli::run_cli;
+pub use cli::{run_cli, run_criterion};
 pub use error::Error;
 pub use harness::{Case, Context, ContextBuilder, Registry, Selection, Solver, Verdict, Workload};
 pub use schedule::{Interrupt, Scheduler};

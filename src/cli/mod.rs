@@ -1,10 +1,15 @@
 //! The command line. A file per command: arguments in, library call, text out.
 
+mod bench;
+mod completions;
 mod count;
+mod list;
+mod lists;
 mod network;
 mod options;
 mod output;
 mod progress;
+mod report;
 mod solve;
 mod values;
 
@@ -13,6 +18,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::{Error, Interrupt, Registry};
+pub use bench::run_criterion;
 
 /// Compare parallel solvers on N-Queens and the board game Network.
 #[derive(Parser)]
@@ -27,12 +33,20 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the workloads and their solvers
+    List(list::Args),
+    /// Time solvers against each other, checking every answer
+    Bench(Box<bench::Args>),
+    /// Print the tables of stored results
+    Report(report::Args),
     /// Count the solutions of N-Queens
     Count(count::Args),
     /// Place queens on a board, or complete one; list or count the solutions
     Solve(solve::Args),
     /// The board game Network: check moves, count them, and play
     Network(network::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 /// What every command is given.
@@ -55,10 +69,19 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
     let cli = Cli::parse();
     let shell = Shell { registry, quiet: cli.quiet };
     let outcome = match cli.command {
+        Command::List(args) => list::run(&args, &shell),
+        Command::Bench(args) => bench::run(&args, &shell),
+        Command::Report(args) => report::run(&args),
+        Command::Completions(args) => completions::run(&args, &shell),
         Command::Count(args) => count::run(&args, &shell),
         Command::Solve(args) => solve::run(&args, &shell),
         Command::Network(args) => network::run(&args, &shell),
     };
+    exit_code(outcome)
+}
+
+/// Also prints the error, if there is one.
+fn exit_code(outcome: Result<Outcome, Error>) -> ExitCode {
     ExitCode::from(match outcome {
         Ok(Outcome::Yes) => 0,
         Ok(Outcome::No) => 1,

@@ -1,5 +1,6 @@
 //! Progress on standard error: a bar on a terminal, an occasional plain line otherwise.
 
+use std::fmt;
 use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -19,12 +20,12 @@ const BAR_STEPS: u64 = 1000;
 /// Runs `work`, showing the progress that it reports to `context`.
 pub(super) fn watch<T>(
     shell: &Shell,
-    label: &str,
+    label: &(impl fmt::Display + Sync + ?Sized),
     context: &Context,
     work: impl FnOnce() -> T,
 ) -> T {
     let (finished, wait) = mpsc::channel::<()>();
-    let mut display = (!shell.quiet).then(|| Display::new(label));
+    let mut display = (!shell.quiet).then(|| Display::new(&label));
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while wait.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
@@ -48,14 +49,14 @@ pub(super) fn watch<T>(
 }
 
 struct Display<'a> {
-    label: &'a str,
+    label: &'a (dyn fmt::Display + Sync),
     started: Instant,
     bar: Option<ProgressBar>,
     next_line: Duration,
 }
 
 impl<'a> Display<'a> {
-    fn new(label: &'a str) -> Self {
+    fn new(label: &'a (dyn fmt::Display + Sync)) -> Self {
         let style =
             ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("a valid template");
         let bar = || ProgressBar::new(BAR_STEPS).with_style(style);
@@ -67,7 +68,7 @@ impl<'a> Display<'a> {
         let elapsed = self.started.elapsed();
         match &self.bar {
             Some(bar) if elapsed >= BAR_DELAY => {
-                bar.set_prefix(self.label.to_owned());
+                bar.set_prefix(self.label.to_string());
                 bar.set_message(describe(done, elapsed));
                 bar.set_position((done * BAR_STEPS as f64) as u64);
             }

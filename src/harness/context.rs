@@ -116,6 +116,12 @@ impl Context {
         Context::start(self.pool.clone(), self.settings.clone(), self.simd, self.memory)
     }
 
+    /// The same threads with another cutoff and back end, which the CPU must have.
+    pub(super) fn tuned(&self, cutoff: Option<u32>, simd: Simd) -> Context {
+        let settings = ContextBuilder { cutoff, ..self.settings.clone() };
+        Context::start(self.pool.clone(), settings, simd, self.memory)
+    }
+
     /// How many workers [`run_tasks`](Self::run_tasks) has.
     pub fn threads(&self) -> usize {
         self.pool.threads()

@@ -2,29 +2,13 @@
 
 use std::any::{Any, type_name};
 
+use super::erased::{AnyEntry, Entry};
 use crate::{Error, Solver, Workload};
 
 /// The workloads and solvers that the command line, criterion and the tests all draw on.
 #[derive(Default)]
 pub struct Registry {
     entries: Vec<Box<dyn AnyEntry>>,
-}
-
-/// One workload with its solvers.
-struct Entry<W: Workload> {
-    workload: W,
-    solvers: Vec<Box<dyn Solver<W>>>,
-}
-
-/// An [`Entry`] with its types erased.
-trait AnyEntry: Any + Send + Sync {
-    fn name(&self) -> &str;
-}
-
-impl<W: Workload> AnyEntry for Entry<W> {
-    fn name(&self) -> &str {
-        self.workload.name()
-    }
 }
 
 impl Registry {
@@ -83,6 +67,18 @@ impl Registry {
         self.solvers::<W>().find(|solver| solver.name() == name).ok_or_else(|| {
             let names: Vec<_> = self.solvers::<W>().map(Solver::name).collect();
             Error::unknown_name("solver", name, &names)
+        })
+    }
+
+    /// Every workload, in the order of registration.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &dyn AnyEntry> {
+        self.entries.iter().map(Box::as_ref)
+    }
+
+    pub(crate) fn entry_named(&self, name: &str) -> Result<&dyn AnyEntry, Error> {
+        self.entries().find(|entry| entry.name() == name).ok_or_else(|| {
+            let names: Vec<_> = self.entries().map(AnyEntry::name).collect();
+            Error::unknown_name("workload", name, &names)
         })
     }
 

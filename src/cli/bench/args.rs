@@ -1,0 +1,119 @@
+//! The flags of `queenside bench`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::cli::lists::{self, Numbers};
+use crate::cli::report::Layout;
+use crate::cli::values;
+use crate::harness::command::{self, Program};
+use crate::harness::pace::Pace;
+use crate::harness::plan::{Plan, Request};
+use crate::samples::Existing;
+use crate::{Scheduler, Selection, Simd};
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+/// A benchmark of the default cases is meant to be quick.
+const DEFAULT_CASES_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// What to time; `queenside list` names the workloads [default: queens]
+    pub(super) workload: Option<String>,
+    /// Board sizes or depths: 8,10 or 8..16 [default: what each solver does quickly]
+    #[arg(short = 'n', long, value_parser = lists::sizes, allow_negative_numbers = true)]
+    sizes: Vec<Numbers<u32>>,
+    /// The seed of generated cases
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Take the cases from these files
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    puzzles: Vec<PathBuf>,
+    /// The solvers to time [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    solver: Vec<String>,
+    /// Also time a program, run with no shell: 'mine=./a.out {n} {threads}'
+    #[arg(long, value_name = "NAME=COMMAND", allow_hyphen_values = true)]
+    command: Vec<Program>,
+    /// A regular expression whose group is a program's answer [default: its last integer]
+    #[arg(long, value_name = "REGEX", value_parser = command::pattern, requires = "command")]
+    pattern: Option<regex::bytes::Regex>,
+
+    /// Any of serial, static, rayon and steal [default: rayon, or serial on one thread]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]
+    scheduler: Vec<Scheduler>,
+    /// Thread counts: 1,2,4 or 1..8 [default: the CPUs that this process may use]
+    #[arg(long, value_name = "COUNTS", value_parser = lists::threads)]
+    #[arg(allow_negative_numbers = true, help_heading = "Sweeps")]
+    threads: Vec<Numbers<usize>>,
+    /// How deep tasks spawn tasks: 0..6 [default: chosen by the strategy]
+    #[arg(long, value_name = "DEPTHS", value_parser = lists::cutoffs)]
+    #[arg(allow_negative_numbers = true, help_heading = "Sweeps")]
+    cutoff: Vec<Numbers<u32>>,
+    /// Any of auto, avx512, avx512bw, avx2, neon and portable
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]
+    simd: Vec<Simd>,
+
+    /// The time to spend sampling one solver on one case
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
+    #[arg(default_value = "1s", help_heading = "Limits")]
+    budget: Duration,
+    /// Stop a run after this long, and spare its solver larger sizes [default: 60s, or 10s on
+    /// the default cases]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = "Limits")]
+    timeout: Option<Duration>,
+    /// Bound on a solver's memory: 512M, 4G [default: half of the machine's or container's]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Limits")]
+    pub(super) memory: Option<u64>,
+    /// Skip the further run that counts search nodes
+    #[arg(long, help_heading = "Limits")]
+    pub(super) no_nodes: bool,
+
+    /// Save the samples, tables and plots in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Saving")]
+    pub(super) out: Option<PathBuf>,
+    /// Add to the results that the folder holds
+    #[arg(long, requires = "out", conflicts_with = "overwrite", help_heading = "Saving")]
+    pub(super) append: bool,
+    /// Replace the results that the folder holds
+    #[arg(long, requires = "out", help_heading = "Saving")]
+    overwrite: bool,
+
+    #[command(flatten)]
+    pub(super) layout: Layout,
+}
+
+impl Args {
+    pub(super) fn request(&self) -> Request {
+        let with_pattern = |mut program: Program| {
+            program.pattern = self.pattern.clone();
+            program
+        };
+        Request {
+            selection: Selection {
+                sizes: (!self.sizes.is_empty()).then(|| lists::merged(&self.sizes)),
+                seed: self.seed,
+                puzzles: self.puzzles.clone(),
+            },
+            solvers: self.solver.clone(),
+            schedulers: self.scheduler.clone(),
+            threads: lists::merged(&self.threads),
+            cutoffs: lists::merged(&self.cutoff),
+            simds: Simd::ALL.into_iter().filter(|simd| self.simd.contains(simd)).collect(),
+            programs: self.command.iter().cloned().map(with_pattern).collect(),
+        }
+    }
+
+    pub(super) fn pace(&self, plan: &Plan) -> Pace {
+        let usual = if plan.has_default_cases() { DEFAULT_CASES_TIMEOUT } else { TIMEOUT };
+        Pace { budget: self.budget, timeout: self.timeout.unwrap_or(usual) }
+    }
+
+    pub(super) fn existing(&self) -> Existing {
+        match (self.append, self.overwrite) {
+            (true, _) => Existing::Append,
+            (_, true) => Existing::Overwrite,
+            _ => Existing::Refuse,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `queenside completions`.
+
+use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+
+use super::{Cli, Outcome, Shell, output};
+use crate::{Error, Scheduler, Simd};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The shell to print a script for
+    shell: clap_complete::Shell,
+}
+
+pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+    let entries = || shell.registry.entries();
+    let names = Names {
+        workloads: entries().map(|entry| entry.name().into()).collect(),
+        solvers: entries().flat_map(|entry| entry.solvers()).map(|it| it.name.into()).collect(),
+    };
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut names.offer(Cli::command()), "queenside", &mut script);
+    output::line(String::from_utf8_lossy(&script).trim_end())?;
+    Ok(Outcome::Yes)
+}
+
+/// What only the registry knows.
+struct Names {
+    workloads: Vec<String>,
+    solvers: Vec<String>,
+}
+
+impl Names {
+    /// Lists the choices of the flags that take a name.
+    fn offer(&self, command: clap::Command) -> clap::Command {
+        let compares = ["bench", "report"].contains(&command.get_name());
+        let offer = |arg: clap::Arg| {
+            let mut choices: Vec<String> = match arg.get_id().as_str() {
+                "workload" if compares => self.workloads.clone(),
+                "solver" | "baseline" if compares => self.solvers.clone(),
+                "scheduler" => Scheduler::ALL.map(|it| it.name().into()).into(),
+                "simd" => {
+                    ["auto"].into_iter().chain(Simd::ALL.map(Simd::name)).map(Into::into).collect()
+                }
+                _ => return arg,
+            };
+            // The names go into a script, so only those that need no quoting.
+            choices.retain(|name| {
+                name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+            });
+            choices.sort();
+            choices.dedup();
+            // Clap wants names that last for ever, and the process is about to end.
+            arg.value_parser(PossibleValuesParser::new(
+                choices.into_iter().map(|name| &*name.leak()),
+            ))
+        };
+        command.mut_args(offer).mut_subcommands(|subcommand| self.offer(subcommand))
+    }
+}

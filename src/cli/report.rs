@@ -1,0 +1,91 @@
+//! `queenside report`.
+
+use std::path::PathBuf;
+
+use super::lists::{self, Numbers};
+use super::{Outcome, output};
+use crate::Error;
+use crate::report::{self, Format, Report, View};
+use crate::samples::Results;
+
+/// The width of text that goes to a file or a pipe.
+const PAGE_WIDTH: usize = 120;
+const NARROWEST: usize = 20;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Result folders, or their samples.csv; several are shown side by side
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Show only this workload
+    #[arg(long, value_name = "NAME")]
+    workload: Option<String>,
+    /// Show only these sizes: 8,10 or 8..16
+    #[arg(short = 'n', long, value_parser = lists::sizes, allow_negative_numbers = true)]
+    sizes: Vec<Numbers<u32>>,
+    /// Also write README.md, index.html and the SVG plots to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    layout: Layout,
+}
+
+/// The flags of every command that prints a report.
+#[derive(Default, clap::Args)]
+#[command(next_help_heading = "Tables")]
+pub(super) struct Layout {
+    /// How to print the tables
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    pub(super) json: bool,
+    /// The solver that speed-ups are over [default: the workload's own]
+    #[arg(long, value_name = "SOLVER")]
+    pub(super) baseline: Option<String>,
+    /// Print only each workload's table of times
+    #[arg(long)]
+    pub(super) brief: bool,
+}
+
+impl Layout {
+    pub(super) fn view(&self) -> View {
+        View { baseline: self.baseline.clone(), brief: self.brief, ..View::default() }
+    }
+
+    pub(super) fn print(&self, report: &Report) -> Result<(), Error> {
+        let format = if self.json { Format::Json } else { self.format };
+        output::line(report.render(format, text_width()).trim_end())
+    }
+}
+
+pub(super) fn text_width() -> usize {
+    let terminal =
+        || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    stated.filter(|&columns| columns > 0).or_else(terminal).unwrap_or(PAGE_WIDTH).max(NARROWEST)
+}
+
+pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+    let open = |path: &PathBuf| Results::open(path, &output::warning);
+    let mut folders: Vec<_> = args.folders.iter().map(open).collect::<Result<_, _>>()?;
+    let names: Vec<_> = folders.iter().map(|folder| folder.name.clone()).collect();
+    for (index, folder) in folders.iter_mut().enumerate() {
+        if names.iter().filter(|name| **name == folder.name).count() > 1 {
+            folder.name = format!("{} {}", folder.name, index + 1);
+        }
+    }
+    let view = View {
+        workload: args.workload.clone(),
+        sizes: (!args.sizes.is_empty()).then(|| lists::merged(&args.sizes)),
+        ..args.layout.view()
+    };
+    let report = Report::new(&folders, &view)?;
+    if let Some(folder) = &args.out {
+        report::refuse_foreign_pages(folder)?;
+        report.write_to(folder)?;
+    }
+    args.layout.print(&report)?;
+    report.warnings().iter().for_each(|warning| output::warning(warning));
+    Ok(Outcome::Yes)
+}

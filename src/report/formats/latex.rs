@@ -1,0 +1,104 @@
+//! A whole LaTeX document with booktabs tables, for any engine.
+
+use std::iter::once;
+
+use crate::report::document::{Block, Entry, Table, Tone, fitting_parts};
+
+const PREAMBLE: &str = r"\documentclass{article}
+\usepackage[a4paper,margin=2cm]{geometry}
+\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage{booktabs,longtable}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\setlength{\LTleft}{0pt}
+\begin{document}
+\small\raggedright
+";
+/// About how many characters fit across the page, and between two columns.
+const PAGE_WIDTH: usize = 100;
+const GAP: usize = 3;
+
+pub(in crate::report) fn render(blocks: &[Block]) -> String {
+    let item = |item: &String| format!("\\item {}\n", escape(item));
+    let block = |block: &Block| match block {
+        Block::Heading(text) => Some(format!("\\section*{{{}}}\n", escape(text))),
+        Block::Text(text) => Some(escape(text) + "\n"),
+        Block::List(items) => Some(format!(
+            "\\begin{{itemize}}\n{}\\end{{itemize}}\n",
+            items.iter().map(item).collect::<String>()
+        )),
+        Block::Table(it) => Some(table(it)),
+        Block::Plot(_) => None,
+    };
+    let body: Vec<_> = blocks.iter().filter_map(block).collect();
+    format!("{PREAMBLE}\n{}\n\\end{{document}}\n", body.join("\n"))
+}
+
+fn table(table: &Table) -> String {
+    let mut text = format!("\\subsection*{{{}}}\n", escape(&table.title));
+    let widths = table.widths(|text| text.chars().count());
+    for part in fitting_parts(&widths, GAP, PAGE_WIDTH) {
+        let columns = || once(0).chain(part.clone());
+        let line = |field: &dyn Fn(usize) -> String| {
+            columns().map(field).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+        };
+        text += &format!("\\begin{{longtable}}{{l{}}}\n\\toprule\n", "r".repeat(part.len()));
+        text += &line(&|column| escape(&table.header[column]));
+        text += "\\midrule\n\\endhead\n";
+        for row in &table.rows {
+            text += &line(&|column| entry(&row[column]));
+            if columns().any(|column| !row[column].aside.is_empty()) {
+                text += &line(&|column| escape(&row[column].aside));
+            }
+        }
+        text += "\\bottomrule\n\\end{longtable}\n";
+    }
+    text + &escape(&super::legend(table, "Bold")) + "\n"
+}
+
+fn entry(entry: &Entry) -> String {
+    match entry.tone {
+        Tone::Plain => escape(&entry.text),
+        Tone::Best => format!("\\textbf{{{}}}", escape(&entry.text)),
+        Tone::Bad => format!("\\emph{{{}}}", escape(&entry.text)),
+    }
+}
+
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        // Such pairs would merge into a dash or a quotation mark.
+        if "-,'`".contains(character) && escaped.ends_with([character, '!', '?']) {
+            escaped += "{}";
+        }
+        match character {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', character]),
+            // At the start of a row, these would be arguments of the line break before.
+            '[' | ']' | '*' => escaped.extend(['{', character, '}']),
+            '(' if escaped.is_empty() => escaped += "{(}",
+            '\\' => escaped += r"\textbackslash{}",
+            '~' => escaped += r"\textasciitilde{}",
+            '^' => escaped += r"\textasciicircum{}",
+            '<' => escaped += r"\textless{}",
+            '>' => escaped += r"\textgreater{}",
+            '|' => escaped += r"\textbar{}",
+            'µ' => escaped += r"$\mu$",
+            '±' => escaped += r"$\pm$",
+            '×' => escaped += r"$\times$",
+            '≥' => escaped += r"$\geq$",
+            '÷' => escaped += r"$\div$",
+            'Ħ' | 'ħ' | 'ĸ' | 'Ŀ' | 'ŀ' | 'ŉ' | 'Ŧ' | 'ŧ' => {
+                escaped += &code_point(character)
+            }
+            ' '..='~' | 'À'..='ž' => escaped.push(character),
+            _ => escaped += &code_point(character),
+        }
+    }
+    escaped
+}
+
+/// Stands for a character that pdfLaTeX's fonts lack, and at which it would stop.
+fn code_point(character: char) -> String {
+    format!("{{[}}U+{:04X}{{]}}", u32::from(character))
+}

@@ -1,0 +1,49 @@
+//! Markdown, with GitHub's tables.
+
+use crate::report::document::{Block, Entry, Table, Tone};
+
+pub(in crate::report) fn render(blocks: &[Block]) -> String {
+    let block = |block: &Block| match block {
+        Block::Heading(text) => format!("## {}\n", escape(text)),
+        Block::Text(text) => escape(text) + "\n",
+        Block::List(items) => items.iter().map(|item| format!("- {}\n", escape(item))).collect(),
+        Block::Table(it) => table(it),
+        Block::Plot(plot) => format!("![{}]({})\n", escape(&plot.title), plot.file_name),
+    };
+    blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+}
+
+fn table(table: &Table) -> String {
+    let line = |fields: Vec<String>| format!("| {} |\n", fields.join(" | "));
+    let alignment = |column| if column == 0 { ":--" } else { "--:" }.to_owned();
+    let mut text = format!("### {}\n\n", escape(&table.title));
+    text += &line(table.header.iter().map(|name| escape(name)).collect());
+    text += &line((0..table.header.len()).map(alignment).collect());
+    text.extend(table.rows.iter().map(|row| line(row.iter().map(entry).collect())));
+    format!("{text}\n{}\n", escape(&super::legend(table, "Bold")))
+}
+
+fn entry(entry: &Entry) -> String {
+    let text = match entry.tone {
+        Tone::Plain => escape(&entry.text),
+        Tone::Best => format!("**{}**", escape(&entry.text)),
+        Tone::Bad => format!("*{}*", escape(&entry.text)),
+    };
+    if entry.aside.is_empty() { text } else { format!("{text} ({})", escape(&entry.aside)) }
+}
+
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => {
+                escaped.extend(['\\', character]);
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

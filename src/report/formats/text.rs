@@ -1,0 +1,78 @@
+//! Plain text that fits a terminal. A table that is too wide comes in parts.
+
+use std::iter::once;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::report::document::{Block, Entry, Table, Tone, fitting_parts};
+
+const GAP: usize = 2;
+
+pub(in crate::report) fn render(blocks: &[Block], width: usize) -> String {
+    let block = |block: &Block| match block {
+        Block::Heading(text) => Some(format!("{text}\n{}\n", "=".repeat(text.width().min(width)))),
+        Block::Text(text) => Some(wrap(text, "", width)),
+        Block::List(items) => Some(items.iter().map(|item| wrap(item, "  ", width)).collect()),
+        Block::Table(it) => Some(table(it, width)),
+        Block::Plot(_) => None,
+    };
+    blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
+}
+
+fn table(table: &Table, room: usize) -> String {
+    let marked = |entry: &Entry| match entry.tone {
+        Tone::Best => format!("*{}", entry.text),
+        _ => entry.text.clone(),
+    };
+    let mut widths = table.widths(str::width);
+    for (column, entry) in table.rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[column] = widths[column].max(marked(entry).width());
+    }
+    // Long labels get a line of their own, if they would leave no room for a figure.
+    let widest_figure = widths[1..].iter().max().map_or(0, |width| width + GAP);
+    widths[0] = widths[0].min(room.saturating_sub(widest_figure));
+
+    let mut text = wrap(&table.title, "", room);
+    for part in fitting_parts(&widths, GAP, room) {
+        let line = |field: &dyn Fn(usize) -> String| {
+            let (mut line, mut label) = (String::new(), field(0));
+            if label.width() > widths[0] {
+                line = wrap(&std::mem::take(&mut label), "  ", room);
+            }
+            line += &(label.clone() + &" ".repeat(widths[0] - label.width()));
+            for column in part.clone() {
+                let field = field(column);
+                line += &(" ".repeat(GAP + widths[column] - field.width()) + &field);
+            }
+            line.trim_end().to_owned() + "\n"
+        };
+        text += "\n";
+        text += &line(&|column| table.header[column].clone());
+        text += &line(&|column| "-".repeat(widths[column]));
+        for row in &table.rows {
+            text += &line(&|column| marked(&row[column]));
+            if once(0).chain(part.clone()).any(|column| !row[column].aside.is_empty()) {
+                text += &line(&|column| row[column].aside.clone());
+            }
+        }
+    }
+    text + "\n" + &wrap(&super::legend(table, "*"), "", room)
+}
+
+/// Breaks between words, and starts the later lines with `indent`.
+fn wrap(text: &str, indent: &str, room: usize) -> String {
+    let (mut wrapped, mut used) = (String::new(), 0);
+    for word in text.split(' ') {
+        if used > 0 && used + 1 + word.width() > room {
+            wrapped += "\n";
+            wrapped += indent;
+            used = indent.len();
+        } else if used > 0 {
+            wrapped += " ";
+            used += 1;
+        }
+        wrapped += word;
+        used += word.width();
+    }
+    wrapped + "\n"
+}

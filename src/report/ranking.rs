@@ -1,0 +1,82 @@
+//! The ranking by geometric mean, over the cases that all rows finished.
+
+use super::document::{Entry, Table, Tone};
+use super::study::{Row, Study, geometric_mean};
+use super::{tables, units};
+use crate::samples::{Estimate, Status};
+
+pub(super) struct Ranking<'a> {
+    pub(super) cases: Vec<usize>,
+    /// Fastest first.
+    pub(super) places: Vec<Place<'a>>,
+}
+
+pub(super) struct Place<'a> {
+    pub(super) row: &'a Row<'a>,
+    /// Neighbors whose intervals overlap share a rank.
+    pub(super) rank: usize,
+    pub(super) is_shared: bool,
+    /// The geometric means of the medians, and of their bounds.
+    pub(super) mean: Estimate,
+}
+
+pub(super) fn rank<'a>(study: &'a Study) -> Ranking<'a> {
+    let rows = study.trusted_rows().map(|(_, row)| row);
+    let rows: Vec<_> = rows.filter(|row| row.times().next().is_some()).collect();
+    let all_finished = |&case: &usize| rows.iter().all(|row| row.time(case).is_some());
+    let cases: Vec<_> = (0..study.cases.len()).filter(all_finished).collect();
+    let place = |&row: &&'a Row| {
+        let mean = |part: fn(Estimate) -> f64| {
+            geometric_mean(cases.iter().filter_map(|&case| row.time(case)).map(part))
+        };
+        let interval = mean(|time| time.bounds().0).zip(mean(|time| time.bounds().1));
+        let mean = Estimate { median: mean(|time| time.median)?, interval };
+        Some(Place { row, rank: 1, is_shared: false, mean })
+    };
+    let mut places: Vec<_> = rows.iter().filter_map(place).collect();
+    places.sort_by(|a, b| a.mean.median.total_cmp(&b.mean.median));
+
+    // A new rank starts only where every interval before lies below every one after.
+    let mut lowest_after = vec![f64::INFINITY; places.len() + 1];
+    for (index, place) in places.iter().enumerate().rev() {
+        lowest_after[index] = lowest_after[index + 1].min(place.mean.bounds().0);
+    }
+    let (mut rank, mut highest_before) = (1, 0.0);
+    for (index, place) in places.iter_mut().enumerate() {
+        if highest_before < lowest_after[index] {
+            rank = index + 1;
+        }
+        highest_before = place.mean.bounds().1.max(highest_before);
+        place.rank = rank;
+        place.is_shared = rank <= index || highest_before >= lowest_after[index + 1];
+    }
+    Ranking { cases, places }
+}
+
+pub(super) fn table(study: &Study) -> Option<Table> {
+    let Ranking { cases, places } = rank(study);
+    let fastest = places.first().filter(|_| places.len() > 1)?;
+    let names: Vec<_> = cases.iter().map(|&case| study.case_label(case)).collect();
+    let mut legend = format!("Over the cases that all finished: {}.", units::some_of(&names));
+    if places.iter().any(|place| place.is_shared) {
+        legend += " = marks a tie: the intervals overlap.";
+    }
+    let is_out = |row: &&Row| row.count(Status::Wrong) > 0 || row.times().next().is_none();
+    let unranked: Vec<_> = study.rows.iter().filter(is_out).map(|row| &row.label).collect();
+    if !unranked.is_empty() {
+        legend +=
+            &format!(" Not ranked, for a wrong answer or none: {}.", units::some_of(&unranked));
+    }
+    let header = ["solver", "rank", "geometric mean", "over the least"];
+    let mut table = Table::new("Ranking by geometric mean", &header, legend);
+    for Place { row, rank, is_shared, mean } in &places {
+        let tone = if *rank == 1 && !is_shared { Tone::Best } else { Tone::Plain };
+        let figures = [
+            format!("{rank}{}", if *is_shared { "=" } else { "" }).into(),
+            Entry { tone, ..units::estimate(mean).into() },
+            units::ratio(mean.median / fastest.mean.median).into(),
+        ];
+        table.rows.push(tables::labeled(row, figures));
+    }
+    Some(table)
+}

@@ -1,0 +1,82 @@
+//! Figures as people read them: three digits and a fitting unit.
+
+use crate::samples::Estimate;
+
+/// At least three significant digits, and no exponent.
+pub(super) fn digits(number: f64) -> String {
+    let decimals = match number.abs() {
+        0.0 | 99.95.. => 0,
+        size => (2.0 - (size * 1.0005).log10().floor()).min(12.0) as usize,
+    };
+    format!("{number:.decimals$}")
+}
+
+/// The number in the largest unit of which it has at least one.
+fn in_units<'a>(number: f64, units: &[(f64, &'a str)]) -> (f64, &'a str) {
+    let fitting = units.iter().rfind(|(size, _)| number / size >= 0.9995);
+    let (size, unit) = fitting.unwrap_or(&units[0]);
+    (number / size, unit)
+}
+
+pub(super) fn time_parts(seconds: f64) -> (f64, &'static str) {
+    in_units(seconds, &[(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")])
+}
+
+pub(super) fn time(seconds: f64) -> String {
+    let (number, unit) = time_parts(seconds);
+    format!("{} {unit}", digits(number))
+}
+
+/// `12.3 ms ±1.2%`, or the time alone for a lone sample.
+pub(super) fn estimate(estimate: &Estimate) -> String {
+    let margin = estimate.margin().map(|margin| format!(" ±{}", percent(margin)));
+    time(estimate.median) + &margin.unwrap_or_default()
+}
+
+pub(super) fn percent(fraction: f64) -> String {
+    let decimals = usize::from(fraction.abs() < 0.0995);
+    format!("{:.decimals$}%", 100.0 * fraction)
+}
+
+pub(super) fn ratio(ratio: f64) -> String {
+    digits(ratio) + "×"
+}
+
+/// Exact, with its thousands marked off.
+pub(super) fn count(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", self::count(count / 1000), count % 1000),
+    }
+}
+
+pub(super) fn bytes(bytes: u64) -> String {
+    let units = [(1024.0, "KiB"), (1024f64.powi(2), "MiB"), (1024f64.powi(3), "GiB")];
+    let (number, unit) = in_units(bytes as f64, &units);
+    format!("{} {unit}", digits(number))
+}
+
+/// The first few of `names`, and how many more there are.
+pub(super) fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 6;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_have_three_digits_in_a_fitting_unit() {
+        assert_eq!(
+            [4.2e-10, 1.234e-6, 0.009_996, 0.099_96, 0.999_96, 1234.5].map(time),
+            ["0.420 ns", "1.23 µs", "10.0 ms", "100 ms", "1.00 s", "1234 s"]
+        );
+        assert_eq!([0.0123, 1.0, 5432.1].map(ratio), ["0.0123×", "1.00×", "5432×"]);
+        assert_eq!([7, 1_002_030].map(count), ["7", "1,002,030"]);
+    }
+}
