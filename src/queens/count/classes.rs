@@ -1,7 +1,6 @@
 //! Solutions that a turn of the board leaves unchanged, and the classes under all eight symmetries.
 
 use super::bitboard::squares;
-use super::lines::Lines;
 use crate::harness::tree::{self, Tree};
 use crate::{Context, Error};
 
@@ -93,5 +92,56 @@ impl<const QUEENS: usize> Tree for Orbits<QUEENS> {
         lines
             .next_row()
             .map_or(1, |row| self.children(lines, row).map(|child| self.count(child)).sum())
+    }
+}
+
+/// A board that takes queens in any order: its free rows and columns, and its taken diagonals.
+#[derive(Clone, Copy)]
+struct Lines {
+    rows: u32,
+    columns: u32,
+    /// Bit `column + row`.
+    rising: u64,
+    /// Bit `column + 31 - row`.
+    falling: u64,
+}
+
+impl Lines {
+    fn empty(n: u32) -> Lines {
+        let all = ((1u64 << n) - 1) as u32;
+        Lines { rows: all, columns: all, rising: 0, falling: 0 }
+    }
+
+    fn rows_left(self) -> u32 {
+        self.rows.count_ones()
+    }
+
+    /// The topmost row without a queen.
+    #[inline(always)]
+    fn next_row(self) -> Option<u32> {
+        (self.rows != 0).then(|| self.rows.trailing_zeros())
+    }
+
+    /// The safe squares of a free row.
+    #[inline(always)]
+    fn safe(self, row: u32) -> u32 {
+        self.columns & !((self.rising >> row | self.falling >> (31 - row)) as u32)
+    }
+
+    /// Places a queen, given as a mask, on a safe square of a free row.
+    #[inline(always)]
+    fn place(self, row: u32, queen: u32) -> Lines {
+        Lines {
+            rows: self.rows ^ 1 << row,
+            columns: self.columns ^ queen,
+            rising: self.rising | u64::from(queen) << row,
+            falling: self.falling | u64::from(queen) << (31 - row),
+        }
+    }
+
+    /// Places a queen, unless its square is attacked.
+    #[inline(always)]
+    fn try_place(self, row: u32, column: u32) -> Option<Lines> {
+        (self.rows >> row & self.safe(row) >> column & 1 == 1).then(|| self.place(row, 1 << column))
     }
 }

@@ -4,7 +4,6 @@ mod array;
 mod bitboard;
 mod classes;
 pub(crate) mod frontier;
-mod lines;
 mod matrix;
 mod symmetry;
 #[cfg(test)]

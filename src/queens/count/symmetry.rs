@@ -1,130 +1,134 @@
-//! `symmetry`: search an eighth of the tree.
+//! `symmetry`: bitboards that find each solution in only one of its eight orientations.
 //!
 //! Every edge of the board holds one queen, at some distance from its nearer corner. Turning and
-//! mirroring a solution can bring any edge to the top, with its queen in the left half. So place
-//! the four edge queens first, keep only the frames in which the top one is in the left half and
-//! nearest to a corner, and fill the inside as `bitboard` does.
+//! mirroring a solution can bring any edge to the top, with its queen in the left half. So keep
+//! only the boards whose top queen is in the left half and is the farthest of the four:
 //!
 //! ```text
-//! . Q . . . . .     The top queen is 1 from its corner, so the
-//! +           +     other three must stand on a `+`, which are
-//! +           +     at least as far from theirs.
-//! :           :
-//! . + + + + + .
+//! + Q . . . + +     The top queen is 1 from its corner, so the other
+//! +           +     edges may have theirs only on a `+`. That closes
+//! .           .     the side columns in the middle rows, and about a
+//! .           .     fifth of `bitboard`'s tree is left.
+//! +           +
+//! + + . . . + +
 //! ```
 //!
-//! If `t` edges tie for nearest, `t` of a solution's eight images are kept, and each counts `8 / t`.
+//! If `t` edges tie for farthest, `t` of a solution's eight images are kept, and each counts `8 / t`.
 
 use super::POLL_ROWS;
-use super::bitboard::squares;
-use super::lines::Lines;
+use super::bitboard::{Masks, squares};
 use crate::harness::tree::{self, Tree};
 use crate::queens::Queens;
 use crate::{Context, Error, Scheduler, Solver};
 
 /// Weights are in thirds, so that `8 / t` is whole.
 const THIRDS: u64 = 3;
+/// A solution's weight, by how many of its eight images are kept.
+const WEIGHTS: [u64; 5] = [0, 8 * THIRDS, 4 * THIRDS, 8, 2 * THIRDS];
 
 pub(crate) struct Symmetry;
 
-/// The edges, in the order in which they get their queens.
+/// What the top queen leaves of one row.
 #[derive(Clone, Copy)]
-enum Stage {
-    Top,
-    Bottom,
-    Left,
-    Right,
-    Inside,
+struct Row {
+    allowed: u32,
+    /// The edge squares that are as far from a corner as the top queen.
+    tying: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
-    lines: Lines,
-    stage: Stage,
-    /// The top queen's distance from its corner.
-    nearest: u32,
-    /// The edges so far whose queen is at that distance.
-    ties: u64,
+struct Board {
+    masks: Masks,
+    /// The top queen's column.
+    top: usize,
+    ties: usize,
 }
 
-struct Search(u32);
+struct Search {
+    n: u32,
+    /// The rows from the top down, for each column of the top queen.
+    rows: Vec<Vec<Row>>,
+}
 
 impl Search {
-    fn root(&self) -> Vec<Frame> {
-        // On these boards the edges coincide, and a solution is its only image.
-        let (stage, ties) = if self.0 < 2 { (Stage::Inside, 8) } else { (Stage::Top, 0) };
-        vec![Frame { lines: Lines::empty(self.0), stage, nearest: 0, ties }]
+    fn new(n: u32) -> Search {
+        let rows = (0..n.div_ceil(2)).map(|top| (0..n).map(|row| Row::new(n, top, row)).collect());
+        Search { n, rows: rows.collect() }
+    }
+
+    fn roots(&self) -> Vec<Board> {
+        (0..self.rows.len())
+            .map(|top| Board { masks: Masks::empty(self.n), top, ties: 0 })
+            .collect()
+    }
+
+    fn rows_left(&self, board: &Board) -> &[Row] {
+        &self.rows[board.top][(self.n - board.masks.rows_left()) as usize..]
+    }
+}
+
+impl Row {
+    fn new(n: u32, top: u32, row: u32) -> Row {
+        let last = n - 1;
+        let from_corner = |line: u32| line.min(last - line);
+        let (sides, as_far) = (1 | 1 << last, 1 << top | 1 << (last - top));
+        if row == 0 {
+            Row { allowed: 1 << top, tying: as_far }
+        } else if row == last {
+            let near = (0..n).filter(|&column| from_corner(column) <= top);
+            Row { allowed: near.map(|column| 1 << column).sum(), tying: as_far }
+        } else {
+            let allowed = if from_corner(row) > top { !sides } else { !0 };
+            Row { allowed, tying: if from_corner(row) == top { sides } else { 0 } }
+        }
+    }
+
+    #[inline(always)]
+    fn ties(self, queen: u32) -> usize {
+        usize::from(self.tying & queen != 0)
     }
 }
 
 impl Tree for Search {
-    type Node = Frame;
+    type Node = Board;
 
     fn default_cutoff(&self) -> u32 {
-        super::row_cutoff(self.0)
+        super::row_cutoff(self.n)
     }
 
-    fn split(&self, &frame: &Frame, spawn: &mut dyn FnMut(Frame)) {
-        let Frame { lines, nearest, .. } = frame;
-        let last = self.0.saturating_sub(1);
-        let mut fill_edge = |stage, square: &dyn Fn(u32) -> (u32, u32)| {
-            for along in nearest..=last - nearest {
-                let (row, column) = square(along);
-                let ties = frame.ties + u64::from(along.min(last - along) == nearest);
-                if let Some(lines) = lines.try_place(row, column) {
-                    spawn(Frame { lines, stage, nearest, ties });
-                }
-            }
-        };
-        match frame.stage {
-            Stage::Top => (0..self.0 / 2).for_each(|nearest| {
-                spawn(Frame {
-                    lines: lines.place(0, 1 << nearest),
-                    stage: Stage::Bottom,
-                    nearest,
-                    ties: 1,
-                });
-            }),
-            Stage::Bottom => fill_edge(Stage::Left, &|column| (last, column)),
-            // A queen in the corner serves the left edge too.
-            Stage::Left if nearest == 0 => {
-                spawn(Frame { stage: Stage::Right, ties: frame.ties + 1, ..frame })
-            }
-            Stage::Left => fill_edge(Stage::Right, &|row| (row, 0)),
-            Stage::Right => fill_edge(Stage::Inside, &|row| (row, last)),
-            Stage::Inside => {
-                if let Some(row) = lines.next_row() {
-                    squares(lines.safe(row))
-                        .for_each(|queen| spawn(Frame { lines: lines.place(row, queen), ..frame }));
-                }
-            }
+    fn split(&self, board: &Board, spawn: &mut dyn FnMut(Board)) {
+        let Some(row) = self.rows_left(board).first() else { return };
+        for queen in squares(board.masks.safe() & row.allowed) {
+            spawn(Board {
+                masks: board.masks.place(queen),
+                ties: board.ties + row.ties(queen),
+                ..*board
+            });
         }
     }
 
-    fn is_small(&self, frame: &Frame) -> bool {
-        matches!(frame.stage, Stage::Inside) && frame.lines.rows_left() < POLL_ROWS
+    fn is_small(&self, board: &Board) -> bool {
+        board.masks.rows_left() < POLL_ROWS
     }
 
-    fn count(&self, frame: Frame) -> u64 {
-        match frame.stage {
-            Stage::Inside => 8 * THIRDS / frame.ties * completions(frame.lines),
-            // An edge without a safe square.
-            _ => 0,
-        }
+    fn count(&self, board: Board) -> u64 {
+        let Masks { open, left, right } = board.masks;
+        let weight = weigh(self.rows_left(&board), open, left, right, board.ties);
+        // A top queen on the middle column stays there in the mirror, so both images were kept.
+        if 2 * board.top as u32 + 1 == self.n { weight / 2 } else { weight }
     }
 }
 
-fn completions(lines: Lines) -> u64 {
-    let Some(row) = lines.next_row() else { return 1 };
-    let mut found = 0;
-    for queen in squares(lines.safe(row)) {
-        let next = lines.place(row, queen);
-        // Most boards are dead ends; seeing that here saves the call.
-        if next.next_row().is_none_or(|row| next.safe(row) != 0) {
-            found += completions(next);
-        }
+/// The weights of all completions. The masks are separate arguments so that they stay in registers.
+fn weigh(rows: &[Row], open: u32, left: u32, right: u32, ties: usize) -> u64 {
+    let Some((row, below)) = rows.split_first() else { return WEIGHTS[ties] };
+    let board = Masks { open, left, right };
+    let mut weight = 0;
+    for queen in squares(board.safe() & row.allowed) {
+        let next = board.place(queen);
+        weight += weigh(below, next.open, next.left, next.right, ties + row.ties(queen));
     }
-    found
+    weight
 }
 
 impl Solver<Queens> for Symmetry {
@@ -138,12 +142,18 @@ impl Solver<Queens> for Symmetry {
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         super::admit(n)?;
-        Ok(tree::count(&Search(n), Search(n).root(), context)? / u128::from(THIRDS))
+        if n < 2 {
+            // These boards have no four distinct edges.
+            return super::Bitboard.solve(&n, context);
+        }
+        let search = Search::new(n);
+        Ok(tree::count(&search, search.roots(), context)? / u128::from(THIRDS))
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
         super::admit(n)?;
-        tree::nodes(&Search(n), Search(n).root(), context).map(Some)
+        let search = Search::new(n);
+        tree::nodes(&search, search.roots(), context).map(Some)
     }
 
     fn is_parallel(&self) -> bool {
