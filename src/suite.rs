@@ -20,6 +20,7 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_solver(count::Bitboard)?;
     registry.add_solver(count::Symmetry)?;
     registry.add_solver(count::Frontier)?;
+    registry.add_solver(count::ColorSplit)?;
 
     registry.add_workload(network::workloads::Check)?;
     registry.add_workload(network::workloads::Perft)?;

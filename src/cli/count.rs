@@ -46,7 +46,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         "n": args.n,
         "solver": solver.name(),
         "scheduler": context.scheduler().name(),
-        "threads": context.threads(),
+        "threads": context.threads_used(),
         "simd": solver.is_vectorized().then(|| context.simd().name()),
         "seconds": seconds,
     });

@@ -1,7 +1,7 @@
 //! What a solver is given besides its case.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -19,9 +19,10 @@ pub struct Context {
     settings: ContextBuilder,
     simd: Simd,
     memory: u64,
-    stop: Stop,
-    progress: AtomicU64,
-    loads: Option<Mutex<Vec<Load>>>,
+    stop: Arc<Stop>,
+    progress: Arc<AtomicU64>,
+    threads_used: AtomicUsize,
+    loads: Option<Arc<Mutex<Vec<Load>>>>,
 }
 
 /// The settings of a [`Context`]. Each has a default.
@@ -107,8 +108,18 @@ impl Context {
 
     fn start(pool: Arc<Pool>, settings: ContextBuilder, simd: Simd, memory: u64) -> Context {
         let deadline = settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let stop = Stop::new(settings.interrupt.clone(), deadline);
-        Context { pool, settings, simd, memory, stop, progress: AtomicU64::new(0), loads: None }
+        let stop = Arc::new(Stop::new(settings.interrupt.clone(), deadline));
+        let threads_used = AtomicUsize::new(pool.threads());
+        Context {
+            pool,
+            settings,
+            simd,
+            memory,
+            stop,
+            progress: Arc::default(),
+            threads_used,
+            loads: None,
+        }
     }
 
     /// The same threads and settings for another run: no progress yet, and the whole time limit.
@@ -120,6 +131,25 @@ impl Context {
     pub(super) fn tuned(&self, cutoff: Option<u32>, simd: Simd) -> Context {
         let settings = ContextBuilder { cutoff, ..self.settings.clone() };
         Context::start(self.pool.clone(), settings, simd, self.memory)
+    }
+
+    /// The same run on fewer threads: it shares this one's deadline, progress and loads.
+    pub(crate) fn narrowed(&self, threads: usize) -> Result<Context, Error> {
+        let pool = Arc::new(Pool::new(self.scheduler(), threads)?);
+        self.threads_used.store(threads, Relaxed);
+        let (stop, progress, loads) =
+            (self.stop.clone(), self.progress.clone(), self.loads.clone());
+        Ok(Context {
+            stop,
+            progress,
+            loads,
+            ..Context::start(pool, self.settings.clone(), self.simd, self.memory)
+        })
+    }
+
+    /// The threads that did the work: fewer than [`threads`](Self::threads) after [`narrowed`](Self::narrowed).
+    pub(crate) fn threads_used(&self) -> usize {
+        self.threads_used.load(Relaxed)
     }
 
     /// How many workers [`run_tasks`](Self::run_tasks) has.
@@ -228,14 +258,14 @@ impl Context {
 
     /// Makes the workers keep their [`loads`](Self::loads), at two clock readings a task.
     pub(crate) fn recording_load(self) -> Context {
-        Context { loads: Some(Mutex::new(vec![Load::default(); self.threads()])), ..self }
+        Context { loads: Some(Arc::new(Mutex::new(vec![Load::default(); self.threads()]))), ..self }
     }
 
     /// What each worker has done; empty unless [`recording_load`](Self::recording_load).
     pub(crate) fn loads(&self) -> Vec<Load> {
         let read =
             |loads: &Mutex<Vec<Load>>| loads.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        self.loads.as_ref().map(read).unwrap_or_default()
+        self.loads.as_deref().map(read).unwrap_or_default()
     }
 }
 

@@ -145,3 +145,17 @@ macro_rules! lane_wise {
 }
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 use lane_wise;
+
+/// The lanes of a back end's vectors.
+pub(crate) fn lanes(simd: Simd) -> usize {
+    struct Lanes;
+
+    impl Kernel for Lanes {
+        type Output = usize;
+
+        fn run<V: Vector>(self) -> usize {
+            V::LANES
+        }
+    }
+    dispatch(simd, Lanes)
+}

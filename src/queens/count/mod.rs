@@ -3,6 +3,7 @@
 mod array;
 mod bitboard;
 mod classes;
+pub(crate) mod color_split;
 pub(crate) mod frontier;
 mod matrix;
 mod symmetry;
@@ -12,6 +13,7 @@ mod tests;
 pub(crate) use array::Array;
 pub(crate) use bitboard::Bitboard;
 pub(crate) use classes::Symmetric;
+pub(crate) use color_split::ColorSplit;
 pub(crate) use frontier::Frontier;
 pub(crate) use matrix::Matrix;
 pub(crate) use symmetry::Symmetry;
@@ -22,7 +24,7 @@ use crate::{Context, Error, Solver};
 pub const MAX_COUNT_SIZE: u32 = 32;
 
 /// The name of the counter that runs unless the user names another.
-pub(crate) const DEFAULT_SOLVER: &str = "bitboard";
+pub(crate) const DEFAULT_SOLVER: &str = "color-split";
 
 /// Backtrackers poll for cancellation where at least this many rows are left to fill. Smaller
 /// subtrees take a fraction of a second at worst, and their counts fit 64 bits.
@@ -33,7 +35,7 @@ const POLL_ROWS: u32 = 11;
 /// # Errors
 /// If `n` is beyond [`MAX_COUNT_SIZE`], or `context` stops the work or allows too little memory.
 pub fn count(n: u32, context: &Context) -> Result<u128, Error> {
-    Bitboard.solve(&n, context)
+    ColorSplit.solve(&n, context)
 }
 
 /// Refuses a board that is too large to count.

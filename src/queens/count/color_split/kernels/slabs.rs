@@ -1,0 +1,99 @@
+//! The tile of the counting join: placements, bit-sliced.
+//!
+//! A slab has a vector for each diagonal. Each 16-bit half of a lane belongs to one row set, and
+//! each of its bits to one placement; the bit is set if that placement is on the diagonal.
+//!
+//! ```text
+//!               row set 0          row set 1          ...  (2 * LANES row sets: a shelf)
+//! rising 0      0010000000000100   0000000010000000
+//!   ...
+//! falling n-1   0000100000000000   0100000000000001
+//! present       1111111111111111   0111111111111111
+//! ```
+//!
+//! A shelf has as many slabs as its longest row set needs.
+
+use std::ops::Range;
+
+use super::super::board::bits;
+use super::{Aligned, Generator, Listing};
+use crate::{Context, Error, simd};
+
+/// Placements of one row set in one slab.
+const DEPTH: usize = 16;
+
+pub(crate) struct Slabs {
+    words: Aligned,
+    slab_words: usize,
+    /// The slabs of each shelf.
+    pub(super) shelves: Vec<Range<usize>>,
+    /// Each row set's place across the shelves, by its tag.
+    pub(crate) places: Vec<u32>,
+    /// The most placements of one row set.
+    pub(crate) longest: usize,
+}
+
+impl Slabs {
+    /// Slices a listing whose tags are `0..sets`. With `by_length`, row sets of like length share
+    /// a shelf, which leaves fewer bits unused; otherwise a row set's place is its tag.
+    pub(crate) fn new(
+        generator: &mut Generator,
+        listing: Listing<'_>,
+        sets: usize,
+        by_length: bool,
+        context: &Context,
+    ) -> Result<Slabs, Error> {
+        let (n, lanes) = (listing.class.n(), simd::lanes(context.simd()));
+        let (mut placements, mut lengths) = (Vec::new(), vec![0; sets]);
+        generator.list(listing, context, &mut |chunk| {
+            for ((&tag, &rising), &falling) in
+                chunk.tags.iter().zip(chunk.rising).zip(chunk.falling)
+            {
+                lengths[tag as usize >> 16] += 1;
+                placements.push([tag >> 16, rising, falling]);
+            }
+            Ok(())
+        })?;
+
+        let mut order: Vec<usize> = (0..sets).collect();
+        if by_length {
+            // Longest first, so that the shelf left part empty is the shallowest.
+            order.sort_by_key(|&set| std::cmp::Reverse(lengths[set]));
+        }
+        let (mut places, mut shelves, mut slabs) = (vec![0; sets], Vec::new(), 0);
+        (0..).zip(&order).for_each(|(place, &set)| places[set] = place);
+        for shelf in order.chunks(2 * lanes) {
+            let longest = shelf.iter().fold(1, |longest: usize, &set| longest.max(lengths[set]));
+            shelves.push(slabs..slabs + longest.div_ceil(DEPTH));
+            slabs += longest.div_ceil(DEPTH);
+        }
+
+        let slab_words = (2 * n + 1) * lanes;
+        let mut words = Aligned::zeroed(slabs * slab_words);
+        let longest = lengths.iter().copied().max().unwrap_or(0);
+        let home = |&place: &u32| {
+            let (shelf, half, lane) =
+                (place as usize / (2 * lanes), place as usize / lanes % 2, place as usize % lanes);
+            (shelves[shelf].start * slab_words + lane, DEPTH * half)
+        };
+        let homes: Vec<_> = places.iter().map(home).collect();
+        for placements in placements.chunks(1 << 16) {
+            context.check()?;
+            for &[set, rising, falling] in placements {
+                lengths[set as usize] -= 1;
+                let ((first_word, first_bit), index) = (homes[set as usize], lengths[set as usize]);
+                let slab = &mut words.words_mut()[first_word + index / DEPTH * slab_words..];
+                let mut mark = |line: usize| slab[line * lanes] |= 1 << (first_bit + index % DEPTH);
+                bits(rising).for_each(&mut mark);
+                bits(falling).for_each(|diagonal| mark(n + diagonal));
+                mark(2 * n);
+            }
+        }
+        Ok(Slabs { words, slab_words, shelves, places, longest })
+    }
+
+    #[inline(always)]
+    pub(super) fn slab(&self, index: usize) -> &[u32] {
+        &self.words.words()[index * self.slab_words..][..self.slab_words]
+    }
+}
