@@ -1,7 +1,7 @@
 //! The one list of workloads and solvers.
 
 use crate::network::{self, ArrayChecker, BitboardChecker};
-use crate::queens::{Queens, count};
+use crate::queens::{Completion, Queens, count, solve};
 use crate::{Error, Registry};
 
 impl Registry {
@@ -28,6 +28,12 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_workload(network::workloads::Search)?;
     network::workloads::add_playable::<ArrayChecker>(registry)?;
     network::workloads::add_playable::<BitboardChecker>(registry)?;
+
+    registry.add_workload(Completion)?;
+    registry.add_solver(solve::Backtrack)?;
+    registry.add_solver(solve::Sat)?;
+    registry.add_solver(solve::MinConflicts)?;
+    registry.add_solver(solve::Auto)?;
 
     Ok(())
 }

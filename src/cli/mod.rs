@@ -12,6 +12,7 @@ mod progress;
 mod report;
 mod solve;
 mod values;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -43,6 +44,8 @@ enum Command {
     Count(count::Args),
     /// Place queens on a board, or complete one; list or count the solutions
     Solve(solve::Args),
+    /// Check a placement of queens, or a stream of them
+    Verify(verify::Args),
     /// The board game Network: check moves, count them, and play
     Network(network::Args),
     /// Print a completion script for a shell
@@ -62,6 +65,8 @@ enum Outcome {
     Yes,
     /// Illegal, invalid, unsatisfiable, incomplete, wrong or slower: exit code 1.
     No,
+    /// The solver gave up with no answer: exit code 3, as for a timeout.
+    Unknown,
 }
 
 /// Runs the `queenside` command line, from this process's arguments, on the solvers of `registry`.
@@ -75,6 +80,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
         Command::Completions(args) => completions::run(&args, &shell),
         Command::Count(args) => count::run(&args, &shell),
         Command::Solve(args) => solve::run(&args, &shell),
+        Command::Verify(args) => verify::run(&args),
         Command::Network(args) => network::run(&args, &shell),
     };
     exit_code(outcome)
@@ -85,6 +91,7 @@ fn exit_code(outcome: Result<Outcome, Error>) -> ExitCode {
     ExitCode::from(match outcome {
         Ok(Outcome::Yes) => 0,
         Ok(Outcome::No) => 1,
+        Ok(Outcome::Unknown) => 3,
         Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
             output::note(format_args!("error: {error}"));

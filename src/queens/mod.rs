@@ -1,7 +1,9 @@
 //! N-Queens: place N queens on an N by N board so that none attacks another.
 
 mod bits;
+mod completion;
 pub(crate) mod count;
+mod generate;
 pub(crate) mod known;
 pub(crate) mod notation;
 mod placement;
@@ -11,9 +13,11 @@ mod square;
 pub(crate) mod verify;
 mod workload;
 
+pub use completion::Completion;
 pub use count::{MAX_COUNT_SIZE, count};
 pub use placement::Placement;
 pub use puzzle::{MAX_BOARD_SIZE, Puzzle};
+pub use solve::{Answer, solve};
 pub use square::{Diagonal, Square};
 pub use verify::{Fault, verify};
 pub use workload::Queens;

@@ -14,7 +14,7 @@ const DENSE_SIZE: u32 = 1 << 14;
 
 /// A board on which to place a queen in every row, with any constraints.
 ///
-/// ```ignore
+/// ```
 /// use queenside::Context;
 /// use queenside::queens::{self, Answer, Puzzle, Square};
 ///

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::queens::Placement;
+use super::svg;
+use crate::Error;
+use crate::queens::{Placement, Puzzle, Square};
 
 /// The largest board that is drawn unless the user asks: 120 characters wide.
 const LARGEST_DRAWN: u32 = 40;
@@ -17,22 +19,36 @@ pub(crate) enum Format {
     Algebraic,
     /// A line per solution: Q7/4Q3/7Q/...
     Fen,
+    /// A picture of one solution
+    Svg,
 }
 
 impl Format {
     pub(crate) fn default_for(size: u32) -> Format {
         if size <= LARGEST_DRAWN { Format::Grid } else { Format::Columns }
     }
+
+    /// Refuses a board that is too large for this format.
+    pub(crate) fn admit(self, size: u32) -> Result<(), Error> {
+        if self == Format::Svg && size > svg::MAX_SIZE {
+            let limit = svg::MAX_SIZE;
+            return Err(Error::Input(format!(
+                "N = {size} is too large for svg: the limit is {limit}"
+            )));
+        }
+        Ok(())
+    }
 }
 
-pub(crate) struct Writer<W> {
+pub(crate) struct Writer<'a, W> {
+    pub(crate) puzzle: &'a Puzzle,
     pub(crate) out: W,
     pub(crate) format: Format,
     /// The number of the first column in [`Format::Columns`].
     pub(crate) base: u32,
 }
 
-impl<W: Write> Writer<W> {
+impl<W: Write> Writer<'_, W> {
     /// Writes the solution with this `number` in a listing.
     pub(crate) fn case(&mut self, number: u64, placement: &Placement) -> io::Result<()> {
         if self.format != Format::Grid {
@@ -44,41 +60,49 @@ impl<W: Write> Writer<W> {
     }
 
     pub(crate) fn board(&mut self, placement: &Placement) -> io::Result<()> {
-        let (out, size) = (&mut self.out, placement.size());
-        let mut digits = itoa::Buffer::new();
-        for queen in placement.squares() {
-            let (before, after) = (queen.column, size - 1 - queen.column);
-            if queen.row > 0 {
-                out.write_all(match self.format {
-                    Format::Grid => b"\n",
-                    Format::Columns | Format::Algebraic => b" ",
-                    Format::Fen => b"/",
-                })?;
+        let (out, size, base) = (&mut self.out, placement.size(), self.base);
+        match self.format {
+            Format::Grid => placement.columns().try_for_each(|column| {
+                empty_squares(out, column)?;
+                out.write_all(b"Q  ")?;
+                empty_squares(out, size - 1 - column)?;
+                out.write_all(b"\n")
+            }),
+            Format::Columns => {
+                line(out, placement, b" ", |out, queen| number(out, queen.column + base))
             }
-            match self.format {
-                Format::Grid => {
-                    empty_squares(out, before)?;
-                    out.write_all(b"Q  ")?;
-                    empty_squares(out, after)?;
-                }
-                Format::Columns => out.write_all(digits.format(before + self.base).as_bytes())?,
-                Format::Algebraic => {
-                    out.write_all(queen.file(&mut [0; 7]))?;
-                    out.write_all(digits.format(size - queen.row).as_bytes())?;
-                }
-                Format::Fen => {
-                    if before > 0 {
-                        out.write_all(digits.format(before).as_bytes())?;
-                    }
-                    out.write_all(b"Q")?;
-                    if after > 0 {
-                        out.write_all(digits.format(after).as_bytes())?;
-                    }
-                }
-            }
+            Format::Algebraic => line(out, placement, b" ", |out, queen| {
+                out.write_all(queen.file(&mut [0; 7]))?;
+                number(out, size - queen.row)
+            }),
+            Format::Fen => line(out, placement, b"/", |out, queen| {
+                let gap = |out: &mut W, width| if width > 0 { number(out, width) } else { Ok(()) };
+                gap(out, queen.column)?;
+                out.write_all(b"Q")?;
+                gap(out, size - 1 - queen.column)
+            }),
+            Format::Svg => svg::write(out, self.puzzle, placement),
         }
-        if size == 0 && self.format == Format::Grid { Ok(()) } else { out.write_all(b"\n") }
     }
+}
+
+fn line<W: Write>(
+    out: &mut W,
+    placement: &Placement,
+    separator: &[u8; 1],
+    write_queen: impl Fn(&mut W, Square) -> io::Result<()>,
+) -> io::Result<()> {
+    for queen in placement.squares() {
+        if queen.row > 0 {
+            out.write_all(separator)?;
+        }
+        write_queen(out, queen)?;
+    }
+    out.write_all(b"\n")
+}
+
+fn number(out: &mut impl Write, number: u32) -> io::Result<()> {
+    out.write_all(itoa::Buffer::new().format(number).as_bytes())
 }
 
 fn empty_squares(out: &mut impl Write, count: u32) -> io::Result<()> {

@@ -1,11 +1,13 @@
 //! The solutions of a small board without constraints, in lexicographic order: three masks a row,
 //! as in the `bitboard` counter, on a stack that can be left and resumed.
 
-use super::Step;
+use super::{Effort, Resumable, Step};
 use crate::queens::Placement;
 
 /// A set of columns is a 32-bit word.
-pub(super) const MAX_SIZE: u32 = 32;
+const MAX_SIZE: u32 = 32;
+
+const NODE_EFFORT: Effort = 4;
 
 /// Progress is judged from the queens of this many rows.
 const PROGRESS_ROWS: usize = 4;
@@ -34,8 +36,13 @@ impl Plain {
         Plain { size: size as usize, depth: Some(0), rows }
     }
 
-    /// Searches on, placing at most `effort` queens.
-    pub(super) fn step(&mut self, effort: &mut u64) -> Step {
+    fn columns(&self, rows: usize) -> impl DoubleEndedIterator<Item = u32> {
+        self.rows[..=rows].windows(2).map(|pair| (pair[0].open ^ pair[1].open).trailing_zeros())
+    }
+}
+
+impl Resumable for Plain {
+    fn step(&mut self, effort: &mut Effort) -> Step {
         let Some(mut depth) = self.depth.take() else { return Step::Exhausted };
         if self.size == 0 {
             return Step::Found(Placement::new(Vec::new()));
@@ -46,7 +53,7 @@ impl Plain {
                 let Some(above) = depth.checked_sub(1) else { return Step::Exhausted };
                 (depth, row) = (above, self.rows[above]);
             }
-            *effort -= 1;
+            *effort = effort.saturating_sub(NODE_EFFORT);
             let queen = row.untried & row.untried.wrapping_neg();
             row.untried ^= queen;
             self.rows[depth] = row;
@@ -62,14 +69,9 @@ impl Plain {
         Step::Paused
     }
 
-    /// The fraction of the search that is done, supposing that all columns are alike.
-    pub(super) fn done(&self) -> f64 {
+    fn done(&self) -> f64 {
         let Some(depth) = self.depth else { return 1.0 };
         let columns = self.columns(depth.min(PROGRESS_ROWS)).rev();
         columns.fold(0.0, |below, column| (f64::from(column) + below) / self.size as f64)
-    }
-
-    fn columns(&self, rows: usize) -> impl DoubleEndedIterator<Item = u32> {
-        self.rows[..=rows].windows(2).map(|pair| (pair[0].open ^ pair[1].open).trailing_zeros())
     }
 }

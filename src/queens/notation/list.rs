@@ -1,0 +1,66 @@
+//! Lists of columns: `2 4 1 3`, `[1, 3, 0, 2]`, `2 _ _ 3`.
+
+use super::pieces::{Piece, Place, is_digits};
+use crate::Error;
+
+/// Stands for the column of a row without a queen.
+pub(super) const EMPTY: u32 = u32::MAX;
+
+/// The digits of a whole number, which a spreadsheet may have written as `4.0`.
+pub(super) fn digits(token: &str) -> Option<&str> {
+    let (whole, fraction) =
+        token.split_at(token.bytes().position(|b| b == b'.').unwrap_or(token.len()));
+    (is_digits(whole) && fraction.bytes().skip(1).all(|digit| digit == b'0')).then_some(whole)
+}
+
+pub(super) fn parse(piece: &Piece, columns: &mut Vec<u32>) -> Result<(), Error> {
+    for token in piece.tokens() {
+        if token.follows_gap {
+            return Err(token.place.error("an entry is missing before this; write _ for no queen"));
+        }
+        columns.push(match token.text {
+            "_" | "." | "·" | "-" | "?" | "-1" => EMPTY,
+            text => token.number(digits(text).unwrap_or(text), "a column number")?,
+        });
+    }
+    Ok(())
+}
+
+/// Drops the label of `q = [2, 4, 1, 3]` or `Solution 1: 2 4 1 3`.
+pub(super) fn drop_label(piece: &mut Piece) {
+    let Some(end) = piece.text.bytes().take(32).position(|byte| matches!(byte, b':' | b'=')) else {
+        return;
+    };
+    let rest = Piece { text: piece.text[end + 1..].to_owned(), start: piece.place(end + 1) };
+    let is_list = rest.tokens().take(4).filter(|token| is_digits(token.text)).count() == 4
+        || rest.text.trim_start().starts_with('[');
+    if is_list {
+        *piece = rest;
+    }
+}
+
+/// The base that the values show: only a list from 0 has a 0, and only one from 1 has `size`.
+pub(super) fn evident_base(columns: &[u32], size: u32) -> Option<u32> {
+    match (columns.contains(&0), columns.contains(&size)) {
+        (true, false) => Some(0),
+        (false, true) => Some(1),
+        _ => None,
+    }
+}
+
+/// The base of a list of given queens, in which a 0 might also be a row without a queen.
+pub(super) fn puzzle_base(columns: &[u32], size: u32, place: Place) -> Result<u32, Error> {
+    let count = |value| columns.iter().filter(|&&column| column == value).count();
+    let (zeros, empty) = (count(0), count(EMPTY));
+    match evident_base(columns, size) {
+        Some(base) if zeros <= 1 => Ok(base),
+        // The base makes no difference: no queens, or a full list that repeats a column.
+        None if empty == columns.len() || zeros + empty == 0 && columns.len() == size as usize => {
+            Ok(1)
+        }
+        _ => Err(place.error(
+            "it is ambiguous whether these columns count from 0 or from 1; say which with \
+             --base 0 or --base 1 (with --base 1, a 0 is a row without a queen)",
+        )),
+    }
+}
