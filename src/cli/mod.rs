@@ -3,6 +3,7 @@
 mod bench;
 mod completions;
 mod count;
+mod diff;
 mod list;
 mod lists;
 mod network;
@@ -40,6 +41,8 @@ enum Command {
     Bench(Box<bench::Args>),
     /// Print the tables of stored results
     Report(report::Args),
+    /// Compare two stored runs; exit 1 if the new one is slower
+    Diff(diff::Args),
     /// Count the solutions of N-Queens
     Count(count::Args),
     /// Place queens on a board, or complete one; list or count the solutions
@@ -77,6 +80,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
         Command::List(args) => list::run(&args, &shell),
         Command::Bench(args) => bench::run(&args, &shell),
         Command::Report(args) => report::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Completions(args) => completions::run(&args, &shell),
         Command::Count(args) => count::run(&args, &shell),
         Command::Solve(args) => solve::run(&args, &shell),

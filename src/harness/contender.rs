@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::erased::{AnyInput, Judgement, Timing};
 use super::pace::Pace;
 use super::plan::{Row, Runner};
-use super::usage;
+use super::{gauge, usage};
 use crate::samples::{Effort, Sample, Status, one_line, rounded};
 use crate::{Context, Error, Verdict};
 
@@ -45,7 +45,7 @@ pub(crate) struct Contender<'a> {
     /// The same with its check.
     cost: Duration,
     seconds: Vec<f64>,
-    spent: Duration,
+    pub(super) spent: Duration,
 }
 
 /// The totals of a batch of runs.
@@ -54,6 +54,8 @@ pub(crate) struct Batch {
     pub(crate) runs: u64,
     pub(crate) wall: Duration,
     cpu: Option<Duration>,
+    /// The mean of the readings before and after.
+    gauge: Option<Duration>,
 }
 
 impl<'a> Contender<'a> {
@@ -102,7 +104,11 @@ impl<'a> Contender<'a> {
 
     /// The mean of the latest batch.
     pub(crate) fn last_run(&self) -> Batch {
-        Batch { runs: 1, wall: self.run_time, cpu: None }
+        Batch { runs: 1, wall: self.run_time, cpu: None, gauge: None }
+    }
+
+    pub(super) fn may_go_on(&self) -> bool {
+        self.status().is_finished() && self.spent < self.pace.budget
     }
 
     /// Whether it needs no more samples.
@@ -158,8 +164,10 @@ impl<'a> Contender<'a> {
     }
 
     fn run_with(&mut self, runs: u64, context: Option<&Context>) -> Result<Batch, Error> {
+        let gauge_before = gauge::read();
         let started = Instant::now();
-        let mut batch = Batch { runs: 0, wall: Duration::ZERO, cpu: Some(Duration::ZERO) };
+        let mut batch =
+            Batch { runs: 0, wall: Duration::ZERO, cpu: Some(Duration::ZERO), gauge: None };
         let stretch = match self.row.runner {
             Runner::Solver { .. } => STRETCH.as_nanos() / self.run_time.as_nanos().max(1),
             Runner::Program(_) => 1,
@@ -182,7 +190,7 @@ impl<'a> Contender<'a> {
         }
         let runs = batch.runs.max(1) as f64;
         (self.run_time, self.cost) = (batch.wall.div_f64(runs), started.elapsed().div_f64(runs));
-        Ok(batch)
+        Ok(Batch { gauge: Some((gauge_before + gauge::read()) / 2), ..batch })
     }
 
     fn time(&self, runs: u64, context: &Context) -> Result<Timing, Error> {
@@ -211,7 +219,7 @@ impl<'a> Contender<'a> {
             _ => (Status::Failed, error.to_string(), elapsed),
         };
         self.failure = Some((status, note));
-        Ok(Batch { runs: 1, wall, cpu: None })
+        Ok(Batch { runs: 1, wall, cpu: None, gauge: None })
     }
 
     /// Makes a sample of `batch`, with the status as it stands.
@@ -230,6 +238,7 @@ impl<'a> Contender<'a> {
             // A coarse clock may not have moved at all.
             seconds: per_run(batch.wall.max(Duration::from_nanos(1))),
             cpu_seconds: batch.cpu.map(per_run),
+            gauge_seconds: batch.gauge.map(|gauge| rounded(gauge.as_secs_f64())),
             batch: runs,
             effort: self.effort.clone(),
             answer: clipped(answer, LONGEST_ANSWER),

@@ -137,14 +137,13 @@ impl Benchmark<'_> {
     }
 }
 
-/// Samples in rounds, each started by the next row, so that drift hits all alike.
-pub(crate) fn in_rounds(contenders: &mut [&mut Contender]) -> Result<(), Error> {
-    contenders.iter_mut().try_for_each(|contender| contender.warm_up())?;
-    while contenders.iter().any(|contender| !contender.is_done()) {
-        for contender in contenders.iter_mut().filter(|contender| !contender.is_done()) {
-            contender.take_sample()?;
-        }
-        contenders.rotate_left(1);
+/// Samples in turns, so that drift hits all alike: the next turn goes to the row that has had the
+/// least time, and one whose interval is tight stays in until the others are done too.
+pub(crate) fn in_turns(_: &dyn AnyCase, contenders: &mut [Contender]) -> Result<(), Error> {
+    contenders.iter_mut().try_for_each(Contender::warm_up)?;
+    while !contenders.iter().all(Contender::is_done) {
+        let waiting = contenders.iter_mut().filter(|contender| contender.may_go_on());
+        waiting.min_by_key(|contender| contender.spent).map_or(Ok(()), Contender::take_sample)?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ pub(crate) mod command;
 pub(crate) mod contender;
 mod context;
 pub(crate) mod erased;
+mod gauge;
 pub(crate) mod machine;
 pub(crate) mod measure;
 mod memory;

@@ -33,7 +33,7 @@ pub(super) enum Tone {
     Plain,
     /// The clear winner of its column.
     Best,
-    /// Wrong, failed or slower.
+    /// Wrong or failed.
     Bad,
 }
 

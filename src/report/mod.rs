@@ -1,5 +1,6 @@
 //! Samples in; tables, plots and pages out. Nothing here runs a solver.
 
+mod diff;
 mod document;
 mod folder;
 mod formats;
@@ -15,6 +16,7 @@ mod tests;
 mod units;
 pub(crate) mod warnings;
 
+pub(crate) use diff::Diff;
 pub(crate) use folder::refuse_foreign_pages;
 
 use crate::Error;

@@ -5,6 +5,8 @@ use crate::samples::{Host, Results, Series, quantile, sorted};
 
 /// The share of the CPUs that other work may take before the machine counts as busy.
 const BUSY: f64 = 0.15;
+/// How much the slowest tenth of the gauge readings may exceed the fastest tenth.
+const UNSTEADY: f64 = 0.15;
 /// An outlier lies this many interquartile ranges beyond a quartile: Tukey's outer fence.
 const FENCE: f64 = 3.0;
 /// It is also this far from the median, since tight quartiles would make outliers of trifles.
@@ -28,28 +30,45 @@ pub(crate) fn of_set_up(host: &Host, most_threads: Option<usize>) -> Vec<String>
 
 /// What shows only afterwards.
 pub(crate) fn of_noise(results: &Results) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if let Some(load) =
-        results.host.as_ref().and_then(|host| host.other_load).filter(|&it| it > BUSY)
-    {
-        warnings.push(format!(
-            "the machine was busy: other work took {} of the CPUs; stop it and measure again",
-            units::percent(load)
-        ));
-    }
-    let name = |series: &Series| {
-        format!("{} on {} {}", series.key.setup.label(false), series.key.workload, series.key.case)
+    [of_load(results), of_speed(results), of_outliers(results)].into_iter().flatten().collect()
+}
+
+pub(super) fn of_load(results: &Results) -> Option<String> {
+    let load = results.host.as_ref()?.other_load.filter(|&load| load > BUSY)?;
+    Some(format!(
+        "the machine was busy: other work took {} of the CPUs; stop it and measure again",
+        units::percent(load)
+    ))
+}
+
+fn of_speed(results: &Results) -> Option<String> {
+    let conditions = results.series().iter().flat_map(|series| &series.conditions);
+    let readings = sorted(&Vec::from_iter(conditions.filter_map(|it| it.gauge_seconds)));
+    let swing =
+        (readings.len() >= 20).then(|| quantile(&readings, 0.9) / quantile(&readings, 0.1) - 1.0);
+    Some(format!(
+        "the machine's own speed varied by {}, as when cores are shared or the clock rate moves; \
+         use a quieter machine, or add launches with --append",
+        units::percent(swing.filter(|&swing| swing > UNSTEADY)?)
+    ))
+}
+
+fn of_outliers(results: &Results) -> Option<String> {
+    let disturbed = results.series().iter().filter(|series| has_outliers(series));
+    let names: Vec<_> = disturbed.map(cell_name).collect();
+    let cells = match &names[..] {
+        [] => return None,
+        [only] => only.clone(),
+        [first, ..] => format!("{} cells, such as {first}", names.len()),
     };
-    let disturbed: Vec<_> =
-        results.series().iter().filter(|it| has_outliers(it)).map(name).collect();
-    if !disturbed.is_empty() {
-        warnings.push(format!(
-            "outliers among the samples of {}; the median resists a few, but for tighter \
-             intervals stop other programs or raise --budget",
-            units::some_of(&disturbed)
-        ));
-    }
-    warnings
+    Some(format!(
+        "outliers among the samples of {cells}; the median resists a few, but for tighter \
+         intervals stop other programs or raise --budget"
+    ))
+}
+
+pub(super) fn cell_name(series: &Series) -> String {
+    format!("{} on {} {}", series.key.setup.label(false), series.key.workload, series.key.case)
 }
 
 fn has_outliers(series: &Series) -> bool {

@@ -12,7 +12,7 @@ mod write;
 pub(crate) use dialect::{csv_line, guard_formula, one_line};
 pub(crate) use estimate::{Estimate, median, quantile, sorted};
 pub(crate) use host::{FORMAT_VERSION, Host, WorkloadInfo};
-pub(crate) use results::{Results, Series};
+pub(crate) use results::{Conditions, Results, Series};
 pub(crate) use write::{Existing, Recorder};
 
 pub(crate) const SAMPLES_FILE: &str = "samples.csv";
@@ -123,6 +123,8 @@ pub(crate) struct Sample {
     pub(crate) seconds: f64,
     /// The CPU time of all threads per run.
     pub(crate) cpu_seconds: Option<f64>,
+    /// What a fixed piece of work took at the time: the machine's own slowness.
+    pub(crate) gauge_seconds: Option<f64>,
     /// How many runs the times are the mean of.
     pub(crate) batch: u64,
     /// Which start of the program took it, from 1: `--append` adds a launch.

@@ -5,7 +5,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::{Effort, Key, Sample, Setup, Status, dialect, one_line};
 
 /// The columns of `samples.csv`. The free text comes last, where a cut does no harm.
-pub(super) const COLUMNS: [&str; 20] = [
+pub(super) const COLUMNS: [&str; 21] = [
     "workload",
     "case",
     "solver",
@@ -17,6 +17,7 @@ pub(super) const COLUMNS: [&str; 20] = [
     "status",
     "n",
     "cpu_seconds",
+    "gauge_seconds",
     "batch",
     "launch",
     "nodes",
@@ -178,6 +179,7 @@ impl Row<'_> {
             status,
             seconds,
             cpu_seconds: self.time("cpu_seconds")?,
+            gauge_seconds: self.time("gauge_seconds")?.filter(|&seconds| seconds > 0.0),
             batch: self.count("batch")?.unwrap_or(1),
             launch: self.count("launch")?.unwrap_or(1),
             effort: self.effort()?,

@@ -14,6 +14,7 @@ pub(crate) struct Results {
     pub(crate) host: Option<Host>,
     series: Vec<Series>,
     places: HashMap<Key, usize>,
+    pub(super) last_launch: u32,
 }
 
 /// The samples of one cell.
@@ -24,13 +25,20 @@ pub(crate) struct Series {
     pub(crate) status: Status,
     /// The times of the runs that finished.
     pub(crate) seconds: Vec<f64>,
-    /// The launch that took each of those.
-    pub(crate) launches: Vec<u32>,
+    /// For each of those.
+    pub(crate) conditions: Vec<Conditions>,
     pub(crate) cpu_seconds: Vec<f64>,
     pub(crate) effort: Effort,
     pub(crate) answer: String,
     pub(crate) note: String,
     last_launch: u32,
+}
+
+/// The circumstances of a sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Conditions {
+    pub(crate) launch: u32,
+    pub(crate) gauge_seconds: Option<f64>,
 }
 
 impl Series {
@@ -49,7 +57,8 @@ impl Series {
         self.size = self.size.or(sample.size);
         if sample.status.is_finished() {
             self.seconds.push(sample.seconds);
-            self.launches.push(sample.launch);
+            self.conditions
+                .push(Conditions { launch: sample.launch, gauge_seconds: sample.gauge_seconds });
             self.cpu_seconds.extend(sample.cpu_seconds);
             if sample.effort != Effort::default() {
                 let nodes = sample.effort.nodes.or(self.effort.nodes);
@@ -82,6 +91,7 @@ impl Results {
     }
 
     pub(crate) fn add(&mut self, sample: Sample) {
+        self.last_launch = self.last_launch.max(sample.launch);
         let place = self.places.get(&sample.key).copied().unwrap_or_else(|| {
             self.places.insert(sample.key.clone(), self.series.len());
             self.series.push(Series { key: sample.key.clone(), ..Series::default() });
@@ -90,17 +100,12 @@ impl Results {
         self.series[place].add(sample);
     }
 
+    pub(crate) fn get(&self, key: &Key) -> Option<&Series> {
+        self.places.get(key).map(|&place| &self.series[place])
+    }
+
     /// In the order of their first samples.
     pub(crate) fn series(&self) -> &[Series] {
         &self.series
-    }
-
-    pub(super) fn last_launch(&self) -> u32 {
-        self.series
-            .iter()
-            .flat_map(|series| [&series.last_launch].into_iter().chain(&series.launches))
-            .copied()
-            .max()
-            .unwrap_or(0)
     }
 }

@@ -75,7 +75,7 @@ impl Recorder {
         resume(&mut file, &kept, &header).map_err(Error::io(path.display()))?;
         host.write(folder)?;
         results.host = Some(host);
-        let launch = results.last_launch().saturating_add(1);
+        let launch = results.last_launch.saturating_add(1);
         Ok(Recorder { results, launch, store: Some((folder.to_owned(), file)) })
     }
 
@@ -144,6 +144,7 @@ fn row(sample: &Sample) -> String {
         sample.status.name().into(),
         optional(sample.size),
         optional(sample.cpu_seconds),
+        optional(sample.gauge_seconds),
         sample.batch.to_string(),
         sample.launch.to_string(),
         optional(effort.nodes),

@@ -53,8 +53,6 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     let monitor = Monitor::new(recorder, &args.layout)?;
     let counts_nodes = !args.no_nodes;
     let benchmark = Benchmark { plan: &plan, pace, counts_nodes, settings, observer: &monitor };
-    let measured = monitor.watch(shell, || {
-        benchmark.run(&|_, _| true, &mut |_, all| measure::in_rounds(&mut Vec::from_iter(all)))
-    });
+    let measured = monitor.watch(shell, || benchmark.run(&|_, _| true, &mut measure::in_turns));
     monitor.conclude(measured)
 }

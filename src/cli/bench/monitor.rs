@@ -110,8 +110,8 @@ impl<'a> Monitor<'a> {
         });
         warnings::of_noise(&folders[0]).iter().for_each(|warning| output::warning(warning));
         let printed = self.layout.print(&report(self.layout.view())?);
-        measured.and(finished).and(saved).and(printed)?;
-        Ok(if self.saw_fault.load(Relaxed) { Outcome::No } else { Outcome::Yes })
+        measured.and(finished).and(saved)?;
+        if self.saw_fault.load(Relaxed) { Ok(Outcome::No) } else { printed.map(|()| Outcome::Yes) }
     }
 }
 

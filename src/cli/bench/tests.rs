@@ -34,7 +34,7 @@ fn samples(entry: &dyn AnyEntry, cases: usize, pace: Pace) -> Vec<Sample> {
     plan.cases.truncate(cases);
     let settings = Context::builder();
     Benchmark { plan: &plan, pace, counts_nodes: false, settings, observer: &log }
-        .run(&|_, _| true, &mut |_, all| measure::in_rounds(&mut Vec::from_iter(all)))
+        .run(&|_, _| true, &mut measure::in_turns)
         .unwrap();
     log.0.into_inner()
 }

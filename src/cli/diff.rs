@@ -1,0 +1,42 @@
+//! `queenside diff`.
+
+use std::path::PathBuf;
+
+use super::{Outcome, output, report};
+use crate::Error;
+use crate::report::Diff;
+use crate::samples::Results;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The results from before the change
+    #[arg(value_name = "OLD_DIR")]
+    old: PathBuf,
+    /// The results from after it
+    #[arg(value_name = "NEW_DIR")]
+    new: PathBuf,
+    /// The least slowdown that counts as a regression
+    #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = percent)]
+    #[arg(allow_negative_numbers = true)]
+    threshold: f64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    let number = number.filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    number.ok_or("write a percentage of zero or more, like 5 or 2.5")
+}
+
+pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+    let old = Results::open(&args.old, &output::warning)?;
+    let new = Results::open(&args.new, &output::warning)?;
+    let diff = Diff::new(&old, &new, args.threshold / 100.0)?;
+    diff.warnings().iter().for_each(|warning| output::warning(warning));
+    let text = if args.json { diff.json().to_string() } else { diff.text(report::text_width()) };
+    let printed = output::line(text.trim_end());
+    // A reader that stops early, such as `head`, must not turn a regression into a success.
+    if diff.has_regression() { Ok(Outcome::No) } else { printed.map(|()| Outcome::Yes) }
+}

@@ -1,0 +1,57 @@
+use super::*;
+use crate::samples::{Key, Sample, Setup};
+
+/// Thirty samples with 1% of scatter for each state of the machine, given as (gauge, seconds).
+fn run(seed: u64, states: &[(f64, f64)]) -> Results {
+    let (mut results, mut random) = (Results::default(), oorandom::Rand32::new(seed));
+    for &(gauge, seconds) in states.iter().flat_map(|state| [state; 30]) {
+        let mut scattered = |value| value * (1.0 + 0.01 * f64::from(random.rand_float()));
+        let (seconds, gauge_seconds) = (scattered(seconds), Some(scattered(gauge)));
+        results.add(Sample { seconds, gauge_seconds, ..sample(Status::Ok) });
+    }
+    results
+}
+
+fn sample(status: Status) -> Sample {
+    let key = Key { setup: Setup { threads: 1, ..Setup::default() }, ..Key::default() };
+    Sample { key, status, seconds: 1.0, ..Sample::default() }
+}
+
+fn finding(old: &[(f64, f64)], new: &[(f64, f64)], threshold: f64) -> Finding {
+    Diff::new(&run(1, old), &run(2, new), threshold).unwrap().pairs[0].finding
+}
+
+#[test]
+fn a_change_must_be_significant_and_over_the_threshold() {
+    let against = |seconds, threshold| finding(&[(1.0, 1.0)], &[(1.0, seconds)], threshold);
+    assert_eq!(against(1.2, 0.05), Finding::Slower);
+    assert_eq!(against(1.2, 0.25), Finding::Same);
+    assert_eq!(against(1.02, 0.0), Finding::Same);
+    assert_eq!(against(0.8, 0.05), Finding::Faster);
+}
+
+#[test]
+fn a_slow_spell_of_the_machine_is_not_blamed_on_the_code() {
+    let (fast, slow) = ((1.0, 1.0), (1.22, 1.45));
+    assert_eq!(finding(&[fast], &[slow, slow, fast], 0.05), Finding::Same);
+    assert_eq!(finding(&[fast], &[slow], 0.05), Finding::Unclear);
+    assert_eq!(finding(&[fast], &[(1.22, 3.0)], 0.05), Finding::Slower);
+}
+
+#[test]
+fn a_slow_spell_of_the_old_run_hides_no_slowdown() {
+    let (fast, slow) = ((1.0, 1.0), (1.22, 1.45));
+    assert_eq!(finding(&[slow, slow, fast], &[(1.0, 1.2)], 0.05), Finding::Slower);
+}
+
+#[test]
+fn losing_an_answer_is_a_regression() {
+    let old = run(1, &[(1.0, 1.0)]);
+    for status in [Status::Wrong, Status::Timeout, Status::Failed] {
+        let mut new = Results::default();
+        new.add(sample(status));
+        assert!(Diff::new(&old, &new, 0.05).unwrap().has_regression());
+        assert!(!Diff::new(&new, &old, 0.05).unwrap().has_regression());
+    }
+    assert!(Diff::new(&old, &Results::default(), 0.05).is_err());
+}
