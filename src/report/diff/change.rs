@@ -41,6 +41,9 @@ impl Change {
         // The fastest state that both runs saw.
         let state = fastest_state(old).zip(fastest_state(new)).map(|(old, new)| old.max(new));
         let threads = old.key.setup.threads;
+        // A program that mostly waits does not feel the machine's speed.
+        let cpu_share =
+            median(&old.cpu_seconds).zip(median(&old.seconds)).map(|(cpu, wall)| cpu / wall);
         let (old, new) = (Side::of(old, state)?, Side::of(new, state)?);
         let allowance = match (state, threads) {
             (None, _) => LEAST_ALLOWANCE,
@@ -50,6 +53,7 @@ impl Change {
         let launches = old.launches.min(new.launches) as f64;
         let width = old.width.hypot(new.width) + allowance / launches.sqrt();
         let drift = old.gauge.zip(new.gauge).map_or(0.0, |(old, new)| (new / old).ln());
+        let drift = drift * cpu_share.unwrap_or(1.0).min(1.0);
         let ratio = new.median / old.median;
         Some(Change {
             old: old.median,

@@ -31,11 +31,11 @@ struct Pair<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Finding {
-    /// No change that is both significant and over the threshold.
+    /// The change is within the threshold.
     Same,
     Faster,
     Slower,
-    /// The machine's own speed differed too much to tell.
+    /// The change is over the threshold but not significant, or the machine's speed may hide one.
     Unclear,
     /// It is wrong, or it finished before and does not now.
     Broken,
@@ -47,7 +47,9 @@ impl Finding {
         match change {
             Some(it) if it.low > 1.0 && it.ratio() > 1.0 + threshold => Finding::Slower,
             Some(it) if it.high < 1.0 && it.ratio() < 1.0 / (1.0 + threshold) => Finding::Faster,
-            Some(it) if !it.is_like_for_like => Finding::Unclear,
+            Some(it) if !it.is_like_for_like || it.ratio().ln().abs() > threshold.ln_1p() => {
+                Finding::Unclear
+            }
             None if new.status == Status::Wrong || old.status.is_finished() => Finding::Broken,
             None if new.status.is_finished() => Finding::Fixed,
             _ => Finding::Same,
@@ -125,8 +127,8 @@ impl<'a> Diff<'a> {
         }
         if self.count(Finding::Unclear) > 0 {
             warnings.push(
-                "the machine's own speed differed between the runs, which may hide a change; \
-                 add launches to both with `bench --append`"
+                "some changes are unclear, because of noise or the machine's own speed; \
+                 add launches to both runs with `bench --append`"
                     .into(),
             );
         }

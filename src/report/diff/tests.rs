@@ -26,7 +26,7 @@ fn a_change_must_be_significant_and_over_the_threshold() {
     let against = |seconds, threshold| finding(&[(1.0, 1.0)], &[(1.0, seconds)], threshold);
     assert_eq!(against(1.2, 0.05), Finding::Slower);
     assert_eq!(against(1.2, 0.25), Finding::Same);
-    assert_eq!(against(1.02, 0.0), Finding::Same);
+    assert_eq!(against(1.02, 0.0), Finding::Unclear);
     assert_eq!(against(0.8, 0.05), Finding::Faster);
 }
 
