@@ -12,6 +12,7 @@
 //! # Ok::<(), queenside::Error>(())
 //! ```
 
+mod campaign;
 mod cli;
 mod error;
 mod harness;

@@ -1,12 +1,13 @@
 //! `queenside count`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::journal::count::{self as journaled, Ending};
 use super::options::RunOptions;
 use super::{Outcome, Shell, catch_signals, output, progress, values};
 use crate::queens::Queens;
 use crate::queens::count::{DEFAULT_SOLVER, Symmetric};
-use crate::{Error, Verdict, Workload};
+use crate::{Context, ContextBuilder, Error, Solver, Verdict, Workload};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,46 +20,101 @@ pub(super) struct Args {
     /// Also count the classes under symmetry, and the solutions that a turn leaves unchanged
     #[arg(long)]
     classes: bool,
-    /// Bound on peak memory: 512M, 4G [default: half of the machine's or container's]
-    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
-    memory: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    run: RunOptions,
+    long: journaled::Args,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+/// The flags of every command that counts.
+#[derive(clap::Args)]
+pub(super) struct Resources {
+    #[command(flatten)]
+    pub(super) run: RunOptions,
+    /// Bound on peak memory: 512M, 4G [default: half of the machine's or container's]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Running")]
+    memory: Option<u64>,
+}
+
+impl Resources {
+    /// The settings that these flags ask for; Ctrl-C and SIGTERM stop the work.
+    pub(super) fn builder(&self) -> ContextBuilder {
+        let builder = self.run.builder().interrupt(catch_signals());
+        self.memory.into_iter().fold(builder, ContextBuilder::memory)
+    }
+
+    pub(super) fn context(&self) -> Result<Context, Error> {
+        self.builder().build()
+    }
 }
 
 pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     let solver = shell.registry.solver::<Queens>(&args.solver)?;
     solver.admit(&args.n)?;
-    let mut builder = args.run.builder().interrupt(catch_signals());
-    if let Some(bytes) = args.memory {
-        builder = builder.memory(bytes);
+    if args.long.journal.is_some() && solver.name() != DEFAULT_SOLVER {
+        let name = solver.name();
+        return Err(Error::Input(format!("only {DEFAULT_SOLVER} keeps a journal, not {name}")));
     }
-    let context = builder.build()?;
+    let context = args.resources.context()?;
 
     let started = std::time::Instant::now();
-    let solve = || Error::catch_panic(|| solver.solve(&args.n, &context));
-    let total = progress::watch(shell, &format!("Q({})", args.n), &context, solve)?;
-    let seconds = started.elapsed().as_secs_f64();
     let mut json = json!({
         "n": args.n,
         "solver": solver.name(),
         "scheduler": context.scheduler().name(),
-        "threads": context.threads_used(),
         "simd": solver.is_vectorized().then(|| context.simd().name()),
-        "seconds": seconds,
     });
-    if let Verdict::Wrong(reason) = Queens.check(&args.n, &total) {
-        output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
-        return Ok(Outcome::No);
+    let ending = match &args.long.journal {
+        Some(path) => journaled::run(&args.long, args.n, path, &context, shell, &mut json)?,
+        None => count_at_once(solver, args.n, &context, shell)?,
+    };
+    json["threads"] = context.threads_used().into();
+    json["seconds"] = started.elapsed().as_secs_f64().into();
+    match ending {
+        Ending::Total(total) => {
+            let symmetric = args.classes.then(|| symmetric(args.n, &context, shell)).transpose()?;
+            print(args.n, total, symmetric, args.json.then_some(json))
+        }
+        Ending::Shard if args.json => output::line(json).map(|()| Outcome::Yes),
+        Ending::Shard => Ok(Outcome::Yes),
+        Ending::Silent(outcome) => Ok(outcome),
     }
+}
 
+fn count_at_once(
+    solver: &dyn Solver<Queens>,
+    n: u32,
+    context: &Context,
+    shell: &Shell,
+) -> Result<Ending, Error> {
+    let solve = || Error::catch_panic(|| solver.solve(&n, context));
+    let total = progress::watch(shell, &format!("Q({n})"), context, solve)?;
+    if let Verdict::Wrong(reason) = Queens.check(&n, &total) {
+        output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
+        return Ok(Ending::Silent(Outcome::No));
+    }
+    Ok(Ending::Total(total))
+}
+
+/// Counts the symmetric solutions, with progress of its own but the same deadline.
+pub(super) fn symmetric(n: u32, context: &Context, shell: &Shell) -> Result<Symmetric, Error> {
+    let context = context.next_phase();
+    progress::watch(shell, "symmetric solutions", &context, || Symmetric::count(n, &context))
+}
+
+/// Prints a total, with its classes if `symmetric` is given; as fields of `json` if that is.
+pub(super) fn print(
+    n: u32,
+    total: u128,
+    symmetric: Option<Symmetric>,
+    json: Option<Value>,
+) -> Result<Outcome, Error> {
     let mut counts = vec![("total", total)];
-    if args.classes {
-        let symmetric = Symmetric::count(args.n, &context)?;
-        let Some(fundamental) = symmetric.fundamental(args.n, total) else {
+    if let Some(symmetric) = symmetric {
+        let Some(fundamental) = symmetric.fundamental(n, total) else {
             output::note(format_args!(
                 "error: wrong answer: {total} solutions do not make whole classes"
             ));
@@ -69,10 +125,10 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         counts.push(("quarter_turn", symmetric.quarter_turn));
     }
 
-    if args.json {
+    if let Some(mut json) = json {
         counts.iter().for_each(|(name, count)| json[name] = count.to_string().into());
         output::line(json)?;
-    } else if args.classes {
+    } else if symmetric.is_some() {
         counts
             .iter()
             .try_for_each(|(name, count)| output::line(format_args!("{name:<13}{count}")))?;

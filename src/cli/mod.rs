@@ -4,6 +4,7 @@ mod bench;
 mod completions;
 mod count;
 mod diff;
+mod journal;
 mod list;
 mod lists;
 mod network;
@@ -45,6 +46,8 @@ enum Command {
     Diff(diff::Args),
     /// Count the solutions of N-Queens
     Count(count::Args),
+    /// Inspect, add up and audit the journals of a long count
+    Journal(journal::Args),
     /// Place queens on a board, or complete one; list or count the solutions
     Solve(solve::Args),
     /// Check a placement of queens, or a stream of them
@@ -83,6 +86,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
         Command::Diff(args) => diff::run(&args),
         Command::Completions(args) => completions::run(&args, &shell),
         Command::Count(args) => count::run(&args, &shell),
+        Command::Journal(args) => journal::run(&args, &shell),
         Command::Solve(args) => solve::run(&args, &shell),
         Command::Verify(args) => verify::run(&args),
         Command::Network(args) => network::run(&args, &shell),

@@ -17,7 +17,8 @@ const FIRST_LINE: Duration = Duration::from_secs(10);
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 const BAR_STEPS: u64 = 1000;
 
-/// Runs `work`, showing the progress that it reports to `context`.
+/// Runs `work`, showing the progress that it reports to `context`. Progress from before, as of a
+/// resumed count, has no part in the pace.
 pub(super) fn watch<T>(
     shell: &Shell,
     label: &(impl fmt::Display + Sync + ?Sized),
@@ -25,7 +26,7 @@ pub(super) fn watch<T>(
     work: impl FnOnce() -> T,
 ) -> T {
     let (finished, wait) = mpsc::channel::<()>();
-    let mut display = (!shell.quiet).then(|| Display::new(&label));
+    let mut display = (!shell.quiet).then(|| Display::new(&label, context.progress()));
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while wait.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
@@ -51,17 +52,18 @@ pub(super) fn watch<T>(
 struct Display<'a> {
     label: &'a (dyn fmt::Display + Sync),
     started: Instant,
+    head_start: f64,
     bar: Option<ProgressBar>,
     next_line: Duration,
 }
 
 impl<'a> Display<'a> {
-    fn new(label: &'a (dyn fmt::Display + Sync)) -> Self {
+    fn new(label: &'a (dyn fmt::Display + Sync), head_start: f64) -> Self {
         let style =
             ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("a valid template");
         let bar = || ProgressBar::new(BAR_STEPS).with_style(style);
         let bar = std::io::stderr().is_terminal().then(bar);
-        Display { label, started: Instant::now(), bar, next_line: FIRST_LINE }
+        Display { label, started: Instant::now(), head_start, bar, next_line: FIRST_LINE }
     }
 
     fn show(&mut self, done: f64) {
@@ -69,11 +71,15 @@ impl<'a> Display<'a> {
         match &self.bar {
             Some(bar) if elapsed >= BAR_DELAY => {
                 bar.set_prefix(self.label.to_string());
-                bar.set_message(describe(done, elapsed));
+                bar.set_message(describe(done, self.head_start, elapsed));
                 bar.set_position((done * BAR_STEPS as f64) as u64);
             }
             None if elapsed >= self.next_line => {
-                output::note(format_args!("{}: {}", self.label, describe(done, elapsed)));
+                output::note(format_args!(
+                    "{}: {}",
+                    self.label,
+                    describe(done, self.head_start, elapsed)
+                ));
                 self.next_line = elapsed + (elapsed / 2).clamp(FIRST_LINE, LONGEST_SILENCE);
             }
             _ => {}
@@ -89,11 +95,11 @@ impl Drop for Display<'_> {
     }
 }
 
-fn describe(done: f64, elapsed: Duration) -> String {
+fn describe(done: f64, head_start: f64, elapsed: Duration) -> String {
     let seconds = elapsed.as_secs_f64();
     let so_far = format!("{:.1}% in {}", 100.0 * done, rough_time(seconds));
-    if done > 0.0 {
-        format!("{so_far}, ETA {}", rough_time(seconds * (1.0 - done) / done))
+    if done > head_start {
+        format!("{so_far}, ETA {}", rough_time(seconds * (1.0 - done) / (done - head_start)))
     } else {
         so_far
     }

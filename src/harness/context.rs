@@ -147,6 +147,16 @@ impl Context {
         })
     }
 
+    /// The same run on another back end, which the CPU must have.
+    pub(crate) fn with_simd(&self, simd: Simd) -> Context {
+        Context { simd, progress: self.progress.clone(), ..self.next_phase() }
+    }
+
+    /// The same threads, settings and deadline for further work, which has no progress yet.
+    pub(crate) fn next_phase(&self) -> Context {
+        Context { stop: self.stop.clone(), ..self.restarted() }
+    }
+
     /// The threads that did the work: fewer than [`threads`](Self::threads) after [`narrowed`](Self::narrowed).
     pub(crate) fn threads_used(&self) -> usize {
         self.threads_used.load(Relaxed)
