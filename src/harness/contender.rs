@@ -108,7 +108,7 @@ impl<'a> Contender<'a> {
     }
 
     pub(super) fn may_go_on(&self) -> bool {
-        self.status().is_finished() && self.spent < self.pace.budget
+        self.status().is_finished() && self.pace.allows_more(self.seconds.len(), self.spent)
     }
 
     /// Whether it needs no more samples.

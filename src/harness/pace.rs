@@ -22,12 +22,18 @@ pub(crate) struct Pace {
     pub(crate) budget: Duration,
     /// For one run.
     pub(crate) timeout: Duration,
+    pub(crate) most_samples: Option<u32>,
 }
 
 impl Pace {
+    pub(crate) const fn new(budget: Duration, timeout: Duration) -> Pace {
+        Pace { budget, timeout, most_samples: None }
+    }
+
     /// How many runs make a sample, if one run and its check take `cost`.
     pub(super) fn batch(&self, cost: Duration) -> u64 {
-        let length = (self.budget / SAMPLES_PER_BUDGET).clamp(SHORTEST_SAMPLE, LONGEST_BATCH);
+        let samples = self.most_samples.unwrap_or(SAMPLES_PER_BUDGET);
+        let length = (self.budget / samples).clamp(SHORTEST_SAMPLE, LONGEST_BATCH);
         (length.as_nanos() / cost.as_nanos().max(1)).max(1) as u64
     }
 
@@ -36,10 +42,14 @@ impl Pace {
         run >= SELF_WARMING.max(self.budget / 4)
     }
 
+    pub(super) fn allows_more(&self, samples: usize, spent: Duration) -> bool {
+        spent < self.budget && self.most_samples.is_none_or(|most| samples < most as usize)
+    }
+
     pub(super) fn is_done(&self, seconds: &[f64], spent: Duration) -> bool {
         let margin = || Estimate::of(seconds).and_then(|estimate| estimate.margin());
         let is_tight = || seconds.len() >= FEWEST_SAMPLES && margin().is_some_and(|m| m <= TIGHT);
-        !seconds.is_empty() && (spent >= self.budget || is_tight())
+        !seconds.is_empty() && (!self.allows_more(seconds.len(), spent) || is_tight())
     }
 }
 
@@ -47,7 +57,7 @@ impl Pace {
 mod tests {
     use super::*;
 
-    const PACE: Pace = Pace { budget: Duration::from_secs(1), timeout: Duration::MAX };
+    const PACE: Pace = Pace::new(Duration::from_secs(1), Duration::MAX);
 
     /// How many samples a solver gets whose times cycle through these milliseconds.
     fn samples_taken(milliseconds: &[u64]) -> usize {

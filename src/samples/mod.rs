@@ -13,7 +13,7 @@ pub(crate) use dialect::{csv_line, guard_formula, one_line};
 pub(crate) use estimate::{Estimate, median, quantile, sorted};
 pub(crate) use host::{FORMAT_VERSION, Host, WorkloadInfo};
 pub(crate) use results::{Conditions, Results, Series};
-pub(crate) use write::{Existing, Recorder};
+pub(crate) use write::{Existing, Recorder, make_folder};
 
 pub(crate) const SAMPLES_FILE: &str = "samples.csv";
 const HOST_FILE: &str = "host.json";

@@ -1,1 +1,159 @@
+use std::fs;
+use std::path::Path;
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+
+const HEADER: &str = "workload,case,solver,scheduler,threads,cutoff,simd,seconds,status\n";
+const ROW: &str = "queens,8,array,serial,1,,,0.5,ok\n";
+
+fn parse(text: impl AsRef<[u8]>) -> Result<(Vec<Sample>, Option<u64>), String> {
+    let mut samples = Vec::new();
+    let torn = read::samples(text.as_ref().into(), |sample| samples.push(sample))?;
+    Ok((samples, torn))
+}
+
+fn sample(solver: &str) -> Sample {
+    let setup = Setup {
+        solver: solver.into(),
+        scheduler: "steal".into(),
+        threads: 2,
+        cutoff: Some(3),
+        simd: "avx2".into(),
+    };
+    Sample {
+        key: Key { workload: "queens".into(), case: "8".into(), setup },
+        size: Some(8),
+        status: Status::Ok,
+        seconds: 1.25e-7,
+        cpu_seconds: Some(2e-7),
+        gauge_seconds: Some(1.7e-5),
+        batch: 40,
+        launch: 1,
+        effort: Effort {
+            nodes: Some(2057),
+            peak_bytes: Some(1 << 20),
+            tasks: Some(9),
+            steals: Some(1),
+            busy_seconds: vec![0.25, 0.5],
+        },
+        answer: "92".into(),
+        note: "a \"naïve\" note; with, marks".into(),
+    }
+}
+
+fn record(folder: &Path, existing: Existing, samples: &[Sample]) -> Result<(), crate::Error> {
+    let host = Host { format_version: FORMAT_VERSION, ..Host::default() };
+    let mut recorder = Recorder::in_folder(host, folder, existing, &|_| ())?;
+    samples.iter().try_for_each(|sample| recorder.record(sample.clone()))
+}
+
+fn written(samples: &[Sample]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    record(folder.path(), Existing::Refuse, samples).unwrap();
+    fs::read(folder.path().join(SAMPLES_FILE)).unwrap()
+}
+
+#[test]
+fn samples_read_back_as_they_were_written() {
+    let samples = ["=1+1", "a|b", "<b>x</b>", "50%_é", "'q", "a;=1", "#1"].map(sample);
+    assert_eq!(parse(written(&samples)), Ok((samples.into(), None)));
+}
+
+#[test]
+fn a_file_cut_anywhere_gives_its_whole_rows_and_can_be_appended_to() {
+    let whole = written(&[sample("first"), sample("é,2")]);
+    let second_row = written(&[sample("first")]).len();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join(SAMPLES_FILE);
+    for length in second_row..whole.len() {
+        fs::write(&file, &whole[..length]).unwrap();
+        let (before, _) = parse(&whole[..length]).unwrap();
+        assert_eq!(before[0], sample("first"));
+        assert!(before.iter().all(|it| it.seconds == 1.25e-7 && it.effort == before[0].effort));
+
+        record(folder.path(), Existing::Append, &[sample("third")]).unwrap();
+        let expected = [before, vec![Sample { launch: 2, ..sample("third") }]].concat();
+        assert_eq!(parse(fs::read(&file).unwrap()), Ok((expected, None)), "cut at {length}");
+    }
+}
+
+#[test]
+fn a_spreadsheet_changes_nothing() {
+    let saved = "\u{feff}My results;;;\r\n;;;\r\n\
+                 Status;Seconds;SIMD;Cutoff;Threads;Scheduler;Solver;Case;Workload;Remark\r\n\r\n\
+                 ;;;;;;;;;\r\nok;5,00E-01;;;1,00;serial;\"array\";8,00;queens;fine";
+    assert_eq!(parse(saved), parse([HEADER, ROW].concat()));
+}
+
+#[test]
+fn damage_is_named_with_its_line() {
+    for (from, to, cause) in [
+        ("0.5", "fast", "seconds is 'fast', which is not a number of seconds"),
+        ("0.5", "-0.5", "seconds is '-0.5'"),
+        ("0.5", "NaN", "seconds is 'NaN'"),
+        ("0.5", "0.00", "seconds is 0"),
+        ("0.5", "", "seconds is empty"),
+        ("0.5", "0,5", "10 fields, but the header has 9"),
+        (",ok", "", "8 fields, but the header has 9"),
+        ("ok", "fine", "status is 'fine'"),
+        (",1,", ",1.5,", "threads is '1.5', which is not a whole number"),
+        ("array", "", "solver is empty"),
+        ("array", "\"array", "a quotation mark is never closed"),
+    ] {
+        let error = parse(["Title\n", HEADER, ROW, "\n", &ROW.replace(from, to), ROW].concat());
+        let error = error.unwrap_err();
+        assert!(error.starts_with(&format!("line 5: {cause}")), "{error}");
+    }
+    let no_seconds = parse(HEADER.replace("seconds", "time"));
+    assert_eq!(no_seconds.unwrap_err(), "line 1: there is no column 'seconds'");
+    assert_eq!(parse("").unwrap_err(), "the file is empty");
+}
+
+#[test]
+fn a_later_launch_mends_a_timeout_but_not_a_wrong_answer() {
+    let status_after = |first, launch| {
+        let mut results = Results::default();
+        results.add(Sample { status: first, ..sample("a") });
+        results.add(Sample { launch, ..sample("a") });
+        results.series()[0].status
+    };
+    assert_eq!(status_after(Status::Timeout, 1), Status::Timeout);
+    assert_eq!(status_after(Status::Timeout, 2), Status::Ok);
+    assert_eq!(status_after(Status::Wrong, 2), Status::Wrong);
+}
+
+#[test]
+fn a_folder_is_not_shared_with_another_host_or_a_running_benchmark() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |cpu: &str, existing| {
+        let host = Host { format_version: FORMAT_VERSION, cpu: cpu.into(), ..Host::default() };
+        Recorder::in_folder(host, folder.path(), existing, &|_| ())
+    };
+    let refusal = |cpu, existing| open(cpu, existing).err().unwrap().to_string();
+    let running = open("one", Existing::Refuse).unwrap();
+    assert!(refusal("one", Existing::Overwrite).ends_with("written by another benchmark"));
+    drop(running);
+    assert!(refusal("two", Existing::Append).contains("cpu: one against two"));
+}
+
+proptest! {
+    #![proptest_config(Config {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn no_damage_makes_the_reader_panic_or_accept_an_impossible_time(
+        changes in prop::collection::vec((0..165usize, prop::sample::select(&b",;\"\n\r.0-e\xff\xc3\0"[..])), 1..6)
+    ) {
+        let mut bytes = [HEADER, ROW, ROW, ROW].concat().into_bytes();
+        changes.into_iter().for_each(|(place, byte)| bytes[place] = byte);
+        for sample in parse(bytes).map(|(samples, _)| samples).unwrap_or_default() {
+            prop_assert!(sample.seconds > 0.0 && sample.seconds.is_finite());
+        }
+    }
+}

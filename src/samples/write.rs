@@ -42,7 +42,7 @@ impl Recorder {
         if existing == Existing::Refuse && (path.exists() || folder.join(HOST_FILE).exists()) {
             return refuse("already holds results; add --append or --overwrite");
         }
-        fs::create_dir_all(folder).map_err(Error::io(folder.display()))?;
+        make_folder(folder)?;
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let mut file = file.map_err(Error::io(path.display()))?;
         // Some network file systems have no locks, which is no reason to stop.
@@ -106,6 +106,12 @@ impl Recorder {
     pub(crate) fn folder(&self) -> Option<&Path> {
         self.store.as_ref().map(|(folder, _)| folder.as_path())
     }
+}
+
+/// Makes the folder and its parents, unless they are there.
+pub(crate) fn make_folder(folder: &Path) -> Result<(), Error> {
+    // By components, because `create_dir_all` fails on a path that ends in `/.`.
+    fs::create_dir_all(folder.components().as_path()).map_err(Error::io(folder.display()))
 }
 
 /// Leaves the file with a header and the whole rows of `kept`, ready for the next one.

@@ -58,6 +58,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     #[arg(default_value = "1s", help_heading = "Limits")]
     budget: Duration,
+    /// Take at most this many samples of one solver on one case
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(allow_negative_numbers = true, help_heading = "Limits")]
+    max_samples: Option<u32>,
     /// Stop a run after this long, and spare its solver larger sizes [default: 60s, or 10s on
     /// the default cases]
     #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = "Limits")]
@@ -106,7 +110,11 @@ impl Args {
 
     pub(super) fn pace(&self, plan: &Plan) -> Pace {
         let usual = if plan.has_default_cases() { DEFAULT_CASES_TIMEOUT } else { TIMEOUT };
-        Pace { budget: self.budget, timeout: self.timeout.unwrap_or(usual) }
+        Pace {
+            budget: self.budget,
+            timeout: self.timeout.unwrap_or(usual),
+            most_samples: self.max_samples,
+        }
     }
 
     pub(super) fn existing(&self) -> Existing {

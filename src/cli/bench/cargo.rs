@@ -97,7 +97,7 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
     let measured = plans.iter().try_for_each(|plan| {
         let benchmark = Benchmark {
             plan,
-            pace: Pace { budget: Duration::MAX, timeout: TIMEOUT },
+            pace: Pace::new(Duration::MAX, TIMEOUT),
             counts_nodes: is_measuring,
             settings: Context::builder().on_warning(output::warning),
             observer: &monitor,

@@ -41,7 +41,7 @@ fn samples(entry: &dyn AnyEntry, cases: usize, pace: Pace) -> Vec<Sample> {
 
 #[test]
 fn every_registered_solver_is_right_on_its_smallest_cases() {
-    let pace = Pace { budget: Duration::from_millis(1), timeout: Duration::from_secs(600) };
+    let pace = Pace::new(Duration::from_millis(1), Duration::from_secs(600));
     for entry in Registry::standard().entries() {
         let samples = samples(entry, 2, pace);
         for solver in entry.solvers() {
@@ -106,7 +106,7 @@ fn echo_samples(solvers: &[(&'static str, Reply)], cases: usize, budget: Duratio
     for &solver in solvers {
         registry.add_solver(solver).unwrap();
     }
-    samples(registry.entry_named("echo").unwrap(), cases, Pace { budget, timeout: Duration::MAX })
+    samples(registry.entry_named("echo").unwrap(), cases, Pace::new(budget, Duration::MAX))
 }
 
 /// The status of the first solver on each case that it ran on.

@@ -37,7 +37,7 @@ enum Finding {
     Slower,
     /// The change is over the threshold but not significant, or the machine's speed may hide one.
     Unclear,
-    /// It is wrong, or it finished before and does not now.
+    /// It has become wrong, or it finished before and does not now.
     Broken,
     Fixed,
 }
@@ -50,6 +50,7 @@ impl Finding {
             Some(it) if !it.is_like_for_like || it.ratio().ln().abs() > threshold.ln_1p() => {
                 Finding::Unclear
             }
+            None if new.status == old.status => Finding::Same,
             None if new.status == Status::Wrong || old.status.is_finished() => Finding::Broken,
             None if new.status.is_finished() => Finding::Fixed,
             _ => Finding::Same,

@@ -1,0 +1,102 @@
+//! Outside programs.
+
+use std::process::{Command, Stdio};
+
+use crate::{Place, eventually};
+
+const BENCH: &str = "bench -n 8 --solver bitboard --budget 5ms --out out";
+/// Leaves a child running, and notes its process id.
+const PARENT: &str = "sleep 600 & echo $! > child.new; mv child.new child\n";
+
+/// The status and the note of a solver's last sample.
+fn outcome(place: &Place, solver: &str) -> String {
+    let last = place.samples("out").into_iter().rfind(|it| it["solver"] == solver).unwrap();
+    format!("{}: {}", last["status"], last["note"])
+}
+
+fn assert_child_ends(place: &Place) {
+    let id = place.read("child").trim().parse().unwrap();
+    // SAFETY: signal 0 only asks whether the process exists.
+    eventually("the child ends", || unsafe { libc::kill(id, 0) } != 0);
+}
+
+#[test]
+fn each_fault_marks_its_cell_and_the_rest_go_on() {
+    let place = Place::new();
+    place.write("crash.sh", "echo 92; echo out of queens >&2; exit 7");
+    place.write("killed.sh", "echo 92; kill -9 $$");
+    let cases = [
+        ("wrong", "echo 91", "wrong: answered 91, expected 92"),
+        ("negative", "echo -92", "wrong: answered -92"),
+        ("silent", "true", "failed: printed no integer"),
+        ("crash", "sh crash.sh", "failed: exit status: 7: out of queens"),
+        ("killed", "sh killed.sh", "failed: signal: 9"),
+        ("missing", "./no-such-program {n}", "failed: cannot run no-such-program"),
+        ("endless", "yes 92", "failed: printed more than 16 MiB"),
+        ("unshelled", "echo 1 > file; echo {n} has 92", "ok: "),
+    ];
+    let flags = cases.map(|(name, command, _)| format!("--command '{name}={command}'")).join(" ");
+    let ran = place.run(&format!("{BENCH} {flags}"));
+    assert_eq!(ran.code, 1);
+    assert!(ran.out.contains("Process start-up: "));
+    for (name, _, expected) in cases {
+        assert!(outcome(&place, name).starts_with(expected), "{}", outcome(&place, name));
+    }
+    assert_eq!(outcome(&place, "bitboard"), "ok: ");
+    assert!(!place.path("file;").exists());
+}
+
+#[test]
+fn a_hang_is_ended_with_its_children() {
+    let place = Place::new();
+    place.write("hang.sh", &format!("{PARENT}wait"));
+    place.output(&format!("{BENCH} --timeout 1s --command 'hang=sh hang.sh'"));
+    assert_eq!(outcome(&place, "hang"), "timeout: stopped after 1s");
+    assert_child_ends(&place);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_leaves_the_group_is_ended_too() {
+    let place = Place::new();
+    place.write("detach.sh", &format!("setsid {PARENT}sleep 0.1; echo 92"));
+    place.output(&format!("{BENCH} --command 'detach=sh detach.sh'"));
+    assert_eq!(outcome(&place, "detach"), "ok: ");
+    assert_child_ends(&place);
+}
+
+#[test]
+fn ctrl_c_ends_the_program_and_saves_the_report() {
+    let place = Place::new();
+    place.write("hang.sh", &format!("[ $1 = 8 ] && echo 92 && exit\n{PARENT}wait"));
+    let mut command = place.command(&format!("{BENCH} -n 9 --command 'hang=sh hang.sh {{n}}'"));
+    let mut bench = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    eventually("the program hangs", || place.path("child").exists());
+    // SAFETY: the process is our child, and has not been waited for.
+    unsafe { libc::kill(bench.id() as libc::pid_t, libc::SIGINT) };
+    assert_eq!(bench.wait().unwrap().code(), Some(130));
+    assert_child_ends(&place);
+    assert!(place.read("out/README.md").contains("| hang |"));
+}
+
+#[test]
+fn threads_are_swept_and_a_pattern_finds_the_answer() {
+    let place = Place::new();
+    place.output(&format!(
+        r"{BENCH} --threads 1,3 --command 'mine=echo Q=92 on {{threads}}' --pattern 'Q=(\d+)'"
+    ));
+    let samples = place.samples("out");
+    assert!(samples.iter().any(|it| it["solver"] == "mine" && it["threads"] == "3"));
+    assert!(samples.iter().all(|it| it["status"] == "ok"));
+}
+
+#[test]
+fn the_c_example_joins_the_table() {
+    let place = Place::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/queens.c");
+    let mut compiler = Command::new("cc");
+    compiler.args(["-O2", "-Wall", "-Werror", source, "-o"]).arg(place.path("queens"));
+    assert!(compiler.status().unwrap().success());
+    place.output(&format!("{BENCH} -n 0,1 --command 'c=./queens {{n}}'"));
+    assert_eq!(outcome(&place, "c"), "ok: ");
+}
