@@ -168,7 +168,7 @@ impl Row<'_> {
             simd: self.text("simd").to_lowercase(),
         };
         let mut case = self.name("case")?;
-        let size: Option<u32> = self.count("n")?.or_else(|| case.parse().ok());
+        let size: Option<u32> = self.count("n")?.or_else(|| dialect::whole(&case)?.try_into().ok());
         // A spreadsheet may have given the case `8` decimals, like any number.
         if let Some(size) = size.filter(|&size| dialect::whole(&case) == Some(size.into())) {
             case = size.to_string();
