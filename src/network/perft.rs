@@ -78,9 +78,9 @@ impl<C: Checker> Tree for MoveTree<C> {
             #[inline(always)]
             move || match depth {
                 0 => 1,
-                1 => one_ply(&board),
+                1 => board.count_moves().into(),
                 2 => two_plies(&board),
-                KERNEL_DEPTH => sum_over_moves(&board, two_plies),
+                KERNEL_DEPTH => three_plies(&board),
                 // A deeper node comes here only if it has no moves.
                 _ => 0,
             },
@@ -91,13 +91,22 @@ impl<C: Checker> Tree for MoveTree<C> {
 // Recursion cannot be inlined into a kernel, so the last plies are spelled out.
 
 #[inline(always)]
-fn one_ply<C: Checker>(board: &C) -> u64 {
-    board.count_moves().into()
+fn two_plies<C: Checker>(board: &C) -> u64 {
+    sum_over_moves(
+        board,
+        #[inline(always)]
+        |next| next.count_moves().into(),
+    )
 }
 
 #[inline(always)]
-fn two_plies<C: Checker>(board: &C) -> u64 {
-    sum_over_moves(board, one_ply)
+#[expect(clippy::redundant_closure, reason = "a function is passed by a shim that is not inlined")]
+fn three_plies<C: Checker>(board: &C) -> u64 {
+    sum_over_moves(
+        board,
+        #[inline(always)]
+        |next| two_plies(next),
+    )
 }
 
 #[inline(always)]

@@ -79,17 +79,26 @@ impl ArrayChecker {
         (count, friend)
     }
 
+    /// Whether a chip may land on cell `to` of the mover's territory.
     #[inline(always)]
-    fn may_land(&self, to: Square, lifted: usize) -> bool {
-        // The corners and the opponent's goals make up two whole edges.
-        let across = advance(self.mover.opponent(), to);
-        if across == 0 || across == 7 || self.cells[cell(to)] != Cell::Empty {
-            return false;
-        }
-        match self.friends(cell(to), lifted) {
-            (0, _) => true,
-            (1, friend) => self.friends(friend, lifted).0 == 0,
-            _ => false,
+    fn may_land(&self, to: usize, lifted: usize) -> bool {
+        self.cells[to] == Cell::Empty
+            && match self.friends(to, lifted) {
+                (0, _) => true,
+                (1, friend) => self.friends(friend, lifted).0 == 0,
+                _ => false,
+            }
+    }
+
+    #[inline(always)]
+    fn for_each_landing(&self, lifted: usize, mut visit: impl FnMut(Square)) {
+        let (columns, rows) = if self.mover == Color::White { (0..8, 1..7) } else { (1..7, 0..8) };
+        for x in columns {
+            for y in rows.clone() {
+                if self.may_land(WIDTH * (x + 1) + y + 1, lifted) {
+                    visit(Square::from_index((8 * x + y) as u32));
+                }
+            }
         }
     }
 
@@ -151,7 +160,9 @@ impl Checker for ArrayChecker {
             Some(from) if self.must_step() && self.cells[from] == self.mover.into() => from,
             _ => return false,
         };
-        self.may_land(mv.to(), lifted)
+        // The corners and the opponent's goals make up two whole edges.
+        (1..7).contains(&advance(self.mover.opponent(), mv.to()))
+            && self.may_land(cell(mv.to()), lifted)
     }
 
     #[inline(always)]
@@ -176,16 +187,21 @@ impl Checker for ArrayChecker {
 
     #[inline(always)]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
-        let squares = || (0..64).map(Square::from_index);
         if !self.must_step() {
-            for to in squares().filter(|&to| self.may_land(to, NO_CELL)) {
-                visit(Move::add(to));
-            }
-            return;
+            return self.for_each_landing(
+                NO_CELL,
+                #[inline(always)]
+                |to| visit(Move::add(to)),
+            );
         }
-        for from in squares().filter(|&from| self.cells[cell(from)] == self.mover.into()) {
-            for to in squares().filter(|&to| self.may_land(to, cell(from))) {
-                visit(Move::step(from, to));
+        for lifted in WIDTH..WIDTH * 9 {
+            if self.cells[lifted] == self.mover.into() {
+                let from = square(lifted);
+                self.for_each_landing(
+                    lifted,
+                    #[inline(always)]
+                    |to| visit(Move::step(from, to)),
+                );
             }
         }
     }

@@ -38,19 +38,12 @@ impl Entry {
     }
 }
 
-/// If two threads write a slot at once, its halves no longer fit any key (Hyatt and Mann's trick).
-#[derive(Default)]
-struct Slot {
-    entry: AtomicU64,
-    entry_xor_key: AtomicU64,
-}
+/// An entry, and the entry xor its key: if two threads write a slot at once, its halves no longer
+/// fit any key (Hyatt and Mann's trick).
+type Slot = [AtomicU64; 2];
 
-#[derive(Default)]
-#[repr(align(32))]
-struct Bucket {
-    deepest: Slot,
-    newest: Slot,
-}
+/// The deepest entry with this hash, and the newest of the rest.
+type Bucket = [Slot; 2];
 
 pub(super) struct Table(Box<[Bucket]>);
 
@@ -58,7 +51,8 @@ impl Table {
     /// The largest table within `bytes`, but of at least one bucket.
     pub(super) fn new(bytes: u64) -> Table {
         let buckets = 1 << (bytes / size_of::<Bucket>() as u64).max(1).ilog2();
-        Table((0..buckets).map(|_: usize| Bucket::default()).collect())
+        // Zeroed memory costs nothing until it is touched, which a quick search never does.
+        Table(bytemuck::zeroed_slice_box(buckets))
     }
 
     fn bucket(&self, key: Key) -> &Bucket {
@@ -66,20 +60,18 @@ impl Table {
     }
 
     pub(super) fn get(&self, key: Key) -> Option<Entry> {
-        let Bucket { deepest, newest } = self.bucket(key);
-        [deepest, newest].into_iter().find_map(|slot| {
-            let word = slot.entry.load(Relaxed);
-            (slot.entry_xor_key.load(Relaxed) ^ word == key.0 && word != 0)
-                .then(|| Entry::unpack(word))
+        self.bucket(key).iter().find_map(|[entry, seal]| {
+            let word = entry.load(Relaxed);
+            (seal.load(Relaxed) ^ word == key.0 && word != 0).then(|| Entry::unpack(word))
         })
     }
 
     pub(super) fn insert(&self, key: Key, entry: Entry) {
-        let Bucket { deepest, newest } = self.bucket(key);
-        let is_deepest = entry.depth >= Entry::unpack(deepest.entry.load(Relaxed)).depth;
-        let (slot, word) = (if is_deepest { deepest } else { newest }, entry.pack());
-        slot.entry.store(word, Relaxed);
-        slot.entry_xor_key.store(word ^ key.0, Relaxed);
+        let [deepest, newest] = self.bucket(key);
+        let is_deepest = entry.depth >= Entry::unpack(deepest[0].load(Relaxed)).depth;
+        let ([slot, seal], word) = (if is_deepest { deepest } else { newest }, entry.pack());
+        slot.store(word, Relaxed);
+        seal.store(word ^ key.0, Relaxed);
     }
 }
 
