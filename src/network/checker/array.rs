@@ -35,6 +35,13 @@ impl From<Color> for Cell {
     }
 }
 
+#[derive(PartialEq)]
+enum Friends {
+    None,
+    One(usize),
+    Several,
+}
+
 const WIDTH: usize = 10;
 /// From a cell to the eight around it.
 const AROUND: [isize; 8] = [-11, -10, -9, -1, 1, 9, 10, 11];
@@ -65,18 +72,20 @@ impl ArrayChecker {
         self.counts[self.mover as usize] == CHIPS
     }
 
-    /// How many of the mover's chips touch cell `center`, and one of them; `lifted` is not there.
+    /// The mover's chips that touch cell `center`; the one on `lifted` is not there.
     #[inline(always)]
-    fn friends(&self, center: usize, lifted: usize) -> (u32, usize) {
-        let (mut count, mut friend) = (0, NO_CELL);
+    fn friends(&self, center: usize, lifted: usize) -> Friends {
+        let mut friends = Friends::None;
         for offset in AROUND {
             let neighbor = center.wrapping_add_signed(offset);
-            if (self.cells[neighbor] == self.mover.into()) & (neighbor != lifted) {
-                count += 1;
-                friend = neighbor;
+            if self.cells[neighbor] == self.mover.into() && neighbor != lifted {
+                if friends != Friends::None {
+                    return Friends::Several;
+                }
+                friends = Friends::One(neighbor);
             }
         }
-        (count, friend)
+        friends
     }
 
     /// Whether a chip may land on cell `to` of the mover's territory.
@@ -84,9 +93,9 @@ impl ArrayChecker {
     fn may_land(&self, to: usize, lifted: usize) -> bool {
         self.cells[to] == Cell::Empty
             && match self.friends(to, lifted) {
-                (0, _) => true,
-                (1, friend) => self.friends(friend, lifted).0 == 0,
-                _ => false,
+                Friends::None => true,
+                Friends::One(friend) => self.friends(friend, lifted) == Friends::None,
+                Friends::Several => false,
             }
     }
 

@@ -91,7 +91,8 @@ impl<'a, C: Playable> Searcher<'a, C> {
     fn search(&mut self, ply: usize, depth: u8, window: Window) -> Result<Score, Abandoned> {
         self.poll()?;
         let (key, to_root) = (self.trail.key(), -(ply as i16));
-        let stored = self.team.table.get(key);
+        // Searching the last ply again costs less than the table's cache miss.
+        let stored = if depth > 1 { self.team.table.get(key) } else { None };
         // A wide window is searched even so, to have its line.
         if let Some(entry) = stored.filter(|entry| entry.depth == depth && window.is_narrow()) {
             let (at_least, at_most) =
@@ -117,10 +118,12 @@ impl<'a, C: Playable> Searcher<'a, C> {
         if node.is_refuted() {
             self.refutations.record(self.trail.mover(), best, ply, depth);
         }
-        let value = score.nearer(-to_root);
-        let at_least = if score > window.alpha { value } else { -Score::INFINITE };
-        let at_most = if score < window.beta { value } else { Score::INFINITE };
-        self.team.table.insert(key, Entry { best, depth, at_least, at_most });
+        if depth > 1 {
+            let value = score.nearer(-to_root);
+            let at_least = if score > window.alpha { value } else { -Score::INFINITE };
+            let at_most = if score < window.beta { value } else { Score::INFINITE };
+            self.team.table.insert(key, Entry { best, depth, at_least, at_most });
+        }
         Ok(score)
     }
 

@@ -11,7 +11,7 @@ use crate::Context;
 
 const LARGEST_TABLE: u64 = 32 << 20;
 /// Setting up a table takes time too, so a short search gets no more than it can fill.
-const TABLE_BYTES_PER_SECOND: f64 = 32e6;
+const TABLE_BYTES_PER_SECOND: f64 = 16e6;
 const CLAIMS: usize = 1 << 12;
 
 pub(super) struct Team<'a> {
@@ -28,7 +28,7 @@ pub(super) struct Team<'a> {
 
 impl<'a> Team<'a> {
     pub(super) fn new(max_depth: u32, context: &'a Context, watch: Watch<'a>) -> Team<'a> {
-        let for_depth = 1 << (2 * max_depth + 10).min(40);
+        let for_depth = 1 << (2 * max_depth + 7).min(40);
         let for_time = context.deadline().map_or(u64::MAX, |deadline| {
             let left = deadline.saturating_duration_since(Instant::now());
             (left.as_secs_f64() * TABLE_BYTES_PER_SECOND) as u64

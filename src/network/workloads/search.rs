@@ -5,7 +5,7 @@ use oorandom::Rand32;
 use super::{DEFAULT_SEED, Using};
 use crate::network::engine::{self, Analysis, Score};
 use crate::network::game::Game;
-use crate::network::{Playable, seeded};
+use crate::network::{BitboardChecker, Playable, seeded};
 use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
 
 const DEFAULT_DEPTHS: [u32; 3] = [2, 3, 4];
@@ -15,8 +15,19 @@ const PLIES: [u32; 8] = [2, 5, 8, 11, 14, 17, 20, 23];
 pub(crate) struct Search;
 
 pub(crate) struct Task {
-    games: [Game; PLIES.len()],
+    games: Vec<Game>,
     depth: u32,
+}
+
+/// In most random positions someone wins at once, which leaves nothing to search.
+fn undecided_game(plies: u32, random: &mut Rand32) -> Result<Game, Error> {
+    let serial = Context::builder().threads(1).build()?;
+    loop {
+        let game = Game::new(seeded::open_position(plies, random));
+        if engine::search::<BitboardChecker>(&game, 4, &serial)?.score.forced().is_none() {
+            return Ok(game);
+        }
+    }
 }
 
 impl Task {
@@ -48,8 +59,8 @@ impl Workload for Search {
             engine::admit(depth)?;
             let load = move || {
                 let mut random = Rand32::new(seed);
-                let games = PLIES.map(|plies| Game::new(seeded::open_position(plies, &mut random)));
-                Ok(Task { games, depth })
+                let games = PLIES.iter().map(|&plies| undecided_game(plies, &mut random));
+                Ok(Task { games: games.collect::<Result<_, _>>()?, depth })
             };
             Ok(Case::new(format!("{depth}-seed-{seed}"), load).sized(depth))
         };
