@@ -3,7 +3,7 @@
 use oorandom::Rand32;
 
 use super::game::Game;
-use super::{BitboardChecker, Color, Move, Position, engine, seeded};
+use super::{BitboardChecker, Color, Move, engine, seeded};
 use crate::{Context, Error};
 
 /// The seed chooses each side's first move, so that no two games need be alike.
@@ -33,7 +33,7 @@ pub(crate) fn play(
     let mut random = Rand32::new(seed);
     let mut game = seeded::random_game(OPENING_PLIES, &mut random);
     while game.ending().is_none() && game.history().len() < LONGEST_GAME {
-        let position: &Position = game.position();
+        let position = game.position();
         let mv = match opponent {
             _ if position.mover() == engine_color(seed) => think(&game)?,
             Opponent::Random => {

@@ -1,15 +1,22 @@
 //! Both checkers against the plain rules, and so against each other.
 
 use proptest::prelude::*;
-use queenside::network::{ArrayChecker, BitboardChecker, Checker, Color, Move, Position};
+use queenside::Registry;
+use queenside::network::{
+    ArrayChecker, BitboardChecker, Checker, Color, Move, Path, Position, add_checker,
+};
 
 use crate::support::{all_squares, any_game, any_position, seeded};
 
-fn judges_every_move<C: Checker>(position: &Position) {
+fn all_moves() -> impl Iterator<Item = Move> {
     let steps = all_squares().flat_map(|from| all_squares().map(move |to| Move::step(from, to)));
+    all_squares().map(Move::add).chain(steps)
+}
+
+fn judges_every_move<C: Checker>(position: &Position) {
     let board = C::new(position);
     let mut legal = Vec::new();
-    for mv in all_squares().map(Move::add).chain(steps) {
+    for mv in all_moves() {
         let expected = position.check(mv).is_ok();
         assert_eq!(board.is_legal(mv), expected, "{}: {mv} in {position}", C::NAME);
         legal.extend(expected.then_some(mv));
@@ -43,6 +50,47 @@ fn find_the_same_networks(position: &Position) {
             assert!(color.goals()[0].contains(path[0]));
         }
     }
+}
+
+/// A user's checker, written with the public interface alone.
+#[derive(Clone)]
+struct ByTheRules(Position);
+
+impl Checker for ByTheRules {
+    const NAME: &'static str = "by-the-rules";
+
+    fn new(position: &Position) -> Self {
+        ByTheRules(*position)
+    }
+
+    fn is_legal(&self, mv: Move) -> bool {
+        self.0.check(mv).is_ok()
+    }
+
+    fn make(&mut self, mv: Move) {
+        self.0.make(mv).unwrap();
+    }
+
+    fn undo(&mut self, mv: Move) {
+        self.0.undo(mv).unwrap();
+    }
+
+    fn for_each_move(&self, visit: impl FnMut(Move)) {
+        all_moves().filter(|&mv| self.is_legal(mv)).for_each(visit);
+    }
+
+    fn network(&self, color: Color) -> Option<Path> {
+        Path::new(&ArrayChecker::new(&self.0).network(color)?)
+    }
+}
+
+#[test]
+fn an_outside_checker_can_join_once() {
+    judges_every_move::<ByTheRules>(&Position::START);
+    let mut registry = Registry::standard();
+    add_checker::<ByTheRules>(&mut registry).unwrap();
+    let again = add_checker::<ByTheRules>(&mut registry).unwrap_err();
+    assert!(again.to_string().contains("already has a solver 'by-the-rules'"));
 }
 
 proptest! {

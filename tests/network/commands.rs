@@ -12,7 +12,7 @@ use crate::support::{NO_MOVES, feed, run};
 fn check_answers_with_its_exit_code() {
     let legal = run(&["check", "start", "34"]);
     assert_eq!((legal.code, legal.out.as_str()), (0, "legal\n"));
-    let illegal = run(&["check", "start", "70"]);
+    let illegal = run(&["check", "start", "70", "--solver", "array"]);
     assert_eq!(
         (illegal.code, illegal.out.as_str()),
         (1, "illegal: a chip may not go on a corner\n")

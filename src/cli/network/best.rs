@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::input::Positions;
+use super::input::{Pace, Positions};
 use super::thinking::{EngineOptions, Limits};
 use crate::cli::{Outcome, Shell, catch_signals, output};
 use crate::network::engine::Analysis;
@@ -34,7 +34,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     let interrupt = if is_stream { Interrupt::new() } else { catch_signals() };
     let engine = args.engine.engine(USUAL, interrupt.clone())?;
     let mut outcome = Outcome::Yes;
-    args.positions.answer_each(args.json, |position, text| {
+    args.positions.answer_each(args.json, Pace::Slow, |position, text| {
         let game = Game::new(*position);
         if let Some(ending) = game.ending() {
             output::note(format_args!("the game is over. {ending}"));

@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
+use super::CheckerName;
 use crate::Error;
 use crate::cli::{Outcome, output};
-use crate::network::{Move, Position};
+use crate::network::{ArrayChecker, BitboardChecker, Checker, Move, Position};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -13,21 +14,31 @@ pub(super) struct Args {
     /// An add like 34, or a step like 34-52
     #[arg(value_name = "MOVE")]
     mv: Move,
+    /// The checker
+    #[arg(long, value_name = "NAME", default_value = "bitboard")]
+    solver: CheckerName,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+    let is_legal = match args.solver {
+        CheckerName::Array => ArrayChecker::new(&args.position).is_legal(args.mv),
+        CheckerName::Bitboard => BitboardChecker::new(&args.position).is_legal(args.mv),
+    };
     let broken = args.position.check(args.mv).err();
+    if is_legal != broken.is_none() {
+        return Err(Error::Failed(format!("the checker and the rules disagree on {}", args.mv)));
+    }
     match broken {
         _ if args.json => output::line(json!({
             "move": args.mv.to_string(),
-            "legal": broken.is_none(),
+            "legal": is_legal,
             "reason": broken.map(|rule| rule.to_string()),
         }))?,
         None => output::line("legal")?,
         Some(rule) => output::line(format_args!("illegal: {rule}"))?,
     }
-    Ok(if broken.is_none() { Outcome::Yes } else { Outcome::No })
+    Ok(if is_legal { Outcome::Yes } else { Outcome::No })
 }

@@ -19,6 +19,13 @@ pub(super) enum Positions {
     Stream,
 }
 
+/// How long an answer takes. Quick ones are written in batches, slow ones as they come.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pace {
+    Quick,
+    Slow,
+}
+
 impl FromStr for Positions {
     type Err = PositionError;
 
@@ -35,6 +42,7 @@ impl Positions {
     pub(super) fn answer_each(
         &self,
         is_json: bool,
+        pace: Pace,
         mut answer: impl FnMut(&Position, &mut String) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut text = String::new();
@@ -54,13 +62,14 @@ impl Positions {
                 Err(cause) => {
                     bad += 1;
                     text.push_str(if is_json { "null" } else { "error" });
-                    output::note(format_args!("error: line {number}: {cause}"));
+                    // Formatted first, or each piece would be a write of its own.
+                    output::note(format!("error: line {number}: {cause}"));
                 }
             }
             text.push('\n');
             out.write_all(text.as_bytes()).map_err(unwritten)?;
             // Whoever feeds us may wait for this answer before sending more.
-            if !lines.has_line_ready() {
+            if pace == Pace::Slow || !lines.has_line_ready() {
                 out.flush().map_err(unwritten)?;
             }
         }

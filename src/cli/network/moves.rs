@@ -1,7 +1,7 @@
 //! `queenside network moves`.
 
 use super::CheckerName;
-use super::input::Positions;
+use super::input::{Pace, Positions};
 use crate::Error;
 use crate::cli::Outcome;
 use crate::network::{ArrayChecker, BitboardChecker, Checker, Position};
@@ -24,7 +24,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         CheckerName::Array => list::<ArrayChecker>,
         CheckerName::Bitboard => list::<BitboardChecker>,
     };
-    args.positions.answer_each(args.json, |position, text| {
+    args.positions.answer_each(args.json, Pace::Quick, |position, text| {
         list(position, text);
         if args.json {
             *text = match text.as_str() {

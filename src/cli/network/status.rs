@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::CheckerName;
 use super::board::{LEGEND, Picture};
-use super::input::Positions;
+use super::input::{Pace, Positions};
 use crate::Error;
 use crate::cli::Outcome;
 use crate::network::game::Ending;
@@ -36,7 +36,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         Positions::One(_) => Status::picture,
         Positions::Stream => Status::row,
     };
-    args.positions.answer_each(args.json, |position, text| {
+    args.positions.answer_each(args.json, Pace::Quick, |position, text| {
         text.push_str(&show(&status_of(position)));
         Ok(())
     })?;

@@ -45,8 +45,7 @@ const SLIDES: ([u32; 8], [u64; 8]) = {
 
 /// For each line, the `chips` that see another along it.
 ///
-/// The slides double in length, as in a Kogge-Stone adder. The eight directions differ only in
-/// their constants, so the compiler can give each a lane of a vector.
+/// The slides double in length, as in a Kogge-Stone adder, so that three cross the board.
 #[inline(always)]
 pub(super) fn linked(chips: SquareSet, occupied: SquareSet) -> [SquareSet; 4] {
     let mut hit = [0; 8];

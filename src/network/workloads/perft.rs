@@ -75,6 +75,6 @@ impl<C: Checker> Solver<Perft> for Using<C> {
     }
 
     fn largest_default_size(&self) -> Option<u32> {
-        (C::NAME != BitboardChecker::NAME).then_some(5)
+        (C::NAME != BitboardChecker::NAME).then_some(4)
     }
 }
