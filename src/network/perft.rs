@@ -88,7 +88,8 @@ impl<C: Checker> Tree for MoveTree<C> {
     }
 }
 
-// Recursion cannot be inlined into a kernel, so the last plies are spelled out.
+// Recursion cannot be inlined into a kernel, so the last plies are spelled out. They are passed as
+// closures, because a function would go through a shim that is not inlined either.
 
 #[inline(always)]
 fn two_plies<C: Checker>(board: &C) -> u64 {
@@ -100,7 +101,6 @@ fn two_plies<C: Checker>(board: &C) -> u64 {
 }
 
 #[inline(always)]
-#[expect(clippy::redundant_closure, reason = "a function is passed by a shim that is not inlined")]
 fn three_plies<C: Checker>(board: &C) -> u64 {
     sum_over_moves(
         board,
