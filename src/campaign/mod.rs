@@ -8,6 +8,9 @@
 
 pub(crate) mod audit;
 pub(crate) mod check;
+#[cfg(feature = "mpi")]
+pub(crate) mod cluster;
+pub(crate) mod estimate;
 mod format;
 pub(crate) mod gaps;
 mod journal;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::journal::count::{self as journaled, Ending};
+use super::journal::count::{self as journaled, Count, Ending};
 use super::options::RunOptions;
 use super::{Outcome, Shell, catch_signals, output, progress, values};
 use crate::queens::Queens;
@@ -68,7 +68,10 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         "simd": solver.is_vectorized().then(|| context.simd().name()),
     });
     let ending = match &args.long.journal {
-        Some(path) => journaled::run(&args.long, args.n, path, &context, shell, &mut json)?,
+        Some(path) => {
+            let count = Count { n: args.n, path, context: &context, shell };
+            count.run(&args.long, &mut json)?
+        }
         None => count_at_once(solver, args.n, &context, shell)?,
     };
     json["threads"] = context.threads_used().into();

@@ -4,6 +4,7 @@ mod bench;
 mod completions;
 mod count;
 mod diff;
+mod estimate;
 mod journal;
 mod list;
 mod lists;
@@ -48,6 +49,8 @@ enum Command {
     Count(count::Args),
     /// Inspect, add up and audit the journals of a long count
     Journal(journal::Args),
+    /// Estimate a count, and the time and memory that it would take
+    Estimate(estimate::Args),
     /// Place queens on a board, or complete one; list or count the solutions
     Solve(solve::Args),
     /// Check a placement of queens, or a stream of them
@@ -87,6 +90,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
         Command::Completions(args) => completions::run(&args, &shell),
         Command::Count(args) => count::run(&args, &shell),
         Command::Journal(args) => journal::run(&args, &shell),
+        Command::Estimate(args) => estimate::run(&args, &shell),
         Command::Solve(args) => solve::run(&args, &shell),
         Command::Verify(args) => verify::run(&args),
         Command::Network(args) => network::run(&args, &shell),

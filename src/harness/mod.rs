@@ -20,3 +20,4 @@ pub use context::{Context, ContextBuilder};
 pub(crate) use memory::format_bytes;
 pub use registry::Registry;
 pub use traits::{Case, Selection, Solver, Verdict, Workload};
+pub(crate) use usage::thread_time;

@@ -1,14 +1,30 @@
 //! What this process has used: CPU time and memory.
 
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 /// The CPU time of all threads so far.
 #[cfg(unix)]
 pub(super) fn cpu_time() -> Option<Duration> {
+    read_clock(libc::CLOCK_PROCESS_CPUTIME_ID)
+}
+
+/// This thread's CPU time so far; where the system does not tell, the time on the wall.
+pub(crate) fn thread_time() -> Duration {
+    #[cfg(unix)]
+    if let Some(time) = read_clock(libc::CLOCK_THREAD_CPUTIME_ID) {
+        return time;
+    }
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+#[cfg(unix)]
+fn read_clock(clock: libc::clockid_t) -> Option<Duration> {
     // SAFETY: all zeros is a valid `timespec`, which `clock_gettime` only writes.
     let (failed, time) = unsafe {
         let mut time: libc::timespec = std::mem::zeroed();
-        (libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) != 0, time)
+        (libc::clock_gettime(clock, &mut time) != 0, time)
     };
     (!failed).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }

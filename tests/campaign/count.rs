@@ -45,6 +45,14 @@ fn bad_usage_names_its_cause() {
     assert!(!folder.path("j").exists());
 }
 
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn a_build_without_mpi_says_how_to_get_it() {
+    let folder = Folder::new();
+    folder.run("count 8 --journal j --mpi").fails(2).says("--features mpi");
+    assert!(!folder.path("j").exists());
+}
+
 #[test]
 fn a_timeout_exits_with_3() {
     Folder::new().run("count 26 --timeout 100ms").fails(3).says("out of time");

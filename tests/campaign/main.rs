@@ -3,7 +3,10 @@
 mod count;
 #[cfg(unix)]
 mod crashes;
+mod estimate;
 mod journal;
 mod merge;
+#[cfg(all(feature = "mpi", target_os = "linux"))]
+mod mpi;
 mod stored;
 mod support;

@@ -5,6 +5,7 @@ mod budget;
 mod kernels;
 mod part;
 mod plan;
+mod probe;
 mod run;
 mod shape;
 #[cfg(test)]
@@ -13,9 +14,10 @@ mod worker;
 
 use std::sync::{Mutex, PoisonError};
 
-pub(crate) use budget::fit;
+pub(crate) use budget::{Fit, fit};
 pub(crate) use part::{Block, Join, Part, TWELFTHS};
 pub(crate) use plan::{DECOMPOSITION, Plan};
+pub(crate) use probe::Probe;
 pub(crate) use run::{Finished, Job, Lane, Order};
 
 use crate::queens::Queens;

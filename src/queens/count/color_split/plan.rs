@@ -105,6 +105,21 @@ impl Plan {
         })
     }
 
+    /// The strip that holds the given fraction of the total cost, in the order of their numbers.
+    pub(super) fn strip_at(&self, fraction: f64) -> Range<usize> {
+        let mut left = fraction * self.total_cost();
+        for row in &self.rows {
+            let columns = (left / row.cost) as usize;
+            if columns < row.block.u.len() {
+                let piece = row.pieces.start + columns / row.width;
+                let shares_tiles = self.n <= LARGEST_SHARING_SIZE;
+                return if shares_tiles { row.pieces.clone() } else { piece..piece + 1 };
+            }
+            left -= row.cost * row.block.u.len() as f64;
+        }
+        self.pieces - 1..self.pieces
+    }
+
     /// The order to count some neighboring pieces of one strip; their numbers are the ids.
     pub(crate) fn order(&self, pieces: Range<usize>) -> Order {
         let row = self.row_of(pieces.start);

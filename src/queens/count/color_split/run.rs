@@ -59,14 +59,14 @@ pub(crate) struct Lane {
     pub(crate) drawn: usize,
 }
 
-enum Task {
+pub(super) enum Task {
     Draw(Lane),
     Tile(Arc<Ledger>, Block),
     Join(Arc<Ledger>, Arc<Tile>, Range<usize>),
 }
 
 /// The running subtotals of an order.
-struct Ledger {
+pub(super) struct Ledger {
     part: usize,
     accounts: Vec<Account>,
 }
@@ -115,7 +115,7 @@ impl Job<'_> {
         })
     }
 
-    fn step(
+    pub(super) fn step(
         &self,
         task: Task,
         worker: &mut Option<Worker>,
@@ -212,7 +212,7 @@ impl Job<'_> {
 
 impl Ledger {
     /// The task that counts all of `order`, unless that is empty.
-    fn open(order: Order) -> Option<Task> {
+    pub(super) fn open(order: Order) -> Option<Task> {
         let (first, last) = (&order.blocks.first()?.1, &order.blocks.last()?.1);
         let whole = Block { u: first.u.start..last.u.end, ..first.clone() };
         let account = |(id, block, cost): &(usize, Block, f64)| {

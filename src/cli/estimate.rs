@@ -1,0 +1,113 @@
+//! `queenside estimate`.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::count::Resources;
+use super::progress::{rough_time, watch};
+use super::{Outcome, Shell, output, values};
+use crate::Error;
+use crate::campaign::estimate::{
+    Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total,
+};
+use crate::harness::format_bytes;
+use crate::queens::known;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+#[command(mut_arg("timeout", |arg| arg.help("How long to sample [default: 30s]; with --samples, a limit")))]
+pub(super) struct Args {
+    /// The side of the board, from 0 to 32
+    #[arg(value_name = "N", value_parser = values::countable_size, allow_negative_numbers = true)]
+    n: u32,
+    /// Count this many blocks, however long it takes; a seed then always gives the same interval
+    #[arg(long, value_name = "K", value_parser = samples, allow_negative_numbers = true)]
+    samples: Option<usize>,
+    /// Chooses the sample
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+fn samples(text: &str) -> Result<usize, String> {
+    let range = FEWEST_SAMPLES as u64..=u32::MAX.into();
+    values::number_in(text, "the number of samples", range).map(|samples| samples as usize)
+}
+
+pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+    // Timing and sampling get half of the time each.
+    let half = args.resources.run.timeout.unwrap_or(DEFAULT_TIME) / 2;
+    let (effort, context) = match args.samples {
+        Some(samples) => (Effort::Samples(samples), args.resources.context()?),
+        None => (Effort::Time(half), args.resources.builder().timeout(half).build()?),
+    };
+    let estimator = Estimator::new(args.n, effort, args.seed, &context)?;
+    let cost = watch(shell, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
+    let context = if args.samples.is_some() { context.next_phase() } else { context.restarted() };
+    let total =
+        watch(shell, "step 2 of 2, sampling", &context, || estimator.total(&cost, &context))?;
+
+    if let Some(samples) = total.samples {
+        if samples < ENOUGH_SAMPLES {
+            output::warning(&format!("with only {samples} samples the interval may be too narrow"));
+        }
+        if cost.timed_blocks < ENOUGH_TIMINGS {
+            let blocks = cost.timed_blocks;
+            output::warning(&format!("with only {blocks} timed blocks the CPU time is a guess"));
+        }
+    }
+    let simd = context.simd().name();
+    if args.json {
+        output::line(json!({
+            "n": args.n,
+            "total": total.total.to_string(),
+            "low": total.low.to_string(),
+            "high": total.high.to_string(),
+            "published": known::total(args.n).map(|total| total.to_string()),
+            "exact": total.samples.is_none(),
+            "samples": total.samples,
+            "seed": args.seed.to_string(),
+            "work_sampled": total.work_sampled,
+            "cpu_seconds": cost.cpu_seconds,
+            "timed_blocks": cost.timed_blocks,
+            "simd": simd,
+            "memory_bytes": cost.bytes,
+            "threads": cost.threads,
+            "pieces": estimator.pieces(),
+        }))?;
+    } else {
+        for (name, text) in rows(args.n, &total, &cost, simd, estimator.pieces()) {
+            output::line(format_args!("{name:<14}{text}"))?;
+        }
+    }
+    Ok(Outcome::Yes)
+}
+
+fn rows(n: u32, total: &Total, cost: &Cost, simd: &str, pieces: usize) -> Vec<(String, String)> {
+    let rounded = |count: u128| format!("{:.4e}", count as f64);
+    let mut rows = Vec::new();
+    let mut row = |name: &str, text: String| rows.push((name.into(), text));
+    let name = format!("Q({n})");
+    if let Some(samples) = total.samples {
+        let percent = 100.0 * (total.high - total.total) as f64 / total.total.max(1) as f64;
+        row(&name, format!("about {}, from {samples} blocks", rounded(total.total)));
+        let (low, high) = (rounded(total.low), rounded(total.high));
+        row("95% interval", format!("{low} to {high} (±{percent:.2}%)"));
+        known::total(n).into_iter().for_each(|known| row("published", rounded(known)));
+    } else {
+        row(&name, format!("{}, counted in full", total.total));
+    }
+    let (time, blocks) = (rough_time(cost.cpu_seconds), cost.timed_blocks);
+    row("CPU time", format!("about {time} with {simd}, from {blocks} timed blocks"));
+    let threads = if cost.threads == 1 { "thread" } else { "threads" };
+    row("memory", format!("at most {} on {} {threads}", format_bytes(cost.bytes), cost.threads));
+    let each = rough_time(cost.cpu_seconds / pieces.max(1) as f64);
+    row("pieces", format!("{pieces}, of about {each} each"));
+    rows
+}
