@@ -1,4 +1,5 @@
 //! Random puzzles near the point where solutions run out, which is where they are hardest.
+//! The densities are fitted so that about half of the boards of any size can be completed.
 
 use oorandom::Rand32;
 
@@ -45,10 +46,10 @@ impl Family {
     }
 }
 
-/// Q(n) grows like (n/7)^n, so solutions run out when a row keeps a little under 7 squares.
+/// Q(n) grows like (n/7)^n, so solutions run out when a row keeps about 7 squares.
 fn block(puzzle: &mut Puzzle, random: &mut Rand32) -> Result<(), Error> {
     let size = puzzle.size();
-    let tenths_kept = 70 * size / (size + 5);
+    let tenths_kept = 76 * size / (size + 3);
     for square in (0..size).flat_map(|row| (0..size).map(move |column| Square { row, column })) {
         if random.rand_range(0..10 * size) >= tenths_kept {
             puzzle.block(square)?;
@@ -60,7 +61,7 @@ fn block(puzzle: &mut Puzzle, random: &mut Rand32) -> Result<(), Error> {
 /// Adds queens until the open rows have few free squares left, on average.
 fn give_queens(puzzle: &mut Puzzle, random: &mut Rand32) -> Result<(), Error> {
     let size = puzzle.size();
-    let tenths_kept = (65 * size / (size + 40)) as usize;
+    let tenths_kept = (55 * size / (size + 3)) as usize;
     let mut taken = Bits::new(line_count(size));
     let is_free =
         |taken: &Bits, square: Square| !square.lines(size).iter().any(|&line| taken.contains(line));

@@ -4,8 +4,8 @@
 //! and gets an error that points at the slip.
 
 use super::grid::{is_cell, is_queen};
-use super::pieces::{Piece, is_digits, is_separator};
-use super::{algebraic, list, param};
+use super::pieces::{Piece, is_separator};
+use super::{algebraic, param};
 
 /// So many tokens, or characters of one, are enough to judge by.
 const SAMPLE: usize = 64;
@@ -47,7 +47,7 @@ pub(super) fn recognize(piece: &Piece) -> Kind {
     let [mut numbers, mut squares, mut cells, mut rules, mut words] = [0; 5];
     let (mut has_queen, mut starts_with_word) = (false, false);
     for (index, token) in tokens.enumerate() {
-        if is_digits(token) || list::digits(token.trim_start_matches('-')).is_some() {
+        if token.contains(|c: char| c.is_ascii_digit()) && token.parse::<f64>().is_ok() {
             numbers += 1;
         } else if algebraic::split(token).is_some_and(|(file, _)| file.len() < 4 || index > 0) {
             squares += 1;

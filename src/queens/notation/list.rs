@@ -2,15 +2,15 @@
 
 use super::pieces::{Piece, Place, is_digits};
 use crate::Error;
+use crate::queens::MAX_BOARD_SIZE;
 
 /// Stands for the column of a row without a queen.
 pub(super) const EMPTY: u32 = u32::MAX;
 
-/// The digits of a whole number, which a spreadsheet may have written as `4.0`.
-pub(super) fn digits(token: &str) -> Option<&str> {
-    let (whole, fraction) =
-        token.split_at(token.bytes().position(|b| b == b'.').unwrap_or(token.len()));
-    (is_digits(whole) && fraction.bytes().skip(1).all(|digit| digit == b'0')).then_some(whole)
+/// The value of a whole number that a spreadsheet or NumPy wrote as `4.0` or `4.0e+00`.
+fn decimal(token: &str) -> Option<u32> {
+    let value: f64 = token.parse().ok().filter(|_| token.contains(['.', '+']))?;
+    (value.fract() == 0.0 && (0.0..=MAX_BOARD_SIZE.into()).contains(&value)).then_some(value as u32)
 }
 
 pub(super) fn parse(piece: &Piece, columns: &mut Vec<u32>) -> Result<(), Error> {
@@ -20,7 +20,9 @@ pub(super) fn parse(piece: &Piece, columns: &mut Vec<u32>) -> Result<(), Error> 
         }
         columns.push(match token.text {
             "_" | "." | "·" | "-" | "?" | "-1" => EMPTY,
-            text => token.number(digits(text).unwrap_or(text), "a column number")?,
+            text => {
+                token.number(text, "a column number").or_else(|error| decimal(text).ok_or(error))?
+            }
         });
     }
     Ok(())

@@ -36,7 +36,7 @@ pub(super) struct Piece {
 pub(super) struct Token<'a> {
     pub(super) text: &'a str,
     pub(super) place: Place,
-    /// Whether two commas or semicolons part it from the token before.
+    /// Whether two commas or semicolons part it from the token before, or one begins the line.
     pub(super) follows_gap: bool,
 }
 
@@ -60,7 +60,10 @@ impl Piece {
                 place.column += 1;
             }
             let end = characters.peek().map_or(self.text.len(), |&(end, _)| end);
-            let follows_gap = !std::mem::take(&mut is_first) && commas > 1;
+            let follows_gap = match std::mem::take(&mut is_first) {
+                true => commas > 0 && self.start.column == 1,
+                false => commas > 1,
+            };
             Some(Token { text: &self.text[start..end], place: token_place, follows_gap })
         })
     }
@@ -165,6 +168,9 @@ impl<'a> Pieces<'a> {
 
 /// Where the comment of a line starts, or else its end.
 fn comment_start(line: &str) -> usize {
+    if line.starts_with("```") {
+        return 0;
+    }
     let starts_word = |at: usize| line[..at].chars().next_back().is_none_or(char::is_whitespace);
     let marker = line.bytes().enumerate().position(|(at, byte)| {
         matches!(byte, b'$' | b'%')
