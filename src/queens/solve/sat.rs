@@ -21,24 +21,25 @@ const PAIRWISE: usize = 16;
 /// A longer line is split into groups of this size, each with a variable for "has the queen".
 const GROUP: usize = 4;
 
-/// The effort of one conflict: its search, and the clause learnt from it.
-const CONFLICT_EFFORT: Effort = 30_000;
+/// The effort of one conflict, and what each free square adds to it.
+const CONFLICT_EFFORT: Effort = 15_000;
+const SQUARE_EFFORT: Effort = 50;
 
 pub(crate) struct Sat;
 
 /// Stops the solver when the context says so, or its share of effort is spent.
 struct Leash<'a> {
     context: &'a Context,
-    effort: Effort,
+    conflicts_left: u64,
 }
 
 impl Callbacks for Leash<'_> {
     fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
-        self.effort = self.effort.saturating_sub(CONFLICT_EFFORT);
+        self.conflicts_left = self.conflicts_left.saturating_sub(1);
     }
 
     fn stop(&self) -> bool {
-        self.effort == 0 || self.context.check().is_err()
+        self.conflicts_left == 0 || self.context.check().is_err()
     }
 }
 
@@ -59,7 +60,7 @@ impl<'a> Formula<'a> {
             random_seed: Rand32::new(open.puzzle.seed().unwrap_or(0)).rand_range(1..1 << 30).into(),
             ..SolverOpts::default()
         };
-        let mut solver = batsat::Solver::new(options, Leash { context, effort: 0 });
+        let mut solver = batsat::Solver::new(options, Leash { context, conflicts_left: 0 });
         let size = open.puzzle.size();
         let (mut squares, mut by_line) = (Vec::new(), Vec::new());
         for &row in &open.rows {
@@ -120,7 +121,8 @@ impl<'a> Formula<'a> {
 
     /// Searches until there is an answer, or `effort` is spent. What was learnt is kept.
     pub(super) fn run(&mut self, effort: Effort) -> Result<Answer, Error> {
-        self.solver.cb_mut().effort = effort;
+        let each = CONFLICT_EFFORT + SQUARE_EFFORT * self.squares.len() as Effort;
+        self.solver.cb_mut().conflicts_left = effort.div_ceil(each);
         let result = self.solver.solve_limited(&[]);
         if result == lbool::TRUE {
             let is_true = |(_, queen): &&(_, Lit)| self.solver.value_lit(*queen) == lbool::TRUE;

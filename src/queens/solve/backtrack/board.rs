@@ -146,6 +146,14 @@ impl<'a> Board<'a> {
         }
     }
 
+    /// About how many free squares a queen here would take.
+    pub(super) fn harm(&self, cell: Cell) -> u32 {
+        let lines = self.lines(cell);
+        let diagonals = self.bits(lines[RISING]).iter().chain(self.bits(lines[FALLING]));
+        let straight = self.widths[lines[ROW]] + self.widths[lines[COLUMN]];
+        diagonals.map(|word| word.count_ones()).sum::<u32>() + u32::from(straight)
+    }
+
     /// Places a queen on a free square. Returns the effort of that and of lifting her again.
     pub(super) fn place(&mut self, queen: Cell) -> Effort {
         self.queens.push(queen);

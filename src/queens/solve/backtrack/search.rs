@@ -6,16 +6,21 @@
 
 use oorandom::Rand32;
 
-use super::board::Board;
+use super::board::{Board, Line};
 use super::path::Path;
 use crate::queens::solve::{Effort, Step};
 
 const RESTARTS: u64 = 16;
+/// The squares of a line that are compared for the first queen, and the chance in comparing.
+const CANDIDATES: u16 = 8;
+const NOISE: u32 = 4;
 
 pub(super) struct Search {
     path: Path,
     state: State,
     random: Rand32,
+    /// Whether a solution would end the search, so that the order of the squares matters.
+    is_hopeful: bool,
     restarts_left: u64,
     /// The dead ends of this try.
     dead_ends: u64,
@@ -35,13 +40,20 @@ impl Search {
     /// A search that is quick to its first solution. It still goes on to find each one once.
     pub(super) fn restarting(board: &Board) -> Search {
         let random = Rand32::new(board.puzzle().seed().unwrap_or(0));
-        Search { random, restarts_left: RESTARTS, ..Search::exhaustive() }
+        Search { random, is_hopeful: true, restarts_left: RESTARTS, ..Search::exhaustive() }
     }
 
     /// A search that wastes no work if all solutions are wanted.
     pub(super) fn exhaustive() -> Search {
         let (path, random) = (Path::default(), Rand32::new(0));
-        Search { path, state: State::Arrived, random, restarts_left: 0, dead_ends: 0 }
+        Search {
+            path,
+            state: State::Arrived,
+            random,
+            is_hopeful: false,
+            restarts_left: 0,
+            dead_ends: 0,
+        }
     }
 
     /// Searches on. A solution is left on `board`; once exhausted, `board` is as it was at first.
@@ -56,9 +68,8 @@ impl Search {
                         return Step::Found(());
                     }
                     Some(line) if line.width > 0 => {
-                        let side = board.side() as u64;
-                        let cursor = (u64::from(self.random.rand_u32()) * side) >> 32;
-                        self.path.branch(line, cursor as usize);
+                        let cursor = self.first_choice(board, line);
+                        self.path.branch(line, cursor);
                     }
                     Some(_) if self.has_lost_patience(board) => {
                         self.state = State::Restarting;
@@ -87,6 +98,19 @@ impl Search {
         } else {
             self.path.done()
         }
+    }
+
+    /// Where in `line` to begin: at the least harmful of a few squares, give or take.
+    fn first_choice(&mut self, board: &Board, line: Line) -> usize {
+        if line.width == 1 || !self.is_hopeful {
+            return 0;
+        }
+        let mut cursor = self.random.rand_range(0..board.side() as u32) as usize;
+        let candidates = (0..line.width.min(CANDIDATES)).map(|_| {
+            let harm = board.harm(board.next_cell(line, &mut cursor));
+            (harm + self.random.rand_u32() % NOISE, cursor - 1)
+        });
+        candidates.min().map_or(0, |(_, place)| place)
     }
 
     /// Counts a dead end. Each try is allowed more of them than the one before.
