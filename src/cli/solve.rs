@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::RunOptions;
 use super::{Outcome, Shell, output, progress, values};
+use crate::queens::count::Symmetric;
 use crate::queens::notation::{Format, PuzzleFile, Writer, parse_squares, read_puzzle};
 use crate::queens::solve::{Construct, First, Listing, Step, count_completions};
 use crate::queens::verify::verify_givens;
@@ -189,6 +190,12 @@ fn list(args: &Args, writer: &mut Writer<impl Write>, context: &Context) -> Resu
 fn count(args: &Args, puzzle: &Puzzle, context: &Context) -> Result<u128, Error> {
     if !args.fundamental && args.max.is_none() {
         return count_completions(puzzle, context);
+    }
+    if args.max.is_none() && puzzle.is_plain() {
+        let (size, total) = (puzzle.size(), count_completions(puzzle, context)?);
+        let classes = Symmetric::count(size, context)?.fundamental(size, total);
+        return classes
+            .ok_or_else(|| Error::Failed(format!("{total} solutions make no whole classes")));
     }
     let (mut listing, mut found) = (Listing::new(puzzle, args.fundamental, context)?, 0);
     while args.max != Some(found) {

@@ -8,7 +8,7 @@ use super::notation::read_puzzle;
 use super::{Answer, Puzzle, verify};
 use crate::{Case, Error, Selection, Verdict, Workload};
 
-const DEFAULT_SIZES: [u32; 2] = [28, 42];
+const DEFAULT_SIZES: [u32; 2] = [28, 38];
 const DEFAULT_SEED: u64 = 1;
 /// How many boards of each family a size has, if the user names the sizes and if not.
 const BOARDS: u64 = 4;

@@ -101,6 +101,18 @@ fn the_workload_names_its_cases_and_judges_answers() {
 }
 
 #[test]
+fn bench_counts_what_each_solver_settles() {
+    let (solvable, hopeless) = (file("n = 8\nd5 b4"), file("n = 4\na1"));
+    let (solvable, hopeless) = (solvable.path().display(), hopeless.path().display());
+    let bench = format!("bench completion --budget 1ms --puzzles '{solvable}' '{hopeless}'");
+    let report = output(&bench, "");
+    for (solver, solved) in [("backtrack", "2/2"), ("sat", "2/2"), ("min-conflicts", "1/2")] {
+        let is_its_row = |line: &str| line.split_whitespace().take(2).eq([solver, solved]);
+        assert!(report.lines().any(is_its_row), "{report}");
+    }
+}
+
+#[test]
 #[ignore = "needs the CSPLib files in ../shared"]
 fn csplib_files_are_settled_as_published() {
     let settles = |path: &str, flags: &str, is_satisfiable: bool| {

@@ -31,6 +31,7 @@ fn fundamental_keeps_one_of_each_class() {
         assert_eq!(listing.lines().count(), classes);
     }
     assert_eq!(output("solve 10 --count --fundamental", ""), "92\n");
+    assert_eq!(output("solve 10 --count --fundamental --max 100", ""), "92\n");
 }
 
 #[test]
