@@ -32,9 +32,6 @@ pub(crate) fn knob(name: &'static str, default: usize) -> usize {
     ALL.iter().find(|x| x.0 == name).map_or(default, |x| x.1)
 }
 
-static TIMES: Mutex<std::collections::BTreeMap<usize, (f64, f64, f64)>> =
-    Mutex::new(std::collections::BTreeMap::new());
-
 pub(crate) struct ColorSplit;
 
 impl Solver<Queens> for ColorSplit {
@@ -61,21 +58,10 @@ impl Solver<Queens> for ColorSplit {
             draw: &|lane| Ok(next_strip(lane).map(|pieces| plan.order(pieces))),
             finished: &|piece| {
                 *twelfths.lock().unwrap_or_else(PoisonError::into_inner) += piece.twelfths;
-                if knob("V", 0) > 0 {
-                    let o = plan.order(piece.id..piece.id + 1);
-                    let mut t = TIMES.lock().unwrap();
-                    let e = t.entry(plan.parts()[o.part].dense_queens()).or_default();
-                    e.0 += piece.busy.as_secs_f64();
-                    e.1 += o.blocks[0].1.volume() as f64;
-                    e.2 += o.blocks[0].2;
-                }
                 Ok(())
             },
         };
         job.run(context)?;
-        for (k, e) in TIMES.lock().unwrap().iter() {
-            eprint!("[{k} {:.3} {:.2}ns x{:.2}] ", e.0, e.0 * 1e9 / e.1, e.0 * 1e9 / e.2);
-        }
         Ok(twelfths.into_inner().unwrap_or_else(PoisonError::into_inner) / u128::from(TWELFTHS))
     }
 
