@@ -49,7 +49,7 @@ impl<const POPCOUNT: bool> Vector for Avx512<POPCOUNT> {
     type Unions = [Self; 2];
 
     lane_wise!(and: _mm512_and_si512, or: _mm512_or_si512, xor: _mm512_xor_si512);
-    lane_wise!(add: _mm512_add_epi32, sub: _mm512_sub_epi32);
+    lane_wise!(add: _mm512_add_epi32, sub: _mm512_sub_epi32, mul: _mm512_mullo_epi32);
 
     #[inline(always)]
     fn splat(value: u32) -> Self {
@@ -67,6 +67,13 @@ impl<const POPCOUNT: bool> Vector for Avx512<POPCOUNT> {
     fn store(self, words: &mut [u32]) {
         // SAFETY: the CPU has AVX-512, and the slice has 16 words.
         unsafe { _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn store_narrow(self, halves: &mut [u16]) {
+        // SAFETY: the CPU has AVX-512.
+        let narrow: [u16; 16] = bytemuck::cast(unsafe { _mm512_cvtepi32_epi16(self.0) });
+        halves[..16].copy_from_slice(&narrow);
     }
 
     #[inline(always)]

@@ -33,6 +33,8 @@ pub(crate) trait Vector: Copy {
     /// The first `LANES` words.
     fn load(words: &[u32]) -> Self;
     fn store(self, words: &mut [u32]);
+    /// Stores the low half of each lane.
+    fn store_narrow(self, halves: &mut [u16]);
     /// Stores the lanes of `mask` side by side. May overwrite the rest of the first `LANES` words.
     fn store_selected(self, mask: u32, words: &mut [u32]);
 
@@ -45,6 +47,8 @@ pub(crate) trait Vector: Copy {
     fn add(self, other: Self) -> Self;
     /// Wrapping.
     fn sub(self, other: Self) -> Self;
+    /// Wrapping.
+    fn mul(self, other: Self) -> Self;
     /// By less than 32.
     fn shl(self, bits: u32) -> Self;
     /// By less than 32.
@@ -67,6 +71,14 @@ pub(crate) trait Vector: Copy {
     fn tabulate_unions(sets: &[u32]) -> Self::Unions;
     /// For each lane, the union of the sets that its low `INDEX_BITS` bits pick.
     fn unions(self, table: &Self::Unions) -> Self;
+
+    /// The lanes, and zeros after them.
+    #[inline(always)]
+    fn to_array(self) -> [u32; MAX_LANES] {
+        let mut lanes = [0; MAX_LANES];
+        self.store(&mut lanes);
+        lanes
+    }
 
     /// The mask of the lanes that are not zero.
     #[inline(always)]

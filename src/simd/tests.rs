@@ -30,6 +30,7 @@ impl Kernel for Operations {
         check(x.xor(y), &|a, b| a ^ b);
         check(x.add(y), &u32::wrapping_add);
         check(x.sub(y), &u32::wrapping_sub);
+        check(x.mul(y), &u32::wrapping_mul);
         check(x.shl(shift), &|a, _| a << shift);
         check(x.shr(shift), &|a, _| a >> shift);
         check(x.select(&table), &|a, _| table[a as usize % 32]);
@@ -50,6 +51,10 @@ impl Kernel for Operations {
 
         let woven: Vec<u32> = a.iter().zip(&b).flat_map(|(&a, &b)| [a, b]).collect();
         assert_eq!(x.interleave(y).map(lanes).concat(), woven);
+
+        let mut halves = vec![0; V::LANES];
+        x.store_narrow(&mut halves);
+        assert!(halves.into_iter().eq(a.iter().map(|&a| a as u16)));
 
         let kept: Vec<u32> = a.iter().zip(&b).filter(|(_, b)| **b != 0).map(|(&a, _)| a).collect();
         let mut stored = vec![0; V::LANES];

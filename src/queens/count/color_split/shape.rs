@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::kernels::{Counter, Generator, Layout, MAX_TAGS, Matrix, Pile, Tree};
 use super::knob;
 use super::part::{Block, Join, Part};
+use crate::simd::MAX_LANES;
 
 /// The limits on one part's blocks. They change how long it takes, never what it adds up to.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +60,7 @@ impl Shape {
             ((whole.v.len() * whole.s.len()) as u64, (whole.u.len() * whole.r.len()) as u64);
         let (tile_sets, stream_sets, row_sets) = match join {
             Join::Count => (knob("CT", 4096), knob("CS", 1024), knob("CR", 512)),
-            Join::Sift => (knob("ST", 2048), knob("SS", 2048), knob("SR", 2048)),
+            Join::Sift => (knob("ST", 1024), knob("SS", 1024), knob("SR", 2048)),
         };
         let (tile_sets, stream_sets) =
             (fit(tile_sets, tile_length, tiles), fit(stream_sets, stream_length, streams));
@@ -95,7 +96,7 @@ impl Shape {
 
     /// How many `u` one join of this block's tile takes.
     pub(super) fn u_at_once(&self, block: &Block) -> usize {
-        let most = (self.stream_sets / block.r.len()).max(1);
+        let most = (self.stream_sets / block.r.len().next_multiple_of(MAX_LANES)).max(1);
         block.u.len().div_ceil(block.u.len().div_ceil(most))
     }
 
@@ -127,7 +128,7 @@ impl Shape {
                 let (layout, placements) =
                     (Layout::new(part.n()), self.placements.max(Pile::LEAST_CAPACITY));
                 let pile = Pile::ROOM * placements * layout.words() * size_of::<u32>();
-                let worth = self.tile_sets * self.stream_sets * size_of::<u16>();
+                let worth = self.tile_sets * (self.stream_sets + MAX_LANES) * size_of::<u16>();
                 [
                     tile + (placements * Tree::bytes_per_placement(layout)) as f64,
                     scratch,

@@ -8,6 +8,7 @@ use super::kernels::{
 };
 use super::part::{Axis, Block, Entry, Join, Part};
 use super::shape::Shape;
+use crate::simd::MAX_LANES;
 use crate::{Context, Error};
 
 /// What is built once for some `v`, `r` and `s`, and then only read, for any `u`.
@@ -40,11 +41,13 @@ pub(super) struct Worker {
     generator: Generator,
     counter: Counter,
     sifter: Box<Sifter>,
-    streams: [Stream; 2],
+    /// For each `u` of a join.
+    sparse_streams: Vec<Stream>,
+    dense_streams: Vec<Stream>,
     sparse: Matrix,
     dense: Matrix,
     turned: Matrix,
-    weights: [Vec<u32>; 4],
+    weights: Weights,
     pile: Pile,
     /// One 16-bit digit of each weighted sparse count, by `v`, `s`, `u` and `r`.
     worth: Vec<u16>,
@@ -104,7 +107,8 @@ impl Worker {
             generator: Generator::default(),
             counter: Counter::default(),
             sifter: Sifter::new(),
-            streams: Default::default(),
+            sparse_streams: Vec::new(),
+            dense_streams: Vec::new(),
             sparse: Matrix::default(),
             dense: Matrix::default(),
             turned: Matrix::default(),
@@ -208,84 +212,84 @@ impl Worker {
     ) -> Result<u128, Error> {
         let Some(block) = part.trim(&Block { u, ..tile.block.clone() }) else { return Ok(0) };
         match &tile.dense {
-            Dense::Slabs(dense) => block.u.map(|u| self.count(part, tile, dense, u, context)).sum(),
+            Dense::Slabs(dense) => self.count(part, tile, dense, block.u, context),
             Dense::Tree(tree) => self.sift(part, tile, tree, block.u, context),
         }
     }
 
-    fn list_sparse_stream(
+    fn list_sparse_streams(
         &mut self,
         part: &Part,
         s: &Range<usize>,
-        u: usize,
+        us: &Range<usize>,
         context: &Context,
     ) -> Result<(), Error> {
-        with_listing(
-            part.sparse_stream(),
-            part.u.sets[u].sparse,
-            sparse_sets(&part.s, s),
-            |listing| self.streams[0].fill(&mut self.generator, listing, s.len(), context),
-        )
+        self.sparse_streams.resize_with(us.len(), Stream::default);
+        for (u, stream) in part.u.sets[us.clone()].iter().zip(&mut self.sparse_streams) {
+            with_listing(part.sparse_stream(), u.sparse, sparse_sets(&part.s, s), |listing| {
+                stream.fill(&mut self.generator, listing, s.len(), context)
+            })?;
+        }
+        Ok(())
     }
 
-    /// Fills `self.sparse` and `self.weights` for one unit, from the listed sparse stream.
+    /// Fills `self.sparse` and `self.weights` for one unit, from one of the sparse streams.
     fn count_sparse(
         &mut self,
         columns: &TileColumns,
+        stream: usize,
         weights: [[u32; 4]; 4],
         context: &Context,
     ) -> Result<(), Error> {
-        for (by_column, by_kind) in self.weights.iter_mut().zip(weights) {
-            by_column.clear();
-            by_column.extend(columns.r_kinds.iter().map(|&kind| by_kind[usize::from(kind % 4)]));
-        }
+        self.weights.set(weights, &columns.s_kinds, &columns.r_kinds);
         self.counter.join(
             &columns.sparse,
-            &self.streams[0],
+            &self.sparse_streams[stream],
             &columns.s_places,
             &mut self.sparse,
             context,
         )
     }
 
-    /// Counts both colors for one `u`, and multiplies.
+    /// Counts both colors of each unit, and multiplies.
     fn count(
         &mut self,
         part: &Part,
         tile: &Tile,
         dense: &[Slabs],
-        u: usize,
+        us: Range<usize>,
         context: &Context,
     ) -> Result<u128, Error> {
         let Block { r, s, .. } = &tile.block;
-        self.list_sparse_stream(part, s, u, context)?;
-        with_listing(
-            part.dense_stream(),
-            part.u.sets[u].dense,
-            dense_sets(&part.r, r),
-            |listing| self.streams[1].fill(&mut self.generator, listing, r.len(), context),
-        )?;
+        self.list_sparse_streams(part, s, &us, context)?;
+        self.dense_streams.resize_with(us.len(), Stream::default);
+        for (u, stream) in part.u.sets[us.clone()].iter().zip(&mut self.dense_streams) {
+            with_listing(part.dense_stream(), u.dense, dense_sets(&part.r, r), |listing| {
+                stream.fill(&mut self.generator, listing, r.len(), context)
+            })?;
+        }
         let mut total = 0;
         for ((v, columns), dense) in tile.block.v.clone().zip(&tile.columns).zip(dense) {
-            if part.trim(&tile.unit(v, u)).is_none() {
-                continue;
+            for (index, u) in
+                us.clone().enumerate().filter(|&(_, u)| part.trim(&tile.unit(v, u)).is_some())
+            {
+                self.count_sparse(columns, index, part.weights(v, u), context)?;
+                self.counter.join(
+                    dense,
+                    &self.dense_streams[index],
+                    &columns.sparse.places,
+                    &mut self.dense,
+                    context,
+                )?;
+                let lane_bits = 2 * tile.shape.digit_bits;
+                total += self.sparse.dot(
+                    &self.dense,
+                    &self.weights,
+                    lane_bits,
+                    &mut self.turned,
+                    context.simd(),
+                );
             }
-            self.count_sparse(columns, part.weights(v, u), context)?;
-            self.counter.join(
-                dense,
-                &self.streams[1],
-                &columns.sparse.places,
-                &mut self.dense,
-                context,
-            )?;
-            let pairs = [
-                columns.sparse.longest * self.streams[0].longest(),
-                dense.longest * self.streams[1].longest(),
-            ];
-            let greatest = (pairs[0].max(pairs[1]) as u64) << (16 - tile.shape.digit_bits);
-            let weights = Weights { row_kinds: &columns.s_kinds, by_kind: &self.weights };
-            total +=
-                self.sparse.dot(&self.dense, weights, greatest, &mut self.turned, context.simd());
         }
         Ok(total)
     }
@@ -326,7 +330,7 @@ impl Worker {
                 with_listing(
                     part.dense_stream(),
                     u.dense,
-                    wide_sets(&part.r, r, least, index * r.len()),
+                    wide_sets(&part.r, r, least, index * r.len().next_multiple_of(MAX_LANES)),
                     |listing| pile.extend(generator, listing, context, &mut drain),
                 )?;
             }
@@ -351,33 +355,34 @@ impl Worker {
     ) -> Result<u32, Error> {
         let Block { v: vs, r, s, .. } = &tile.block;
         let stride = Tile::worth_stride(&tile.block, &tile.shape);
+        let width = r.len().next_multiple_of(MAX_LANES);
         let cells = vs.len() * s.len() * stride;
         if self.worth.len() < cells {
             self.worth = Vec::new();
             self.worth = vec![0; cells];
         }
         let mut union = 0;
-        for u in us.clone() {
-            self.list_sparse_stream(part, s, u, context)?;
-            for (v, columns) in vs.clone().zip(&tile.columns) {
-                let first = (v - vs.start) * s.len() * stride + (u - us.start) * r.len();
-                let mut filled = 0;
+        self.list_sparse_streams(part, s, us, context)?;
+        for (v, columns) in vs.clone().zip(&tile.columns) {
+            for u in us.clone() {
+                let first = (v - vs.start) * s.len() * stride + (u - us.start) * width;
                 if part.trim(&tile.unit(v, u)).is_some() {
                     let weights = part.weights(v, u).map(|row| row.map(|weight| weight / common));
-                    self.count_sparse(columns, weights, context)?;
-                    let weights = Weights { row_kinds: &columns.s_kinds, by_kind: &self.weights };
+                    self.count_sparse(columns, u - us.start, weights, context)?;
                     union |= self.sparse.weigh_into(
-                        weights,
+                        &self.weights,
                         shift,
                         &mut self.worth[first..],
+                        width,
                         stride,
                         context.simd(),
                     );
-                    filled = columns.r_kinds.len();
-                }
-                // The stream serves every `v`, so it has pairs that symmetry rules out for this one.
-                for row in self.worth[first..].chunks_mut(stride).take(columns.s_kinds.len()) {
-                    row[filled..r.len()].fill(0);
+                } else {
+                    // The stream serves every `v`, so it has pairs that symmetry rules out for this one.
+                    self.worth[first..]
+                        .chunks_mut(stride)
+                        .take(s.len())
+                        .for_each(|row| row[..width].fill(0));
                 }
             }
         }
@@ -391,7 +396,7 @@ impl Worker {
 impl Tile {
     /// The cells of the worth table for one `v` and `s`.
     fn worth_stride(block: &Block, shape: &Shape) -> usize {
-        shape.u_at_once(block) * block.r.len()
+        shape.u_at_once(block) * block.r.len().next_multiple_of(MAX_LANES)
     }
 
     fn unit(&self, v: usize, u: usize) -> Block {

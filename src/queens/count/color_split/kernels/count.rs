@@ -6,24 +6,31 @@
 
 use super::super::board::{Class, Column};
 use super::super::part::MAX_COUNTED_QUEENS;
+use super::slabs::Home;
 use super::{Aligned, Generator, Listing, Matrix, Slabs};
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 use crate::{Context, Error};
 
 /// Slabs that share one pass over the stream, if their tables fit in `TABLE_BYTES`.
-const MAX_ABREAST: usize = 3;
-const TABLE_WORDS: usize = MAX_COUNTED_QUEENS / 2 * 256 * MAX_ABREAST * MAX_LANES;
+const MAX_ABREAST: usize = 4;
+/// Entries in one slab's tables. The odd part staggers the slabs over the cache's sets.
+const SLOT_ENTRIES: usize = MAX_COUNTED_QUEENS / 2 * 256 + 21;
+/// An offset into the tables counts this many words, the most that an x86 address can scale by.
+const OFFSET_WORDS: usize = 2;
+/// Any 16-bit offset is in bounds, which spares the checks; pages that are not used cost nothing.
+const TABLE_WORDS: usize = (OFFSET_WORDS << 16) + MAX_ABREAST * SLOT_ENTRIES * MAX_LANES;
+
+/// Where a placement's entry lies in the table of each pair of columns.
+type Offsets = [u16; MAX_COUNTED_QUEENS / 2];
 
 /// The placements of one column set, grouped by row set.
 #[derive(Default)]
 pub(crate) struct Stream {
-    /// Byte `p` is the entry of the `p`-th pair of columns' table.
-    entries: Vec<[u8; 4]>,
+    entries: Vec<Offsets>,
     /// Shortest first, so that the end of each run's loop is predicted.
     runs: Vec<Run>,
     columns: Vec<Column>,
     class: Option<Class>,
-    unsorted: Vec<(u32, [u8; 4])>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,13 +55,10 @@ impl Stream {
         assert!(self.columns.len() <= MAX_COUNTED_QUEENS);
         let height = listing.class.rows.count() as u32;
         let mut cursors = vec![0; sets];
-        self.unsorted.clear();
+        let mut unsorted = Vec::with_capacity(self.entries.len());
         generator.list(listing, context, &mut |chunk| {
-            // Entries are numbered densely, so that a table spreads over all of the cache's sets.
-            let entries = |rows: u32| (rows & 0x0f0f_0f0f) + height * (rows >> 4 & 0x0f0f_0f0f);
-            let placements = chunk.tags.iter().zip(chunk.rows);
-            self.unsorted
-                .extend(placements.map(|(&tag, &rows)| (tag >> 16, entries(rows).to_le_bytes())));
+            unsorted
+                .extend(chunk.tags.iter().zip(chunk.rows).map(|(&tag, &rows)| [tag >> 16, rows]));
             chunk.tags.iter().for_each(|&tag| cursors[tag as usize >> 16] += 1);
             Ok(())
         })?;
@@ -72,16 +76,18 @@ impl Stream {
             end += run.len;
         }
         self.entries.resize(end, [0; 4]);
-        for &(set, entries) in &self.unsorted {
-            self.entries[cursors[set as usize]] = entries;
+        // The tables follow each other without gaps, to spread evenly over the cache's sets.
+        let (height, scale) = (height as u64, (simd::lanes(context.simd()) / OFFSET_WORDS) as u64);
+        let tables = height * height * bytemuck::cast::<Offsets, u64>([0, 1, 2, 3]);
+        for &[set, rows] in unsorted.iter() {
+            let pairs = rows.to_le_bytes().map(u16::from);
+            let pairs: u64 = bytemuck::cast(pairs);
+            let (low, high) = (pairs & 0x000f_000f_000f_000f, pairs >> 4 & 0x000f_000f_000f_000f);
+            self.entries[cursors[set as usize]] =
+                bytemuck::cast((tables + height * high + low) * scale);
             cursors[set as usize] += 1;
         }
         Ok(())
-    }
-
-    /// The most placements of one row set.
-    pub(crate) fn longest(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.len)
     }
 }
 
@@ -149,39 +155,29 @@ impl Pass<'_> {
         let (height, queens) = (class.rows.count(), self.stream.columns.len());
         let table_bytes = (queens / 2 * height * height + height).max(1) * size_of::<V>();
         let most_abreast =
-            (super::super::knob("TB", 44) * 1024 / table_bytes).clamp(1, MAX_ABREAST);
-        for (shelf, slabs) in self.slabs.shelves.iter().enumerate() {
-            let mut next = slabs.start;
-            while next < slabs.end {
-                self.context.check()?;
-                let left = slabs.end - next;
-                let abreast = left.div_ceil(left.div_ceil(most_abreast));
-                let (column, is_first) = (2 * V::LANES * shelf, next == slabs.start);
-                for slot in 0..abreast {
-                    self.tabulate::<V, PAIRS>(class, next + slot, slot, abreast);
-                }
-                let (runs, entries) = (self.runs, &self.stream.entries[..]);
-                let out = &mut self.out[column..];
-                match abreast {
-                    1 => tally_runs::<V, PAIRS, 1>(self.tables, runs, entries, out, is_first),
-                    2 => tally_runs::<V, PAIRS, 2>(self.tables, runs, entries, out, is_first),
-                    _ => tally_runs::<V, PAIRS, 3>(self.tables, runs, entries, out, is_first),
-                }
-                next += abreast;
+            (super::super::knob("TB", 34) * 1024 / table_bytes).clamp(1, MAX_ABREAST);
+        let mut next = 0;
+        while next < self.slabs.homes.len() {
+            self.context.check()?;
+            let homes = &self.slabs.homes[next..];
+            let abreast = homes.len().div_ceil(homes.len().div_ceil(most_abreast));
+            for slot in 0..abreast {
+                self.tabulate::<V, PAIRS>(class, next + slot, slot);
             }
+            match abreast {
+                1 => self.tally::<V, PAIRS, 1>(homes),
+                2 => self.tally::<V, PAIRS, 2>(homes),
+                3 => self.tally::<V, PAIRS, 3>(homes),
+                _ => self.tally::<V, PAIRS, 4>(homes),
+            }
+            next += abreast;
         }
         Ok(())
     }
 
     /// Fills one slab's `slot` of every entry of the tables.
     #[inline(always)]
-    fn tabulate<V: Vector, const PAIRS: usize>(
-        &mut self,
-        class: Class,
-        slab: usize,
-        slot: usize,
-        abreast: usize,
-    ) {
+    fn tabulate<V: Vector, const PAIRS: usize>(&mut self, class: Class, slab: usize, slot: usize) {
         let (n, height, slab) = (class.n(), class.rows.count(), self.slabs.slab(slab));
         let present = V::load(&slab[2 * n * V::LANES..]);
         let mut safe = [[present; 16]; 2];
@@ -200,48 +196,53 @@ impl Pass<'_> {
             }
             for (high_row, &high) in safe[1][..heights[1]].iter().enumerate() {
                 for (low_row, &low) in safe[0][..heights[0]].iter().enumerate() {
-                    let entry = 256 * pair + height * high_row + low_row;
-                    low.and(high).store(&mut self.tables[(entry * abreast + slot) * V::LANES..]);
+                    let entry = slot * SLOT_ENTRIES + (pair * height + high_row) * height + low_row;
+                    low.and(high).store(&mut self.tables[entry * V::LANES..]);
                 }
             }
         }
     }
-}
 
-/// Adds each run's peaceful pairs to its cells of one shelf, or sets them if `is_first`.
-#[inline(always)]
-fn tally_runs<V: Vector, const PAIRS: usize, const ABREAST: usize>(
-    tables: &[u32; TABLE_WORDS],
-    runs: &[Run],
-    entries: &[[u8; 4]],
-    out: &mut [u32],
-    is_first: bool,
-) {
-    for run in runs {
-        let (low_cells, high_cells) = out[run.target..][..2 * V::LANES].split_at_mut(V::LANES);
-        let (mut low, mut high) = (V::splat(0), V::splat(0));
-        // The narrow tallies are widened before they can overflow.
-        for placements in entries[run.start..][..run.len].chunks(V::TALLY_LIMIT) {
-            let mut tallies = [V::splat(0); ABREAST];
-            for entries in placements {
-                for (slot, tally) in tallies.iter_mut().enumerate() {
-                    let mut alive = V::splat(!0);
-                    for (pair, &entry) in entries[..PAIRS].iter().enumerate() {
-                        let entry = 256 * pair + usize::from(entry);
-                        alive = alive.and(V::load(&tables[(entry * ABREAST + slot) * V::LANES..]));
+    /// Counts each run's peaceful pairs with the tabulated slabs, which belong to `homes`.
+    #[inline(always)]
+    fn tally<V: Vector, const PAIRS: usize, const ABREAST: usize>(&mut self, homes: &[Home]) {
+        let homes: [Home; ABREAST] = *homes.first_chunk().expect("a home for each slab");
+        let (tables, entries, first_column) =
+            (&*self.tables, &self.stream.entries[..], homes[0].column);
+        for run in self.runs {
+            let out = &mut self.out[run.target + first_column..][..ABREAST * 2 * V::LANES];
+            let (mut rest, mut is_fresh) = (&entries[run.start..][..run.len], true);
+            loop {
+                // The narrow tallies are widened before they can overflow.
+                let (placements, later) = rest.split_at(rest.len().min(V::TALLY_LIMIT));
+                let mut tallies = [V::splat(0); ABREAST];
+                for offsets in placements {
+                    for (slot, tally) in tallies.iter_mut().enumerate() {
+                        let mut alive = V::splat(!0);
+                        for &offset in &offsets[..PAIRS] {
+                            let word =
+                                OFFSET_WORDS * usize::from(offset) + slot * SLOT_ENTRIES * V::LANES;
+                            alive = alive.and(V::load(&tables[word..]));
+                        }
+                        *tally = tally.tally(alive);
                     }
-                    *tally = tally.tally(alive);
                 }
-            }
-            for tally in tallies {
-                let [more_low, more_high] = tally.tallied();
-                (low, high) = (low.add(more_low), high.add(more_high));
+                for (tally, home) in tallies.into_iter().zip(homes) {
+                    let column = (home.column - first_column).min((ABREAST - 1) * 2 * V::LANES);
+                    let (low_cells, high_cells) =
+                        out[column..][..2 * V::LANES].split_at_mut(V::LANES);
+                    let [mut low, mut high] = tally.tallied();
+                    if !(is_fresh && home.is_first) {
+                        (low, high) = (low.add(V::load(low_cells)), high.add(V::load(high_cells)));
+                    }
+                    low.store(low_cells);
+                    high.store(high_cells);
+                }
+                if later.is_empty() {
+                    break;
+                }
+                (rest, is_fresh) = (later, false);
             }
         }
-        if !is_first {
-            (low, high) = (low.add(V::load(low_cells)), high.add(V::load(high_cells)));
-        }
-        low.store(low_cells);
-        high.store(high_cells);
     }
 }

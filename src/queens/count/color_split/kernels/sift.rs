@@ -4,6 +4,8 @@
 //! placements that it attacks: the union of the leaf's words for its diagonals, looked up several
 //! diagonals at a time. Each clear bit is a peaceful pair, which adds the worth of its cell.
 
+use std::slice::{from_raw_parts, from_raw_parts_mut};
+
 use super::tree::{LEAF, Step};
 use super::words::{CENTRAL_BITS, PADDING, TAG_SHIFT};
 use super::{Pile, Tree};
@@ -42,7 +44,13 @@ impl Sifter {
         worth: &[u16],
         context: &Context,
     ) -> Result<u128, Error> {
-        let pairs = Pairs { scratch: self, worth, waiting: 0, total: 0 };
+        let pairs = Pairs {
+            scratch: self,
+            worth,
+            waiting: 0,
+            prefetch: super::super::knob("PF", 0) > 0,
+            total: 0,
+        };
         let total = simd::dispatch(context.simd(), Descent { tree, stream, pairs, context });
         stream.len = 0;
         total
@@ -73,7 +81,8 @@ impl Descent<'_> {
         let (mut arrays, len) = stream.padded::<WORDS>(V::LANES);
         // What is left of the stream at each depth, padded to whole vectors, one behind the other.
         let mut levels = [(0, len); CENTRAL_BITS + 1];
-        let mut leaves = tree.leaves.chunks_exact(Tree::leaf_words(tree.layout));
+        let mut leaves = tree.leaves.chunks_exact(Tree::leaf_words(tree.layout, V::INDEX_BITS));
+        let outer_lookups = tree.layout.outer_bits().div_ceil(V::INDEX_BITS);
         let mut tables = [[V::tabulate_unions(&[0; CENTRAL_BITS]); MAX_LOOKUPS]; WORDS];
         let mut unpolled = 0;
         for &step in &tree.steps {
@@ -96,8 +105,7 @@ impl Descent<'_> {
                 Step::Join { .. } => {
                     let leaf = leaves.next().expect("a leaf for each join");
                     let (starts, diagonals) = leaf.split_first_chunk().expect("a whole leaf");
-                    let outer_lookups =
-                        tabulate::<V, WORDS>(&mut tables, diagonals, tree.layout.outer_bits());
+                    tabulate::<V, WORDS>(&mut tables, diagonals, outer_lookups);
                     for first in (start..end).step_by(CHUNK) {
                         let hits = pairs.test::<V, WORDS>(
                             &tables,
@@ -125,44 +133,41 @@ fn drop_on<V: Vector, const WORDS: usize>(
     end: usize,
 ) -> usize {
     let len = end - start;
-    let mut halves =
-        arrays.each_mut().map(|array| array[start..][..2 * len + V::LANES].split_at_mut(len));
+    let arrays = arrays.each_mut().map(|array| array[start..][..2 * len + V::LANES].as_mut_ptr());
     let mut kept = 0;
-    for index in 0..len / V::LANES {
-        let at = index * V::LANES;
-        let lanes = V::load(&halves[0].0[at..]).and(V::splat(diagonals)).zeros();
-        for (from, to) in &mut halves {
-            V::load(&from[at..]).store_selected(lanes, &mut to[kept..]);
+    // SAFETY: each array has `2 * len + LANES` words from its pointer on. Vectors are read below
+    // `len` and written at `len + kept`, and `kept` never exceeds the words read so far.
+    unsafe {
+        for index in 0..len / V::LANES {
+            let mut words = [V::splat(0); WORDS];
+            for (words, array) in words.iter_mut().zip(arrays) {
+                *words = V::load(from_raw_parts(array.add(index * V::LANES), V::LANES));
+            }
+            let lanes = words[0].and(V::splat(diagonals)).zeros();
+            for (words, array) in words.into_iter().zip(arrays) {
+                words.store_selected(lanes, from_raw_parts_mut(array.add(len + kept), V::LANES));
+            }
+            kept += lanes.count_ones() as usize;
         }
-        kept += lanes.count_ones() as usize;
+        V::splat(PADDING).store(from_raw_parts_mut(arrays[0].add(len + kept), V::LANES));
     }
-    V::splat(PADDING).store(&mut halves[0].1[kept..]);
     kept.next_multiple_of(V::LANES)
 }
 
-/// Makes the look-up tables of a leaf; returns how many each word after the first has.
+/// Makes a leaf's look-up tables, of which each word after the first has `outer_lookups`.
 #[inline(always)]
 fn tabulate<V: Vector, const WORDS: usize>(
     tables: &mut [[V::Unions; MAX_LOOKUPS]; WORDS],
     diagonals: &[u32],
-    outer_bits: usize,
-) -> usize {
-    let (central, outer) = diagonals.split_at(CENTRAL_BITS);
-    for (table, sets) in tables[0].iter_mut().zip(central.chunks_exact(V::INDEX_BITS)) {
-        *table = V::tabulate_unions(sets);
-    }
-    for (word, tables) in tables[1..].iter_mut().enumerate() {
-        let outer = &outer[word * outer_bits..][..outer_bits];
-        for (table, sets) in tables.iter_mut().zip(outer.chunks(V::INDEX_BITS)) {
-            // The last look-up may reach into the tag, whose bits must pick nothing.
-            let mut padded = [0; 8];
-            for (index, set) in padded[..V::INDEX_BITS].iter_mut().enumerate() {
-                *set = sets.get(index).copied().unwrap_or(0);
-            }
-            *table = V::tabulate_unions(&padded);
+    outer_lookups: usize,
+) {
+    let mut diagonals = diagonals.chunks_exact(V::INDEX_BITS);
+    for (word, tables) in tables.iter_mut().enumerate() {
+        let lookups = if word == 0 { CENTRAL_BITS / V::INDEX_BITS } else { outer_lookups };
+        for (table, sets) in tables[..lookups].iter_mut().zip(&mut diagonals) {
+            *table = V::tabulate_unions(sets);
         }
     }
-    outer_bits.div_ceil(V::INDEX_BITS)
 }
 
 /// Finds the peaceful pairs at the leaves, and adds up their worth.
@@ -171,6 +176,7 @@ struct Pairs<'a> {
     worth: &'a [u16],
     /// Cells not yet looked up.
     waiting: usize,
+    prefetch: bool,
     total: u128,
 }
 
@@ -231,6 +237,15 @@ impl Pairs<'_> {
                 all.xor(first).store_selected(lanes, &mut partners[left % CHUNK..]);
                 words.store_selected(lanes, &mut tags[left % CHUNK..]);
                 left += lanes.count_ones() as usize;
+            }
+            if self.prefetch {
+                for &cell in &cells[self.waiting..][..hits] {
+                    unsafe {
+                        std::arch::x86_64::_mm_prefetch::<2>(
+                            self.worth.as_ptr().wrapping_add(cell as usize).cast(),
+                        )
+                    }
+                }
             }
             self.waiting += hits;
             hits = left;

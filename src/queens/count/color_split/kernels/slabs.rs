@@ -13,8 +13,6 @@
 //!
 //! A shelf has as many slabs as its longest row set needs.
 
-use std::ops::Range;
-
 use super::super::board::bits;
 use super::{Aligned, Generator, Listing};
 use crate::{Context, Error, simd};
@@ -22,15 +20,22 @@ use crate::{Context, Error, simd};
 /// Placements of one row set in one slab.
 const DEPTH: usize = 16;
 
+/// Where a slab's counts go.
+#[derive(Clone, Copy)]
+pub(super) struct Home {
+    /// The first place of its shelf.
+    pub(super) column: usize,
+    /// Whether it is the first slab of that shelf.
+    pub(super) is_first: bool,
+}
+
 pub(crate) struct Slabs {
     words: Aligned,
     slab_words: usize,
-    /// The slabs of each shelf.
-    pub(super) shelves: Vec<Range<usize>>,
+    /// For each slab.
+    pub(super) homes: Vec<Home>,
     /// Each row set's place across the shelves, by its tag.
     pub(crate) places: Vec<u32>,
-    /// The most placements of one row set.
-    pub(crate) longest: usize,
 }
 
 impl Slabs {
@@ -60,28 +65,31 @@ impl Slabs {
             // Longest first, so that the shelf left part empty is the shallowest.
             order.sort_by_key(|&set| std::cmp::Reverse(lengths[set]));
         }
-        let (mut places, mut shelves, mut slabs) = (vec![0; sets], Vec::new(), 0);
+        let (mut places, mut first_slabs, mut homes) = (vec![0; sets], Vec::new(), Vec::new());
         (0..).zip(&order).for_each(|(place, &set)| places[set] = place);
-        for shelf in order.chunks(2 * lanes) {
+        for (shelf, column) in order.chunks(2 * lanes).zip((0..).step_by(2 * lanes)) {
             let longest = shelf.iter().fold(1, |longest: usize, &set| longest.max(lengths[set]));
-            shelves.push(slabs..slabs + longest.div_ceil(DEPTH));
-            slabs += longest.div_ceil(DEPTH);
+            first_slabs.push(homes.len());
+            homes.extend(
+                (0..longest.div_ceil(DEPTH)).map(|slab| Home { column, is_first: slab == 0 }),
+            );
         }
 
         let slab_words = (2 * n + 1) * lanes;
-        let mut words = Aligned::zeroed(slabs * slab_words);
-        let longest = lengths.iter().copied().max().unwrap_or(0);
-        let home = |&place: &u32| {
+        let mut words = Aligned::zeroed(homes.len() * slab_words);
+
+        let start = |&place: &u32| {
             let (shelf, half, lane) =
                 (place as usize / (2 * lanes), place as usize / lanes % 2, place as usize % lanes);
-            (shelves[shelf].start * slab_words + lane, DEPTH * half)
+            (first_slabs[shelf] * slab_words + lane, DEPTH * half)
         };
-        let homes: Vec<_> = places.iter().map(home).collect();
+        let starts: Vec<_> = places.iter().map(start).collect();
         for placements in placements.chunks(1 << 16) {
             context.check()?;
             for &[set, rising, falling] in placements {
                 lengths[set as usize] -= 1;
-                let ((first_word, first_bit), index) = (homes[set as usize], lengths[set as usize]);
+                let ((first_word, first_bit), index) =
+                    (starts[set as usize], lengths[set as usize]);
                 let slab = &mut words.words_mut()[first_word + index / DEPTH * slab_words..];
                 let mut mark = |line: usize| slab[line * lanes] |= 1 << (first_bit + index % DEPTH);
                 bits(rising).for_each(&mut mark);
@@ -89,7 +97,7 @@ impl Slabs {
                 mark(2 * n);
             }
         }
-        Ok(Slabs { words, slab_words, shelves, places, longest })
+        Ok(Slabs { words, slab_words, homes, places })
     }
 
     #[inline(always)]

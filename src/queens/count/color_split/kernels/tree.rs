@@ -39,14 +39,16 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// The words of a leaf.
-    pub(super) fn leaf_words(layout: Layout) -> usize {
-        LEAF + CENTRAL_BITS + (layout.words() - 1) * layout.outer_bits()
+    /// The words of a leaf. Outer diagonals are filled up to whole look-ups of `index_bits`.
+    pub(super) fn leaf_words(layout: Layout, index_bits: usize) -> usize {
+        LEAF + CENTRAL_BITS
+            + (layout.words() - 1) * layout.outer_bits().next_multiple_of(index_bits)
     }
 
     /// The most bytes that a tree takes for each placement.
     pub(crate) fn bytes_per_placement(layout: Layout) -> usize {
-        (Self::leaf_words(layout) * size_of::<u32>() + 4 * size_of::<Step>()).div_ceil(LEAF)
+        ((Self::leaf_words(layout, 1) + 10) * size_of::<u32>() + 4 * size_of::<Step>())
+            .div_ceil(LEAF)
     }
 
     /// Partitions `pile`. A placement's cells start at its tag times `stride`.
@@ -56,8 +58,7 @@ impl Tree {
         stride: usize,
         context: &Context,
     ) -> Result<Tree, Error> {
-        let leaves = Vec::with_capacity(pile.len.div_ceil(LEAF) * Self::leaf_words(layout));
-        let mut tree = Tree { layout, steps: Vec::new(), leaves };
+        let mut tree = Tree { layout, steps: Vec::new(), leaves: Vec::new() };
         let growth = Growth { tree: &mut tree, pile, stride: stride as u32, context };
         simd::dispatch(context.simd(), growth).map(|()| tree)
     }
@@ -91,6 +92,7 @@ impl Growth<'_> {
     fn grow<V: Vector, const WORDS: usize>(self) -> Result<(), Error> {
         let Growth { tree, pile, stride, context } = self;
         let (mut arrays, len) = pile.padded::<WORDS>(LEAF);
+        tree.leaves.reserve_exact(len / LEAF * Tree::leaf_words(tree.layout, V::INDEX_BITS));
         // The stream is about as often on a diagonal as the tile is.
         let usage = holders(&arrays[0][..len]);
         let least = super::super::knob("LEAST", 32);
@@ -183,12 +185,15 @@ fn add_leaf<V: Vector, const WORDS: usize>(
     tree.leaves.extend(tags.map(|word| (word >> TAG_SHIFT).wrapping_mul(stride)));
     for (index, array) in arrays.iter().enumerate() {
         let words = &array[start..][..LEAF];
-        for bit in 0..if index == 0 { CENTRAL_BITS } else { tree.layout.outer_bits() } {
+        let bits = if index == 0 { CENTRAL_BITS } else { tree.layout.outer_bits() };
+        for bit in 0..bits {
             let mut on_diagonal = 0;
             for at in (0..LEAF).step_by(V::LANES) {
                 on_diagonal |= V::load(&words[at..]).and(V::splat(1 << bit)).nonzeros() << at;
             }
             tree.leaves.push(on_diagonal);
         }
+        // The last look-up may reach into the tag, whose bits must pick nothing.
+        tree.leaves.extend((bits..bits.next_multiple_of(V::INDEX_BITS)).map(|_| 0));
     }
 }
