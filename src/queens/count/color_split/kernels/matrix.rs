@@ -46,13 +46,12 @@ impl Matrix {
     /// The cells then hold anything.
     pub(super) fn reshape(&mut self, rows: usize, columns: usize) {
         (self.rows, self.columns) = (rows, columns);
-        // The counting join takes several shelves' width at once, also at the very end.
-        self.cells.reserve(rows.next_multiple_of(MAX_LANES) * self.stride() + 8 * MAX_LANES);
+        self.cells.reserve(rows.next_multiple_of(MAX_LANES) * self.stride());
     }
 
-    /// Whole shelves, and an odd number of cache lines, so that a column spreads over the cache.
+    /// An odd number of cache lines, so that a column spreads over the cache.
     pub(super) fn stride(&self) -> usize {
-        self.columns.next_multiple_of(2 * MAX_LANES) + MAX_LANES
+        (self.columns.div_ceil(MAX_LANES) | 1) * MAX_LANES
     }
 
     pub(super) fn cells_mut(&mut self) -> &mut [u32] {

@@ -5,14 +5,16 @@ mod generate;
 mod matrix;
 mod sift;
 mod slabs;
+mod stream;
 mod tree;
 mod words;
 
-pub(super) use count::{Counter, Stream};
+pub(super) use count::Counter;
 pub(super) use generate::{Generator, Listing};
 pub(super) use matrix::{Matrix, Weights};
 pub(super) use sift::Sifter;
 pub(super) use slabs::Slabs;
+pub(super) use stream::Stream;
 pub(super) use tree::Tree;
 pub(super) use words::{Layout, MAX_TAGS, Pile};
 

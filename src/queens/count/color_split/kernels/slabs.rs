@@ -4,14 +4,15 @@
 //! each of its bits to one placement; the bit is set if that placement is on the diagonal.
 //!
 //! ```text
-//!               row set 0          row set 1          ...  (2 * LANES row sets: a shelf)
+//!               lane 0, low half   lane 1, low half   ...
 //! rising 0      0010000000000100   0000000010000000
 //!   ...
 //! falling n-1   0000100000000000   0100000000000001
 //! present       1111111111111111   0111111111111111
 //! ```
 //!
-//! A shelf has as many slabs as its longest row set needs.
+//! A shelf is as many row sets as a vector has lanes. It fills the low or the high halves of as
+//! many slabs as its longest row set needs.
 
 use super::super::board::bits;
 use super::{Aligned, Generator, Listing};
@@ -20,12 +21,12 @@ use crate::{Context, Error, simd};
 /// Placements of one row set in one slab.
 const DEPTH: usize = 16;
 
-/// Where a slab's counts go.
+/// Where the counts of a slab's low or high halves go.
 #[derive(Clone, Copy)]
 pub(super) struct Home {
     /// The first place of its shelf.
-    pub(super) column: usize,
-    /// Whether it is the first slab of that shelf.
+    pub(super) column: u32,
+    /// Whether it is the first to count for that shelf.
     pub(super) is_first: bool,
 }
 
@@ -33,7 +34,7 @@ pub(crate) struct Slabs {
     words: Aligned,
     slab_words: usize,
     /// For each slab.
-    pub(super) homes: Vec<Home>,
+    pub(super) homes: Vec<[Home; 2]>,
     /// Each row set's place across the shelves, by its tag.
     pub(crate) places: Vec<u32>,
 }
@@ -65,33 +66,31 @@ impl Slabs {
             // Longest first, so that the shelf left part empty is the shallowest.
             order.sort_by_key(|&set| std::cmp::Reverse(lengths[set]));
         }
-        let (mut places, mut first_slabs, mut homes) = (vec![0; sets], Vec::new(), Vec::new());
+        let (mut places, mut first_halves, mut homes) = (vec![0; sets], Vec::new(), Vec::new());
         (0..).zip(&order).for_each(|(place, &set)| places[set] = place);
-        for (shelf, column) in order.chunks(2 * lanes).zip((0..).step_by(2 * lanes)) {
+        for (shelf, column) in order.chunks(lanes).zip((0..).step_by(lanes)) {
             let longest = shelf.iter().fold(1, |longest: usize, &set| longest.max(lengths[set]));
-            first_slabs.push(homes.len());
+            first_halves.push(homes.len());
             homes.extend(
-                (0..longest.div_ceil(DEPTH)).map(|slab| Home { column, is_first: slab == 0 }),
+                (0..longest.div_ceil(DEPTH)).map(|half| Home { column, is_first: half == 0 }),
             );
         }
+        // Halves that stay empty may add their zeros anywhere.
+        homes.resize(homes.len().next_multiple_of(2), Home { column: 0, is_first: false });
+        let homes = homes.as_chunks().0.to_vec();
 
         let slab_words = (2 * n + 1) * lanes;
         let mut words = Aligned::zeroed(homes.len() * slab_words);
-
-        let start = |&place: &u32| {
-            let (shelf, half, lane) =
-                (place as usize / (2 * lanes), place as usize / lanes % 2, place as usize % lanes);
-            (first_slabs[shelf] * slab_words + lane, DEPTH * half)
-        };
-        let starts: Vec<_> = places.iter().map(start).collect();
+        let start =
+            |&place: &u32| (DEPTH * first_halves[place as usize / lanes], place as usize % lanes);
+        let mut cursors: Vec<_> = places.iter().map(start).collect();
         for placements in placements.chunks(1 << 16) {
             context.check()?;
             for &[set, rising, falling] in placements {
-                lengths[set as usize] -= 1;
-                let ((first_word, first_bit), index) =
-                    (starts[set as usize], lengths[set as usize]);
-                let slab = &mut words.words_mut()[first_word + index / DEPTH * slab_words..];
-                let mut mark = |line: usize| slab[line * lanes] |= 1 << (first_bit + index % DEPTH);
+                let (bit, lane) = cursors[set as usize];
+                cursors[set as usize].0 += 1;
+                let slab = &mut words.words_mut()[bit / 32 * slab_words + lane..];
+                let mut mark = |line: usize| slab[line * lanes] |= 1 << (bit % 32);
                 bits(rising).for_each(&mut mark);
                 bits(falling).for_each(|diagonal| mark(n + diagonal));
                 mark(2 * n);
