@@ -195,7 +195,7 @@ impl Part {
 
     /// The faster join.
     pub(crate) fn join(&self) -> Join {
-        let is_lopsided = self.dense_queens() >= super::knob("SIFT", 11);
+        let is_lopsided = self.dense_queens() >= super::knob("SIFT", 11.max((self.n() + 3) / 2));
         if is_lopsided && self.can_use(Join::Sift) { Join::Sift } else { Join::Count }
     }
 

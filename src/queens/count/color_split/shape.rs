@@ -60,7 +60,7 @@ impl Shape {
             ((whole.v.len() * whole.s.len()) as u64, (whole.u.len() * whole.r.len()) as u64);
         let (tile_sets, stream_sets, row_sets) = match join {
             Join::Count => (knob("CT", 4096), knob("CS", 1024), knob("CR", 512)),
-            Join::Sift => (knob("ST", 1024), knob("SS", 1024), knob("SR", 2048)),
+            Join::Sift => (knob("ST", 2048), knob("SS", 1024), knob("SR", 2048)),
         };
         let (tile_sets, stream_sets) =
             (fit(tile_sets, tile_length, tiles), fit(stream_sets, stream_length, streams));
