@@ -12,6 +12,7 @@ mod network;
 mod options;
 mod output;
 mod progress;
+mod replay;
 mod report;
 mod solve;
 mod values;
@@ -51,6 +52,8 @@ enum Command {
     Journal(journal::Args),
     /// Estimate a count, and the time and memory that it would take
     Estimate(estimate::Args),
+    /// Simulate a count on more workers than this machine has, from its measured tasks
+    Replay(replay::Args),
     /// Place queens on a board, or complete one; list or count the solutions
     Solve(solve::Args),
     /// Check a placement of queens, or a stream of them
@@ -91,6 +94,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
         Command::Count(args) => count::run(&args, &shell),
         Command::Journal(args) => journal::run(&args, &shell),
         Command::Estimate(args) => estimate::run(&args, &shell),
+        Command::Replay(args) => replay::run(&args, &shell),
         Command::Solve(args) => solve::run(&args, &shell),
         Command::Verify(args) => verify::run(&args),
         Command::Network(args) => network::run(&args, &shell),

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::schedule::{self, Load, MAX_THREADS, Pool, Run, Stop};
+use super::replay::{Recorder, Trace};
+use crate::schedule::{self, Load, MAX_THREADS, Pool, Run, Stop, Work};
 use crate::{Error, Interrupt, Scheduler, Simd};
 
 /// Progress is a fixed-point fraction, so that threads can add to it without a lock.
@@ -23,6 +24,7 @@ pub struct Context {
     progress: Arc<AtomicU64>,
     threads_used: AtomicUsize,
     loads: Option<Arc<Mutex<Vec<Load>>>>,
+    recorder: Option<Recorder>,
 }
 
 /// The settings of a [`Context`]. Each has a default.
@@ -119,6 +121,7 @@ impl Context {
             progress: Arc::default(),
             threads_used,
             loads: None,
+            recorder: None,
         }
     }
 
@@ -246,13 +249,25 @@ impl Context {
         states: &mut [S],
         work: impl Fn(&mut S, T, &mut Vec<T>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
+        let Some(recorder) = &self.recorder else { return self.schedule(roots, states, &work) };
+        self.schedule(recorder.begin(roots), states, &|state, (number, task), spawned| {
+            recorder.time(number, spawned, |children| work(state, task, children))
+        })
+    }
+
+    fn schedule<T: Send, S: Send>(
+        &self,
+        roots: Vec<T>,
+        states: &mut [S],
+        work: &Work<'_, T, S>,
+    ) -> Result<(), Error> {
         let (given, threads) = (states.len(), self.threads());
         let states = states.get_mut(..threads).ok_or_else(|| {
             Error::Input(format!(
                 "run_tasks needs a state for each of {threads} threads, but got {given}"
             ))
         })?;
-        let run = Run::new(&work, states, &self.stop, self.loads.is_some());
+        let run = Run::new(work, states, &self.stop, self.loads.is_some());
         self.pool.run(&run, roots);
         let loads = run.finish()?;
         if let Some(totals) = &self.loads {
@@ -264,6 +279,15 @@ impl Context {
             }
         }
         Ok(())
+    }
+
+    /// Records every task's time and children, for [`take_trace`](Self::take_trace).
+    pub(crate) fn tracing(self) -> Context {
+        Context { recorder: Some(Recorder::default()), ..self }
+    }
+
+    pub(crate) fn take_trace(&self) -> Trace {
+        self.recorder.as_ref().map(Recorder::take).unwrap_or_default()
     }
 
     /// Makes the workers keep their [`loads`](Self::loads), at two clock readings a task.

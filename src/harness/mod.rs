@@ -12,6 +12,7 @@ mod memory;
 pub(crate) mod pace;
 pub(crate) mod plan;
 mod registry;
+mod replay;
 mod traits;
 pub(crate) mod tree;
 mod usage;

@@ -14,7 +14,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use run::{Load, Run};
+pub(crate) use run::{Load, Run, Work};
 pub use stop::Interrupt;
 pub(crate) use stop::Stop;
 

@@ -1,0 +1,100 @@
+//! `queenside replay`.
+
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::{Outcome, Shell, catch_signals, output, progress, values};
+use crate::queens::Queens;
+use crate::queens::count::DEFAULT_SOLVER;
+use crate::{Context, Error, Simd, Verdict, Workload};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The side of the board, from 0 to 32
+    #[arg(value_name = "N", value_parser = values::countable_size, allow_negative_numbers = true)]
+    n: u32,
+    /// The numbers of workers to simulate
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::threads, default_value = "2,8,32,64,128")]
+    workers: Vec<usize>,
+    /// The strategy; `queenside list` names them
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_SOLVER)]
+    solver: String,
+    /// How deep tasks spawn tasks [default: chosen by the strategy]
+    #[arg(long, value_name = "DEPTH", value_parser = values::cutoff, allow_negative_numbers = true)]
+    cutoff: Option<u32>,
+    /// Vector back end: auto, avx512, avx512bw, avx2, neon or portable
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    simd: Simd,
+    /// Stop after this long: 500ms, 10s, 2h
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
+    timeout: Option<std::time::Duration>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+    let solver = shell.registry.solver::<Queens>(&args.solver)?;
+    solver.admit(&args.n)?;
+    let mut builder = Context::builder().threads(1).simd(args.simd).interrupt(catch_signals());
+    if let Some(cutoff) = args.cutoff {
+        builder = builder.cutoff(cutoff);
+    }
+    if let Some(timeout) = args.timeout {
+        builder = builder.timeout(timeout);
+    }
+    let context = builder.build()?.tracing();
+
+    let started = Instant::now();
+    let solve = || {
+        Error::catch_panic(|| {
+            solver.solve(&args.n, &context).map(|total| (total, started.elapsed()))
+        })
+    };
+    let (total, elapsed) = progress::watch(shell, &format!("Q({})", args.n), &context, solve)?;
+    if let Verdict::Wrong(reason) = Queens.check(&args.n, &total) {
+        output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
+        return Ok(Outcome::No);
+    }
+
+    let trace = context.take_trace();
+    let (seconds, longest) = (elapsed.as_secs_f64(), trace.longest_task().as_secs_f64());
+    let serial = elapsed.saturating_sub(trace.work()).as_secs_f64();
+    let rows =
+        args.workers.iter().map(|&workers| (workers, serial + trace.replay(workers).as_secs_f64()));
+    if args.json {
+        let row = |(workers, time): (usize, f64)| json!({"workers": workers, "seconds": time, "speedup": seconds / time});
+        output::line(json!({
+            "n": args.n,
+            "solver": solver.name(),
+            "seconds": seconds,
+            "serial_seconds": serial,
+            "tasks": trace.tasks(),
+            "longest_task_seconds": longest,
+            "simulated": rows.map(row).collect::<Vec<_>>(),
+        }))?;
+        return Ok(Outcome::Yes);
+    }
+    let (tasks, percent) = (trace.tasks(), |part: f64| 100.0 * part / seconds);
+    output::line(format_args!(
+        "Measured on one thread: {} at N = {}, {seconds:.3} s in {tasks} tasks.",
+        solver.name(),
+        args.n
+    ))?;
+    output::line(format_args!(
+        "The longest task is {:.3}% of that; {:.3}% is outside any task.",
+        percent(longest),
+        percent(serial)
+    ))?;
+    output::line("\nSimulation of work stealing, with no cost for steals or shared caches:")?;
+    output::line("workers   seconds  speed-up  efficiency")?;
+    for (workers, time) in rows {
+        let speedup = seconds / time;
+        output::line(format_args!(
+            "{workers:>7}{time:>10.4}{speedup:>9.1}x{:>11.0}%",
+            100.0 * speedup / workers as f64
+        ))?;
+    }
+    Ok(Outcome::Yes)
+}
