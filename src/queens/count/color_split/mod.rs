@@ -1,8 +1,19 @@
 //! `color-split`: count the two colors apart, and multiply.
+//!
+//! A diagonal stays on one color, so queens on light squares and queens on dark ones meet only
+//! through rows and columns. Once it is fixed which lines hold the light queens, the colors are
+//! independent, and a product of two counts replaces the enumeration of their combinations. Each
+//! color is in turn two classes of squares that share only diagonals, so its count is a join of
+//! two lists. `docs/color-split.md` has the whole method.
+//!
+//! From the top down: [`plan`] cuts a board's [`part`]s into pieces; [`run`] cuts those into blocks
+//! of a [`shape`] that fits the [`budget`], and schedules them; a [`worker`] counts a block, with
+//! the [`kernels`].
 
 mod board;
 mod budget;
 mod kernels;
+mod lists;
 mod part;
 mod plan;
 mod probe;
@@ -22,15 +33,6 @@ pub(crate) use run::{Finished, Job, Lane, Order};
 
 use crate::queens::Queens;
 use crate::{Context, Error, Scheduler, Solver};
-
-pub(crate) fn knob(name: &'static str, default: usize) -> usize {
-    static ALL: std::sync::LazyLock<Vec<(String, usize)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    ALL.iter().find(|x| x.0 == name).map_or(default, |x| x.1)
-}
 
 pub(crate) struct ColorSplit;
 

@@ -112,6 +112,12 @@ impl Axis {
         self.widest[range.end]
     }
 
+    /// `range` from its first set with a spread of at least `least` on.
+    pub(super) fn reaching(&self, range: &Range<usize>, least: u32) -> Range<usize> {
+        let start = self.widest[1..].partition_point(|&widest| widest < least);
+        start.clamp(range.start, range.end)..range.end
+    }
+
     /// How a set lowers the weight: bit 0 if it ties with `v`, bit 1 if it is its own mirror image.
     pub(super) fn kind(&self, index: usize, v: &Entry) -> usize {
         let set = &self.sets[index];
@@ -134,7 +140,7 @@ impl Part {
                     (false, false) => None,
                 }
             })
-            .filter(|part| part.has_room(&part.whole()))
+            .filter(|part| part.trim(&part.whole()).is_some())
             .collect();
         parts.sort_by_key(Part::dense_queens);
         parts
@@ -171,6 +177,11 @@ impl Part {
         self.v.queens + self.u.queens
     }
 
+    /// How many more queens the dense color has than the sparse one.
+    pub(super) fn lead(&self) -> usize {
+        2 * self.dense_queens() - self.n()
+    }
+
     pub(super) fn dense_tile(&self) -> Class {
         Class { rows: self.s.lines, columns: self.v.lines }
     }
@@ -195,7 +206,8 @@ impl Part {
 
     /// The faster join.
     pub(crate) fn join(&self) -> Join {
-        let is_lopsided = self.dense_queens() >= super::knob("SIFT", 11.max((self.n() + 3) / 2));
+        // Sifting pays for each surviving pair, so it needs long lists of which few pairs survive.
+        let is_lopsided = self.dense_queens() >= 11 && self.lead() >= 2;
         if is_lopsided && self.can_use(Join::Sift) { Join::Sift } else { Join::Count }
     }
 
@@ -203,6 +215,7 @@ impl Part {
     pub(crate) fn can_use(&self, join: Join) -> bool {
         match join {
             Join::Count => self.v.queens <= MAX_COUNTED_QUEENS,
+            // A weighted sparse count must fit 32 bits, as 7! * 7! * 96 does.
             Join::Sift => self.u.queens > 0 && self.r.sparse_queens() < MAX_COUNTED_QUEENS,
         }
     }
@@ -210,12 +223,6 @@ impl Part {
     /// The spread that the dense queens need in all.
     pub(super) fn spread_needed(&self) -> u32 {
         spread_needed(self.dense_queens())
-    }
-
-    /// False if the dense queens cannot find a diagonal each, anywhere in `block`.
-    fn has_room(&self, block: &Block) -> bool {
-        let columns = self.v.widest(&block.v) + self.u.widest(&block.u);
-        columns + self.r.widest(&block.r) + self.s.widest(&block.s) >= self.spread_needed()
     }
 
     /// `block` without the ends of its ranges that symmetry or the spread bound rule out; `None`
@@ -228,10 +235,8 @@ impl Part {
         let axes = [(&self.v, &kept.v), (&self.u, &kept.u), (&self.r, &kept.r), (&self.s, &kept.s)];
         let reach: u32 = axes.iter().map(|(axis, range)| axis.widest(range)).sum();
         let slack = reach.checked_sub(self.spread_needed())?;
-        let [v, u, r, s] = axes.map(|(axis, range)| {
-            let too_narrow = |widest: &u32| widest + slack < axis.widest(range);
-            axis.widest[1..].partition_point(too_narrow).max(range.start)..range.end
-        });
+        let [v, u, r, s] = axes
+            .map(|(axis, range)| axis.reaching(range, axis.widest(range).saturating_sub(slack)));
         Some(Block { v, u, r, s }).filter(|block| block.volume() > 0)
     }
 

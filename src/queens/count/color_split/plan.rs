@@ -38,7 +38,7 @@ struct Row {
 
 /// The `v` and the `u` in a piece of `part`.
 fn piece_sides(part: &Part) -> (usize, usize) {
-    let height = (super::knob("H", 4096) / part.s.sets.len()).clamp(1, super::knob("HM", 16));
+    let height = (4096 / part.s.sets.len()).clamp(1, 16);
     // Wider on large boards, to keep the pieces few; narrower where units are slow.
     let width = match part.n() {
         ..=26 => 32,

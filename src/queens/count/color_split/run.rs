@@ -142,7 +142,7 @@ impl Job<'_> {
                     return self.credit(&ledger, &block, None, 0, started, context);
                 };
                 let Some(tile) =
-                    worker.get_or_insert_with(Worker::new).tile(part, &kept, shape, context)?
+                    worker.get_or_insert_default().tile(part, &kept, shape, context)?
                 else {
                     children
                         .extend(halve_tile(&block).map(|half| Task::Tile(ledger.clone(), half)));
@@ -160,7 +160,7 @@ impl Job<'_> {
             Task::Join(ledger, tile, u) => {
                 let part = &self.plan.parts()[ledger.part];
                 let twelfths =
-                    worker.get_or_insert_with(Worker::new).join(part, &tile, u.clone(), context)?;
+                    worker.get_or_insert_default().join(part, &tile, u.clone(), context)?;
                 self.credit(
                     &ledger,
                     &Block { u, ..tile.block.clone() },

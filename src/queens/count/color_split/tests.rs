@@ -204,7 +204,7 @@ fn subtotals_do_not_depend_on_shapes_or_scheduling() {
 #[test]
 fn lists_longer_than_expected_are_taken_in_portions() {
     // The least pile holds a fraction of a tile here, and less than one list at N = 32.
-    let cramped = |part: &Part| Shape { placements: 0, ..usual(part) };
+    let cramped = |part: &Part| Shape { room: 0, ..usual(part) };
     assert_eq!(
         subtotals(16, cramped, &serial(Simd::best())),
         subtotals(16, usual, &serial(Simd::best()))

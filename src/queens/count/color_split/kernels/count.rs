@@ -14,7 +14,7 @@ use crate::{Context, Error};
 /// Slabs that share one pass over the stream, as far as their tables fit in `TABLE_BYTES`.
 const MAX_ABREAST: usize = 3;
 /// Most of a first-level cache.
-const TABLE_BYTES: usize = 34 << 10;
+const TABLE_BYTES: usize = 44 << 10;
 /// Entries between the tables of two slabs. Odd, to stagger them over the cache's sets.
 const SLOT_ENTRIES: usize = MAX_PAIRS * 256 + 21;
 /// Any 16-bit offset is in bounds, which spares the checks; pages that are not used cost nothing.
@@ -74,8 +74,7 @@ impl Kernel for Pass<'_> {
     fn run<V: Vector>(mut self) -> Result<(), Error> {
         let (queens, height) = (self.stream.columns.len(), self.stream.height);
         let table_bytes = (queens / 2 * height * height + height).max(1) * size_of::<V>();
-        let most_abreast =
-            (super::super::knob("TB", 44) * 1024 / table_bytes).clamp(1, MAX_ABREAST);
+        let most_abreast = (TABLE_BYTES / table_bytes).clamp(1, MAX_ABREAST);
         let (pairs, mut safe) = (queens.div_ceil(2).max(2), [V::splat(0); 16]);
         let mut next = 0;
         while next < self.slabs.homes.len() {

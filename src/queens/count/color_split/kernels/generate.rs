@@ -13,11 +13,11 @@ const BATCH: usize = 128;
 const ROOM: usize = 16 * BATCH;
 
 /// Which placements to list.
-pub(crate) struct Listing<'a> {
+pub(crate) struct Listing {
     pub(crate) class: Class,
     pub(crate) columns: LineSet,
     /// The row sets, each with the tag that its placements get.
-    pub(crate) row_sets: &'a mut dyn Iterator<Item = (LineSet, usize)>,
+    pub(crate) row_sets: Vec<(LineSet, usize)>,
 }
 
 /// Some finished placements, in no particular order.
@@ -54,7 +54,7 @@ impl Generator {
     /// Passes every placement to `sink`.
     pub(super) fn list(
         &mut self,
-        listing: Listing<'_>,
+        listing: &Listing,
         context: &Context,
         sink: &mut Sink<'_>,
     ) -> Result<(), Error> {
@@ -69,7 +69,7 @@ impl Generator {
         levels.iter_mut().for_each(|level| level.len = 0);
         simd::dispatch(
             context.simd(),
-            Walk { levels, columns: &columns, row_sets: listing.row_sets, context, sink },
+            Walk { levels, columns: &columns, row_sets: &listing.row_sets, context, sink },
         )
     }
 }
@@ -77,7 +77,7 @@ impl Generator {
 struct Walk<'a, 'b> {
     levels: &'a mut [Level],
     columns: &'a [Column],
-    row_sets: &'a mut dyn Iterator<Item = (LineSet, usize)>,
+    row_sets: &'a [(LineSet, usize)],
     context: &'a Context,
     sink: &'a mut Sink<'b>,
 }
@@ -88,12 +88,13 @@ impl Kernel for Walk<'_, '_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<(), Error> {
         let Walk { levels, columns, row_sets, context, sink } = self;
+        let mut seeds = row_sets.chunks(BATCH);
         // Nothing more reaches the shallowest level, so it does not wait for a full batch.
         for shallowest in 0..levels.len() {
             let mut depth = shallowest;
             loop {
                 if depth == 0 && levels[0].len == 0 {
-                    levels[0].seed(row_sets);
+                    levels[0].seed(seeds.next().unwrap_or_default());
                 }
                 match &mut levels[depth..] {
                     [level, ..] if level.len == 0 => break,
@@ -117,8 +118,8 @@ impl Kernel for Walk<'_, '_> {
 
 impl Level {
     /// Fills the first level, whose other fields stay zero.
-    fn seed(&mut self, row_sets: &mut dyn Iterator<Item = (LineSet, usize)>) {
-        for (rows, tag) in row_sets.take(BATCH) {
+    fn seed(&mut self, row_sets: &[(LineSet, usize)]) {
+        for &(rows, tag) in row_sets {
             self.fields[0][self.len] = (tag as u32) << 16 | u32::from(rows.0);
             self.len += 1;
         }

@@ -27,14 +27,19 @@ pub(crate) struct Sifter {
     cells: [u32; CELLS + MAX_LANES],
 }
 
-impl Sifter {
-    pub(crate) fn new() -> Box<Sifter> {
-        Box::new(Sifter {
+impl Default for Sifter {
+    fn default() -> Sifter {
+        Sifter {
             partners: [0; CHUNK + MAX_LANES],
             tags: [0; CHUNK + MAX_LANES],
             cells: [0; CELLS + MAX_LANES],
-        })
+        }
     }
+}
+
+impl Sifter {
+    /// Sifting wants room for the stream, and for what is left of it at every depth.
+    pub(crate) const COPIES: usize = 3;
 
     /// The sum of `worth[tile's start + stream's tag]` over the peaceful pairs. Empties `stream`.
     pub(crate) fn sift(
@@ -44,15 +49,9 @@ impl Sifter {
         worth: &[u16],
         context: &Context,
     ) -> Result<u128, Error> {
-        let pairs = Pairs {
-            scratch: self,
-            worth,
-            waiting: 0,
-            prefetch: super::super::knob("PF", 0) > 0,
-            total: 0,
-        };
+        let pairs = Pairs { scratch: self, worth, waiting: 0, total: 0 };
         let total = simd::dispatch(context.simd(), Descent { tree, stream, pairs, context });
-        stream.len = 0;
+        stream.clear();
         total
     }
 }
@@ -77,7 +76,7 @@ impl Descent<'_> {
     #[inline(always)]
     fn descend<V: Vector, const WORDS: usize>(self) -> Result<u128, Error> {
         let Descent { tree, stream, mut pairs, context } = self;
-        let room = stream.room();
+        let room = stream.room;
         let (mut arrays, len) = stream.padded::<WORDS>(V::LANES);
         // What is left of the stream at each depth, padded to whole vectors, one behind the other.
         let mut levels = [(0, len); CENTRAL_BITS + 1];
@@ -176,7 +175,7 @@ struct Pairs<'a> {
     worth: &'a [u16],
     /// Cells not yet looked up.
     waiting: usize,
-    prefetch: bool,
+
     total: u128,
 }
 
@@ -237,15 +236,6 @@ impl Pairs<'_> {
                 all.xor(first).store_selected(lanes, &mut partners[left % CHUNK..]);
                 words.store_selected(lanes, &mut tags[left % CHUNK..]);
                 left += lanes.count_ones() as usize;
-            }
-            if self.prefetch {
-                for &cell in &cells[self.waiting..][..hits] {
-                    unsafe {
-                        std::arch::x86_64::_mm_prefetch::<2>(
-                            self.worth.as_ptr().wrapping_add(cell as usize).cast(),
-                        )
-                    }
-                }
             }
             self.waiting += hits;
             hits = left;

@@ -40,15 +40,16 @@ pub(crate) struct Slabs {
 }
 
 impl Slabs {
-    /// Slices a listing whose tags are `0..sets`. With `by_length`, row sets of like length share
+    /// Slices a listing whose tags count from zero. With `by_length`, row sets of like length share
     /// a shelf, which leaves fewer bits unused; otherwise a row set's place is its tag.
     pub(crate) fn new(
         generator: &mut Generator,
-        listing: Listing<'_>,
-        sets: usize,
+        listing: &Listing,
+
         by_length: bool,
         context: &Context,
     ) -> Result<Slabs, Error> {
+        let sets = listing.row_sets.len();
         let (n, lanes) = (listing.class.n(), simd::lanes(context.simd()));
         let (mut placements, mut lengths) = (Vec::new(), vec![0; sets]);
         generator.list(listing, context, &mut |chunk| {

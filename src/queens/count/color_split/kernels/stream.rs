@@ -36,12 +36,12 @@ pub(super) struct Run {
 }
 
 impl Stream {
-    /// Lists placements whose tags are `0..sets`.
+    /// Lists placements whose tags count from zero.
     pub(crate) fn fill(
         &mut self,
         generator: &mut Generator,
-        listing: Listing<'_>,
-        sets: usize,
+        listing: &Listing,
+
         context: &Context,
     ) -> Result<(), Error> {
         self.columns = listing.class.columns_of(listing.columns).collect();
@@ -49,7 +49,7 @@ impl Stream {
         assert!(self.columns.len() <= MAX_COUNTED_QUEENS);
 
         let (mut unsorted, mut cursors) =
-            (Vec::with_capacity(self.placements.len()), vec![0; sets]);
+            (Vec::with_capacity(self.placements.len()), vec![0; listing.row_sets.len()]);
         generator.list(listing, context, &mut |chunk| {
             unsorted
                 .extend(chunk.tags.iter().zip(chunk.rows).map(|(&tag, &rows)| (tag >> 16, rows)));

@@ -39,6 +39,9 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    /// Growing a tree needs room for the placements, and for those being moved.
+    pub(crate) const COPIES: usize = 2;
+
     /// The words of a leaf. Outer diagonals are filled up to whole look-ups of `index_bits`.
     pub(super) fn leaf_words(layout: Layout, index_bits: usize) -> usize {
         LEAF + CENTRAL_BITS
@@ -95,7 +98,7 @@ impl Growth<'_> {
         tree.leaves.reserve_exact(len / LEAF * Tree::leaf_words(tree.layout, V::INDEX_BITS));
         // The stream is about as often on a diagonal as the tile is.
         let usage = holders(&arrays[0][..len]);
-        let least = super::super::knob("LEAST", 32);
+
         let mut groups = vec![Group { range: 0..len, depth: 0, shared: 0 }];
         while let Some(Group { range, depth, shared }) = groups.pop() {
             if range.len() > SAMPLE {
@@ -103,7 +106,7 @@ impl Growth<'_> {
             }
             let counts = holders(&arrays[0][range.clone()]);
             let gain = |diagonal: usize| match counts[diagonal] {
-                count if count < least || shared >> diagonal & 1 == 1 => 0,
+                count if count < LEAF || shared >> diagonal & 1 == 1 => 0,
                 count if range.len() > SAMPLE => count * usage[diagonal].max(1),
                 count => count / LEAF * usage[diagonal].max(1),
             };

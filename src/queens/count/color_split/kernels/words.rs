@@ -50,34 +50,35 @@ impl Layout {
 /// Placements, an array for each word, with room behind them for the kernels to work in.
 #[derive(Default)]
 pub(crate) struct Pile {
-    pub(super) arrays: [Aligned; 3],
-    pub(crate) len: usize,
+    arrays: [Aligned; 3],
+    len: usize,
     /// How many placements it may hold.
-    pub(crate) capacity: usize,
+    capacity: usize,
+    /// The arrays' length.
+    pub(super) room: usize,
 }
 
 impl Pile {
-    /// The arrays' length, over the capacity.
-    pub(crate) const ROOM: usize = 3;
-    /// More than a listing delivers at once.
-    pub(crate) const LEAST_CAPACITY: usize = 4096;
+    /// Enough for three copies of more than a listing delivers at once.
+    pub(crate) const LEAST_ROOM: usize = 3 * 4096;
 
-    /// Empties the pile.
-    pub(crate) fn reset(&mut self, layout: Layout, capacity: usize) {
-        (self.len, self.capacity) = (0, capacity.max(Self::LEAST_CAPACITY));
-        let room = self.room();
-        self.arrays[..layout.words()].iter_mut().for_each(|array| array.reserve(room));
+    /// Empties the pile, and limits it so that `room` holds so many `copies` of its placements.
+    pub(crate) fn reset(&mut self, layout: Layout, room: usize, copies: usize) {
+        let room = room.max(Self::LEAST_ROOM);
+        // Each copy is padded, and overrun by a vector.
+        (self.len, self.capacity, self.room) = (0, room / copies, room + 8 * MAX_LANES);
+        self.arrays[..layout.words()].iter_mut().for_each(|array| array.reserve(self.room));
     }
 
-    pub(super) fn room(&self) -> usize {
-        Self::ROOM * self.capacity + 8 * MAX_LANES
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
     }
 
     /// Adds placements. Whenever they would not fit, `make_room` must empty the pile or fail.
     pub(crate) fn extend(
         &mut self,
         generator: &mut Generator,
-        listing: Listing<'_>,
+        listing: &Listing,
         context: &Context,
         make_room: &mut dyn FnMut(&mut Pile) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -125,7 +126,7 @@ impl Pile {
         &mut self,
         multiple: usize,
     ) -> ([&mut [u32]; WORDS], usize) {
-        let (len, end, room) = (self.len, self.len.next_multiple_of(multiple), self.room());
+        let (len, end, room) = (self.len, self.len.next_multiple_of(multiple), self.room);
         let arrays: &mut [Aligned; WORDS] =
             self.arrays.first_chunk_mut().expect("two or three words");
         let mut arrays = arrays.each_mut().map(|array| &mut array.words_mut()[..room]);
