@@ -130,6 +130,12 @@ impl Context {
         Context::start(self.pool.clone(), self.settings.clone(), self.simd, self.memory)
     }
 
+    /// The same threads and settings with another time limit.
+    pub(super) fn limited(&self, timeout: Duration) -> Context {
+        let settings = self.settings.clone().timeout(timeout);
+        Context::start(self.pool.clone(), settings, self.simd, self.memory)
+    }
+
     /// The same threads with another cutoff and back end, which the CPU must have.
     pub(super) fn tuned(&self, cutoff: Option<u32>, simd: Simd) -> Context {
         let settings = ContextBuilder { cutoff, ..self.settings.clone() };

@@ -114,7 +114,8 @@ impl Benchmark<'_> {
             if self.counts_nodes && contender.status().is_finished() {
                 let setup = &contender.row.setup;
                 let counted = nodes.entry((&setup.solver, &setup.simd));
-                contender.effort.nodes = *counted.or_insert_with(|| count_nodes(contender));
+                contender.effort.nodes =
+                    *counted.or_insert_with(|| count_nodes(contender, self.pace));
             }
             // An unchecked answer waits for the other solvers' answers.
             let settled = batch.take_if(|_| contender.status() != Status::Unchecked);
@@ -156,7 +157,8 @@ fn admits(row: &Row, case: &dyn AnyCase, input: &dyn AnyInput, context: &Context
 }
 
 /// `None` too if counting runs out of time, which is no fault of the timed runs.
-fn count_nodes(contender: &Contender) -> Option<u64> {
+fn count_nodes(contender: &Contender, pace: Pace) -> Option<u64> {
     let Runner::Solver { solver, .. } = contender.row.runner else { return None };
-    contender.input.nodes(solver.index, &contender.context.restarted()).ok()?
+    let limit = pace.counting_limit(contender.last_run().wall, contender.row.setup.threads);
+    contender.input.nodes(solver.index, &contender.context.limited(limit)).ok()?
 }

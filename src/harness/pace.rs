@@ -15,6 +15,10 @@ const LONGEST_BATCH: Duration = Duration::from_millis(100);
 /// A run this long warms itself up.
 const SELF_WARMING: Duration = Duration::from_millis(100);
 
+/// Counting nodes may take this many times as long as a run on one thread, and this long in any case.
+const COUNTING_FACTOR: u32 = 5;
+const LEAST_COUNTING: Duration = Duration::from_secs(2);
+
 /// The time that one solver may spend on one case.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
@@ -40,6 +44,11 @@ impl Pace {
     /// Whether a first run was too long to throw away as a warm-up.
     pub(super) fn keeps_first(&self, run: Duration) -> bool {
         run >= SELF_WARMING.max(self.budget / 4)
+    }
+
+    /// How long the run that counts nodes may take: a vector solver counts them far more slowly.
+    pub(super) fn counting_limit(&self, run: Duration, threads: usize) -> Duration {
+        run.saturating_mul(COUNTING_FACTOR * threads as u32).max(LEAST_COUNTING).min(self.timeout)
     }
 
     pub(super) fn allows_more(&self, samples: usize, spent: Duration) -> bool {

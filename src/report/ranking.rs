@@ -3,7 +3,7 @@
 use super::document::{Entry, Table, Tone};
 use super::study::{Row, Study, geometric_mean};
 use super::{tables, units};
-use crate::samples::{Estimate, Status};
+use crate::samples::{Estimate, Status, sorted};
 
 pub(super) struct Ranking<'a> {
     pub(super) cases: Vec<usize>,
@@ -13,8 +13,9 @@ pub(super) struct Ranking<'a> {
 
 pub(super) struct Place<'a> {
     pub(super) row: &'a Row<'a>,
-    /// Neighbors whose intervals overlap share a rank.
+    /// One more than the number of rows whose intervals lie wholly below its own.
     pub(super) rank: usize,
+    /// Whether another interval overlaps its own.
     pub(super) is_shared: bool,
     /// The geometric means of the medians, and of their bounds.
     pub(super) mean: Estimate,
@@ -36,19 +37,13 @@ pub(super) fn rank<'a>(study: &'a Study) -> Ranking<'a> {
     let mut places: Vec<_> = rows.iter().filter_map(place).collect();
     places.sort_by(|a, b| a.mean.median.total_cmp(&b.mean.median));
 
-    // A new rank starts only where every interval before lies below every one after.
-    let mut lowest_after = vec![f64::INFINITY; places.len() + 1];
-    for (index, place) in places.iter().enumerate().rev() {
-        lowest_after[index] = lowest_after[index + 1].min(place.mean.bounds().0);
-    }
-    let (mut rank, mut highest_before) = (1, 0.0);
-    for (index, place) in places.iter_mut().enumerate() {
-        if highest_before < lowest_after[index] {
-            rank = index + 1;
-        }
-        highest_before = place.mean.bounds().1.max(highest_before);
-        place.rank = rank;
-        place.is_shared = rank <= index || highest_before >= lowest_after[index + 1];
+    let lows = sorted(&Vec::from_iter(places.iter().map(|place| place.mean.bounds().0)));
+    let highs = sorted(&Vec::from_iter(places.iter().map(|place| place.mean.bounds().1)));
+    for place in &mut places {
+        let (low, high) = place.mean.bounds();
+        let faster = highs.partition_point(|&other| other < low);
+        let not_slower = lows.partition_point(|&other| other <= high);
+        (place.rank, place.is_shared) = (faster + 1, not_slower > faster + 1);
     }
     Ranking { cases, places }
 }
@@ -59,7 +54,8 @@ pub(super) fn table(study: &Study) -> Option<Table> {
     let names: Vec<_> = cases.iter().map(|&case| study.case_label(case)).collect();
     let mut legend = format!("Over the cases that all finished: {}.", units::some_of(&names));
     if places.iter().any(|place| place.is_shared) {
-        legend += " = marks a tie: the intervals overlap.";
+        legend +=
+            " A rank counts only the rows that are clearly faster; = marks overlapping intervals.";
     }
     let is_out = |row: &&Row| row.count(Status::Wrong) > 0 || row.times().next().is_none();
     let unranked: Vec<_> = study.rows.iter().filter(is_out).map(|row| &row.label).collect();
@@ -73,7 +69,7 @@ pub(super) fn table(study: &Study) -> Option<Table> {
         let tone = if *rank == 1 && !is_shared { Tone::Best } else { Tone::Plain };
         let figures = [
             format!("{rank}{}", if *is_shared { "=" } else { "" }).into(),
-            Entry { tone, ..units::estimate(mean).into() },
+            Entry { tone, ..units::time(mean.median).into() },
             units::ratio(mean.median / fastest.mean.median).into(),
         ];
         table.rows.push(tables::labeled(row, figures));

@@ -2,6 +2,8 @@
 
 /// Student's t at 97.5%, for one to four degrees of freedom.
 const STUDENT: [f64; 4] = [12.706, 4.303, 3.182, 2.776];
+/// A few samples that agree more closely than this do so by luck.
+const LEAST_SCATTER: f64 = 0.005;
 /// A lone sample has no interval. Comparisons trust it to within this factor.
 const LONE_SAMPLE_FACTOR: f64 = 2.0;
 
@@ -63,7 +65,8 @@ fn small_sample_interval(times: &[f64], median: f64) -> (f64, f64) {
     let n = times.len() as f64;
     let mean = times.iter().map(|time| time.ln()).sum::<f64>() / n;
     let variance = times.iter().map(|time| (time.ln() - mean).powi(2)).sum::<f64>() / (n - 1.0);
-    let factor = (STUDENT[times.len() - 2] * (variance / n).sqrt()).exp();
+    let factor =
+        (STUDENT[times.len() - 2] * (variance.max(LEAST_SCATTER.powi(2)) / n).sqrt()).exp();
     (times[0].min(median / factor), times[times.len() - 1].max(median * factor))
 }
 

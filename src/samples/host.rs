@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{HOST_FILE, dialect};
+use super::{HOST_FILE, dialect, replace_file};
 use crate::Error;
 
 /// The version of a result folder. Adding a column or a field does not change it.
@@ -69,14 +69,9 @@ impl Host {
         }
     }
 
-    /// Replaces the file whole, so that a crash or a full disk leaves the old one.
     pub(super) fn write(&self, folder: &Path) -> Result<(), Error> {
-        let (draft, path) = (folder.join(".host.json.new"), folder.join(HOST_FILE));
-        let write = || {
-            fs::write(&draft, serde_json::to_string_pretty(self)? + "\n")?;
-            fs::rename(&draft, &path)
-        };
-        write().map_err(Error::io(path.display()))
+        let json = serde_json::to_string_pretty(self).expect("all keys are strings");
+        replace_file(&folder.join(HOST_FILE), &(json + "\n"))
     }
 
     /// One line for the head of a report.

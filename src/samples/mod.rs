@@ -2,6 +2,7 @@
 
 mod dialect;
 mod estimate;
+mod files;
 mod host;
 mod read;
 mod results;
@@ -11,9 +12,10 @@ mod write;
 
 pub(crate) use dialect::{csv_line, guard_formula, one_line};
 pub(crate) use estimate::{Estimate, median, quantile, sorted};
+pub(crate) use files::{make_folder, replace_file};
 pub(crate) use host::{FORMAT_VERSION, Host, WorkloadInfo};
 pub(crate) use results::{Conditions, Results, Series};
-pub(crate) use write::{Existing, Recorder, make_folder};
+pub(crate) use write::{Existing, Recorder};
 
 pub(crate) const SAMPLES_FILE: &str = "samples.csv";
 const HOST_FILE: &str = "host.json";

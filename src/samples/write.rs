@@ -1,11 +1,11 @@
 //! Taking samples in, and onto the disk at once.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::read::COLUMNS;
-use super::{HOST_FILE, Host, Results, SAMPLES_FILE, Sample, csv_line, guard_formula};
+use super::{HOST_FILE, Host, Results, SAMPLES_FILE, Sample, csv_line, guard_formula, make_folder};
 use crate::Error;
 
 /// What to do with a folder that already holds results.
@@ -106,12 +106,6 @@ impl Recorder {
     pub(crate) fn folder(&self) -> Option<&Path> {
         self.store.as_ref().map(|(folder, _)| folder.as_path())
     }
-}
-
-/// Makes the folder and its parents, unless they are there.
-pub(crate) fn make_folder(folder: &Path) -> Result<(), Error> {
-    // By components, because `create_dir_all` fails on a path that ends in `/.`.
-    fs::create_dir_all(folder.components().as_path()).map_err(Error::io(folder.display()))
 }
 
 /// Leaves the file with a header and the whole rows of `kept`, ready for the next one.

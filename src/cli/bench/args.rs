@@ -12,9 +12,9 @@ use crate::harness::plan::{Plan, Request};
 use crate::samples::Existing;
 use crate::{Scheduler, Selection, Simd};
 
-const TIMEOUT: Duration = Duration::from_secs(60);
+const USUAL: Pace = Pace::new(Duration::from_secs(1), Duration::from_secs(60));
 /// A benchmark of the default cases is meant to be quick.
-const DEFAULT_CASES_TIMEOUT: Duration = Duration::from_secs(10);
+const ON_DEFAULT_CASES: Pace = Pace::new(Duration::from_millis(400), Duration::from_secs(10));
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -54,10 +54,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]
     simd: Vec<Simd>,
 
-    /// The time to spend sampling one solver on one case
-    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
-    #[arg(default_value = "1s", help_heading = "Limits")]
-    budget: Duration,
+    /// The time to spend sampling one solver on one case [default: 1s, or 400ms on the default
+    /// cases]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = "Limits")]
+    budget: Option<Duration>,
     /// Take at most this many samples of one solver on one case
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     #[arg(allow_negative_numbers = true, help_heading = "Limits")]
@@ -109,10 +109,10 @@ impl Args {
     }
 
     pub(super) fn pace(&self, plan: &Plan) -> Pace {
-        let usual = if plan.has_default_cases() { DEFAULT_CASES_TIMEOUT } else { TIMEOUT };
+        let usual = if plan.has_default_cases() { ON_DEFAULT_CASES } else { USUAL };
         Pace {
-            budget: self.budget,
-            timeout: self.timeout.unwrap_or(usual),
+            budget: self.budget.unwrap_or(usual.budget),
+            timeout: self.timeout.unwrap_or(usual.timeout),
             most_samples: self.max_samples,
         }
     }

@@ -28,7 +28,7 @@ const MEASUREMENT: Duration = Duration::from_millis(500);
 const SAMPLES: usize = 10;
 const RESAMPLES: usize = 10_000;
 /// Criterion takes a dozen runs of each case, so slower ones are left to `queenside bench`.
-const TIMEOUT: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Those of criterion's flags that take a value, which is then not the filter.
 const VALUE_FLAGS: &str = "-c --color --colour -s --save-baseline -b --baseline --baseline-lenient \

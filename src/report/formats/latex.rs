@@ -8,16 +8,17 @@ const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[a4paper,margin=2cm]{geometry}
 \usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
-\usepackage{booktabs,longtable}
+\usepackage{booktabs}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
-\setlength{\LTleft}{0pt}
 \begin{document}
 \small\raggedright
 ";
 /// About how many characters fit across the page, and between two columns.
 const PAGE_WIDTH: usize = 100;
 const GAP: usize = 3;
+/// A longer table comes in parts, since a `tabular` cannot break across pages.
+const MOST_ROWS: usize = 24;
 
 pub(in crate::report) fn render(blocks: &[Block]) -> String {
     let item = |item: &String| format!("\\item {}\n", escape(item));
@@ -43,16 +44,18 @@ fn table(table: &Table) -> String {
         let line = |field: &dyn Fn(usize) -> String| {
             columns().map(field).collect::<Vec<_>>().join(" & ") + " \\\\\n"
         };
-        text += &format!("\\begin{{longtable}}{{l{}}}\n\\toprule\n", "r".repeat(part.len()));
-        text += &line(&|column| escape(&table.header[column]));
-        text += "\\midrule\n\\endhead\n";
-        for row in &table.rows {
-            text += &line(&|column| entry(&row[column]));
-            if columns().any(|column| !row[column].aside.is_empty()) {
-                text += &line(&|column| escape(&row[column].aside));
+        for rows in table.rows.chunks(MOST_ROWS) {
+            text += &format!("\\begin{{tabular}}{{l{}}}\n\\toprule\n", "r".repeat(part.len()));
+            text += &line(&|column| escape(&table.header[column]));
+            text += "\\midrule\n";
+            for row in rows {
+                text += &line(&|column| entry(&row[column]));
+                if columns().any(|column| !row[column].aside.is_empty()) {
+                    text += &line(&|column| escape(&row[column].aside));
+                }
             }
+            text += "\\bottomrule\n\\end{tabular}\n\n";
         }
-        text += "\\bottomrule\n\\end{longtable}\n";
     }
     text + &escape(&super::legend(table, "Bold")) + "\n"
 }

@@ -31,7 +31,12 @@ pub(super) fn all(study: &Study, index: usize) -> Vec<Plot> {
     let plot = |(kind, drawn): (_, Option<_>)| {
         drawn.map(|(title, svg)| Plot { file_name: format!("{stem}-{kind}.svg"), title, svg })
     };
-    drawn.into_iter().filter_map(plot).collect()
+    let mut plots: Vec<_> = drawn.into_iter().filter_map(plot).collect();
+    // A sweep at one size has better things to show than a column of points.
+    if study.cases.len() == 1 && plots.len() > 1 {
+        plots.retain(|plot| !plot.file_name.ends_with("-time.svg"));
+    }
+    plots
 }
 
 fn timed(x: f64, time: Estimate) -> Point {
