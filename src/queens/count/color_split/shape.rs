@@ -47,11 +47,16 @@ pub(super) fn cell_cost(part: &Part) -> f64 {
 
 /// Lists run this much longer than is typical, at most, averaged over a block.
 const HEADROOM: f64 = 1.5;
-/// Larger sides gain little, and their lists take long to build.
-const MOST_PLACEMENTS: f64 = 4e6;
+
 /// The sparse lists pair `v` with `r` and `u` with `s`. They are short, so they may have this
 /// many times the row sets of the dense lists.
 const SPARSE_ALLOWANCE: usize = 4;
+
+/// The most dense placements on one side of a block. Building a tile is one task, which must be
+/// a small part of the whole count; on large boards more would gain little.
+fn most_placements(n: usize) -> f64 {
+    3e5 * f64::from(1 << n.saturating_sub(21).min(4))
+}
 
 impl Shape {
     /// The fastest shape, with its sides then multiplied by `scale`.
@@ -65,7 +70,7 @@ impl Shape {
         };
         let [tile_length, stream_length, ..] = list_lengths(part);
         let fit = |sets: usize, length: f64, all: usize| {
-            let sets = (sets.min(all) as f64).min(MOST_PLACEMENTS / length);
+            let sets = (sets.min(all) as f64).min(most_placements(part.n()) / length);
             ((sets * scale) as usize).clamp(1, MAX_TAGS)
         };
         let Block { v, u, r, s } = part.whole();
