@@ -21,7 +21,7 @@ const VERSION: u32 = 1;
 /// With fewer than 2^32 pieces, no sum of subtotals can then overflow.
 const SUBTOTAL_BITS: u32 = 96;
 /// Keeps the journal of a large board small, whatever its hosts are called.
-const LONGEST_HOST: usize = 32;
+const LONGEST_HOST: usize = 24;
 
 /// The job that a journal belongs to.
 #[derive(Clone, Debug, PartialEq, Eq)]

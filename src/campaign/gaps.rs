@@ -53,7 +53,7 @@ impl Gaps {
 
 /// The shards out of `of` that have gaps, with their journals, and the cost of finishing them.
 fn runs(tally: &Tally, plan: &Plan, of: u32) -> (f64, Vec<(Shard, PathBuf)>) {
-    let owners = deal(plan, of);
+    let owners = deal(tally.header.n, plan, of);
     // The fullest journal of each shard.
     let mut sources: Vec<_> = tally.sources.iter().collect();
     sources.sort_by_key(|source| source.pieces.len());

@@ -58,7 +58,7 @@ impl<'a> Shift<'a> {
             journal.append(&header.shard_line(shard))?;
         }
 
-        let mut wanted = shard.members(plan);
+        let mut wanted = shard.members(n, plan);
         let cost = cost_of(plan, &wanted);
         let pieces = wanted.iter().filter(|&&is_member| is_member).count();
         let mut standing = Standing { pieces, ..Standing::default() };

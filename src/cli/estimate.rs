@@ -9,7 +9,7 @@ use super::progress::{rough_time, watch};
 use super::{Outcome, Shell, output, values};
 use crate::Error;
 use crate::campaign::estimate::{
-    Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total,
+    Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total, split_time,
 };
 use crate::harness::format_bytes;
 use crate::queens::known;
@@ -41,15 +41,18 @@ fn samples(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
-    // Timing and sampling get half of the time each.
-    let half = args.resources.run.timeout.unwrap_or(DEFAULT_TIME) / 2;
+    let time = args.resources.run.timeout.unwrap_or(DEFAULT_TIME);
+    let (builder, [timing, sampling]) = (args.resources.builder(), split_time(time));
     let (effort, context) = match args.samples {
-        Some(samples) => (Effort::Samples(samples), args.resources.context()?),
-        None => (Effort::Time(half), args.resources.builder().timeout(half).build()?),
+        Some(samples) => (Effort::Samples(samples), builder.clone().build()?),
+        None => (Effort::Time(time), builder.clone().timeout(timing).build()?),
     };
     let estimator = Estimator::new(args.n, effort, args.seed, &context)?;
     let cost = watch(shell, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
-    let context = if args.samples.is_some() { context.next_phase() } else { context.restarted() };
+    let context = match effort {
+        Effort::Samples(_) => context.next_phase(),
+        Effort::Time(_) => builder.timeout(sampling).build()?,
+    };
     let total =
         watch(shell, "step 2 of 2, sampling", &context, || estimator.total(&cost, &context))?;
 
@@ -58,8 +61,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
             output::warning(&format!("with only {samples} samples the interval may be too narrow"));
         }
         if cost.timed_blocks < ENOUGH_TIMINGS {
-            let blocks = cost.timed_blocks;
-            output::warning(&format!("with only {blocks} timed blocks the CPU time is a guess"));
+            output::warning("too few blocks were timed to trust the CPU time; sample for longer");
         }
     }
     let simd = context.simd().name();
@@ -75,6 +77,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
             "seed": args.seed.to_string(),
             "work_sampled": total.work_sampled,
             "cpu_seconds": cost.cpu_seconds,
+            "cpu_seconds_margin": cost.margin,
             "timed_blocks": cost.timed_blocks,
             "simd": simd,
             "memory_bytes": cost.bytes,
@@ -104,7 +107,9 @@ fn rows(n: u32, total: &Total, cost: &Cost, simd: &str, pieces: usize) -> Vec<(S
         row(&name, format!("{}, counted in full", total.total));
     }
     let (time, blocks) = (rough_time(cost.cpu_seconds), cost.timed_blocks);
-    row("CPU time", format!("about {time} with {simd}, from {blocks} timed blocks"));
+    let margin = cost.margin.map(|margin| format!(" (±{:.0}%)", 100.0 * margin / cost.cpu_seconds));
+    let margin = margin.unwrap_or_default();
+    row("CPU time", format!("about {time}{margin} with {simd}, from {blocks} timed blocks"));
     let threads = if cost.threads == 1 { "thread" } else { "threads" };
     row("memory", format!("at most {} on {} {threads}", format_bytes(cost.bytes), cost.threads));
     let each = rough_time(cost.cpu_seconds / pieces.max(1) as f64);

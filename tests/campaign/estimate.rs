@@ -57,7 +57,7 @@ fn a_small_board_is_counted_in_full() {
 #[test]
 fn a_timeout_ends_the_sample_but_fails_a_fixed_one() {
     let folder = Folder::new();
-    let run = folder.run("estimate 23 --timeout 2s");
+    let run = folder.run("estimate 23 --timeout 4s");
     let is_there = |name| run.out.contains(name);
     assert!(["Q(23)", "95% interval", "CPU time", "memory"].into_iter().all(is_there), "{run:?}");
     folder.run("estimate 23 --samples 100000000 --timeout 100ms").fails(3);

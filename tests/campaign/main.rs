@@ -8,5 +8,7 @@ mod journal;
 mod merge;
 #[cfg(all(feature = "mpi", target_os = "linux"))]
 mod mpi;
+#[cfg(unix)]
+mod slurm;
 mod stored;
 mod support;

@@ -7,11 +7,13 @@ use crate::support::{Folder, PROGRAM, Q15, Q17, Run, signal, wait_until};
 
 const Q18: &str = "666090624";
 
+/// Keeps `mpirun` to this machine.
+pub const LOCAL: &str = "--allow-run-as-root --oversubscribe --host localhost --mca pml ob1 \
+                         --mca btl self,vader --mca oob_tcp_if_include lo";
+
 /// Starts `mpirun`, with `Q` standing for the program.
 fn start(folder: &Folder, arguments: &str) -> Child {
-    let local = "--allow-run-as-root --oversubscribe --host localhost --mca pml ob1 \
-                 --mca btl self,vader --mca oob_tcp_if_include lo";
-    let words = local.split(' ').chain(arguments.split(' '));
+    let words = LOCAL.split(' ').chain(arguments.split(' '));
     let words = words.map(|word| if word == "Q" { PROGRAM } else { word });
     folder.command("mpirun").args(words).spawn().expect("mpirun is installed")
 }
@@ -57,25 +59,18 @@ fn every_rank_counts() {
 
 #[test]
 fn after_a_rank_is_killed_any_number_of_ranks_resumes() {
-    let folder = Folder::new();
     let count = "Q count 18 --mpi --journal j --threads 1";
     for (ranks, victim) in [(3, 2), (2, 0)] {
-        let before = folder.records("j").len();
+        let folder = Folder::new();
         let launcher = start(&folder, &format!("-n {ranks} {count} --simd portable"));
-        wait_until(|| folder.records("j").len() > before);
+        wait_until(|| !folder.records("j").is_empty());
         signal(process_of(&launcher, victim), "KILL");
         let killed = Run::of(launcher);
         assert!(killed.code != Some(0) && !killed.out.contains(Q18), "{killed:?}");
-        if victim == 2 {
-            // The others have had a second in which to drain the queue.
-            let kept: String = folder.read("j").split_inclusive('\n').take(4).collect();
-            run(&folder, &format!("-n 2 {count}")).prints(Q18).says("resuming");
-            folder.write("j", kept);
-        }
+        run(&folder, &format!("-n {} {count}", 5 - ranks)).prints(Q18).says("resuming");
+        let records = folder.records("j");
+        assert!(records.iter().enumerate().all(|(index, record)| record.0 == index));
     }
-    run(&folder, &format!("-n 3 {count}")).prints(Q18).says("resuming");
-    let records = folder.records("j");
-    assert!(records.iter().enumerate().all(|(index, record)| record.0 == index));
 }
 
 #[test]

@@ -29,14 +29,22 @@ pub(crate) const ENOUGH_SAMPLES: usize = 200;
 #[derive(Clone, Copy)]
 pub(crate) enum Effort {
     Samples(usize),
-    /// Until the context's deadline, which is this far off.
+    /// This long in all: each goes on until its context's deadline.
     Time(Duration),
+}
+
+/// The time limits of [`Estimator::cost`] and [`Estimator::total`]. Timed blocks are so few on a
+/// large board that they get the most.
+pub(crate) fn split_time(time: Duration) -> [Duration; 2] {
+    [time - time / 4, time / 4]
 }
 
 /// What a whole count would take.
 pub(crate) struct Cost {
     /// From the cost model alone if no block was timed.
     pub(crate) cpu_seconds: f64,
+    /// Half the width of its 95% interval.
+    pub(crate) margin: Option<f64>,
     pub(crate) timed_blocks: usize,
     pub(crate) threads: usize,
     pub(crate) bytes: u64,
@@ -106,7 +114,8 @@ impl Estimator {
             0 => self.plan.total_cost().abs() / 1e9,
             _ => series.mean(),
         };
-        Ok(Cost { cpu_seconds, timed_blocks: series.len(), threads, bytes })
+        let margin = (series.len() >= FEWEST_SAMPLES).then(|| series.margin());
+        Ok(Cost { cpu_seconds, margin, timed_blocks: series.len(), threads, bytes })
     }
 
     /// Samples small blocks, or counts everything if that takes no more.
@@ -162,7 +171,7 @@ impl Estimator {
     /// Whether a count of `cpu_seconds` fits in the time allowed, with much to spare.
     fn is_quick(&self, cpu_seconds: f64) -> bool {
         let seconds = cpu_seconds / self.fit.threads.min(usable_cpus()) as f64;
-        matches!(self.effort, Effort::Time(time) if 4.0 * seconds < time.as_secs_f64())
+        matches!(self.effort, Effort::Time(time) if 4.0 * seconds < split_time(time)[1].as_secs_f64())
     }
 
     fn forgive_timeout(&self, ending: Result<(), Error>) -> Result<(), Error> {
@@ -174,13 +183,14 @@ impl Estimator {
 
     /// Reports progress after each of `limit` samples.
     fn meter(&self, limit: usize, context: &Context) -> impl Fn() + Sync {
-        let last = Mutex::new(Instant::now());
+        let started = Instant::now();
+        let (last, deadline) = (Mutex::new(started), context.deadline().unwrap_or(started));
         move || {
             context.advance(match self.effort {
                 Effort::Samples(_) => 1.0 / limit as f64,
-                Effort::Time(time) => {
+                Effort::Time(_) => {
                     let before = std::mem::replace(&mut *lock(&last), Instant::now());
-                    before.elapsed().div_duration_f64(time)
+                    before.elapsed().div_duration_f64(deadline - started).min(1.0)
                 }
             });
         }

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Counts Q(N) as one MPI job under Slurm, with a many-threaded rank on each node.
+#
+# usage: sbatch scripts/slurm-mpi.sbatch N [JOURNAL]
+#   QUEENSIDE  the program, built with `--features mpi` (default: queenside)
+#
+# Submitting it again resumes, on any number of nodes. Fit these lines to your cluster, load its
+# MPI module, and set SLURM_MPI_TYPE (to pmix, say) if its `srun` needs that:
+#SBATCH --job-name=queenside
+#SBATCH --nodes=8
+#SBATCH --ntasks-per-node=1
+#SBATCH --cpus-per-task=64
+#SBATCH --mem-per-cpu=1G
+#SBATCH --time=24:00:00
+#SBATCH --requeue
+set -euo pipefail
+
+n=${1:?usage: sbatch slurm-mpi.sbatch N [JOURNAL]}
+journal=${2:-q$n.journal}
+threads=${SLURM_CPUS_PER_TASK:-1}
+
+# Without --kill-on-bad-exit, rank 0 would wait for a dead rank's pieces until the time limit.
+srun --cpus-per-task="$threads" --kill-on-bad-exit \
+  "${QUEENSIDE:-queenside}" count "$n" --mpi --journal "$journal" --threads "$threads"
