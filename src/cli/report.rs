@@ -83,7 +83,8 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     let report = Report::new(&folders, &view)?;
     if let Some(folder) = &args.out {
         report::refuse_foreign_pages(folder)?;
-        report.write_to(folder)?;
+        // A folder always gets its plots.
+        Report::new(&folders, &View { brief: false, ..view })?.write_to(folder)?;
     }
     args.layout.print(&report)?;
     report.warnings().iter().for_each(|warning| output::warning(warning));

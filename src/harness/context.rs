@@ -12,6 +12,8 @@ use crate::{Error, Interrupt, Scheduler, Simd};
 /// Progress is a fixed-point fraction, so that threads can add to it without a lock.
 const WHOLE: f64 = (1u64 << 60) as f64;
 
+const ALWAYS_ALLOWED_THREADS: usize = 256;
+
 type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// The threads, settings, progress and cancellation of one run.
@@ -47,7 +49,8 @@ impl ContextBuilder {
         Self { scheduler: Some(scheduler), ..self }
     }
 
-    /// From 1 to 4096; by default the CPUs that this process may use. `serial` always has one.
+    /// From 1 to 256, or to four for each usable CPU if that is more, and never over 4096. By
+    /// default the CPUs that this process may use. `serial` always has one.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -92,6 +95,12 @@ impl ContextBuilder {
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::Input(format!(
                 "the thread count must be from 1 to {MAX_THREADS}, not {threads}"
+            )));
+        }
+        // Idle threads search each other for work, which far beyond the CPUs takes minutes.
+        if threads > ALWAYS_ALLOWED_THREADS && threads > 4 * schedule::usable_cpus() {
+            return Err(Error::Input(format!(
+                "{threads} threads are too many for this machine: the limit is {ALWAYS_ALLOWED_THREADS}, or four for each usable CPU"
             )));
         }
         let simd = self.simd.map_or(Ok(Simd::best()), Simd::require)?;

@@ -53,7 +53,7 @@ impl<'a> Plan<'a> {
         cases.sort_by_key(|case| case.size());
 
         let mut rows = Vec::new();
-        for solver in chosen_solvers(entry, &request.solvers)? {
+        for solver in chosen_solvers(entry, request)? {
             rows.extend(solver_rows(solver, request)?);
         }
         for program in &request.programs {
@@ -120,10 +120,11 @@ impl<'a> Plan<'a> {
 
 fn chosen_solvers<'a>(
     entry: &'a dyn AnyEntry,
-    wanted: &[String],
+    request: &Request,
 ) -> Result<Vec<SolverInfo<'a>>, Error> {
-    let mut solvers = entry.solvers();
-    let names: Vec<_> = solvers.iter().map(|solver| solver.name).collect();
+    let (mut solvers, wanted) = (entry.solvers(), &request.solvers);
+    let programs = request.programs.iter().map(|program| program.name.as_str());
+    let names: Vec<_> = solvers.iter().map(|solver| solver.name).chain(programs).collect();
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(Error::unknown_name("solver", unknown, &names));
     }
@@ -194,13 +195,17 @@ fn pools(solver: SolverInfo, request: &Request, cpus: usize) -> Vec<(Scheduler, 
 }
 
 fn program_rows<'a>(program: &'a Program, request: &Request) -> Vec<Row<'a>> {
-    let is_swept = program.takes_threads() && !request.threads.is_empty();
-    let row = |&threads| {
+    let mut counts = if program.takes_threads() { request.threads.clone() } else { Vec::new() };
+    // A thread sweep is judged against one thread.
+    if counts.len() != 1 && !counts.contains(&1) {
+        counts.insert(0, 1);
+    }
+    let row = |threads| {
         let (solver, scheduler) = (program.name.clone(), EXTERNAL.into());
         let setup = Setup { solver, scheduler, threads, ..Setup::default() };
         Row { setup, runner: Runner::Program(program) }
     };
-    if is_swept { request.threads.iter().map(row).collect() } else { vec![row(&1)] }
+    counts.into_iter().map(row).collect()
 }
 
 #[cfg(test)]

@@ -134,6 +134,16 @@ pub struct Selection {
     pub puzzles: Vec<PathBuf>,
 }
 
+impl Selection {
+    /// For a workload that reads no files.
+    pub(crate) fn refuse_puzzles(&self, workload: &str) -> Result<(), Error> {
+        if self.puzzles.is_empty() {
+            return Ok(());
+        }
+        Err(Error::Input(format!("the workload '{workload}' takes no --puzzles")))
+    }
+}
+
 type Load<I> = Box<dyn Fn() -> Result<I, Error> + Send + Sync>;
 
 /// A named input, which is made only when it is needed.

@@ -23,6 +23,7 @@ impl Workload for Queens {
     }
 
     fn cases(&self, selection: &Selection) -> Result<Vec<Case<u32>>, Error> {
+        selection.refuse_puzzles(self.name())?;
         let sizes = selection.sizes.as_deref().unwrap_or(&DEFAULT_SIZES);
         let case =
             |&n: &u32| count::admit(n).map(|()| Case::new(n.to_string(), move || Ok(n)).sized(n));

@@ -67,6 +67,8 @@ fn small_sample_interval(times: &[f64], median: f64) -> (f64, f64) {
     let variance = times.iter().map(|time| (time.ln() - mean).powi(2)).sum::<f64>() / (n - 1.0);
     let factor =
         (STUDENT[times.len() - 2] * (variance.max(LEAST_SCATTER.powi(2)) / n).sqrt()).exp();
+    // A second sample must not make the first one count for less.
+    let factor = factor.min(LONE_SAMPLE_FACTOR);
     (times[0].min(median / factor), times[times.len() - 1].max(median * factor))
 }
 
@@ -107,6 +109,7 @@ mod tests {
         assert_eq!(Estimate::of(&[]), None);
         assert_eq!(Estimate::of(&[3.0]).unwrap().interval, None);
         assert!(Estimate::of(&[1.0, 1.02]).unwrap().margin().unwrap() > 0.1);
+        assert_eq!(Estimate::of(&[1.0, 2.0]).unwrap().interval, Some((0.75, 3.0)));
     }
 
     #[test]

@@ -78,9 +78,9 @@ struct Layout {
 }
 
 impl Layout {
-    /// The header is the first line that names several of the columns.
+    /// The header is the first line that names all the required columns.
     fn find(text: &str) -> Result<Layout, String> {
-        let mut body_start = 0;
+        let (mut body_start, mut incomplete) = (0, None);
         for (header_line, line) in (1..).zip(text.split_inclusive('\n').take(HEADER_LINES)) {
             body_start += line.len();
             for delimiter in DELIMITERS {
@@ -92,7 +92,10 @@ impl Layout {
                 }
                 let count = |column: &str| names.iter().filter(|name| *name == column).count();
                 if let Some(missing) = COLUMNS[..REQUIRED].iter().find(|name| count(name) == 0) {
-                    return Err(format!("line {header_line}: there is no column '{missing}'"));
+                    // It may be a title that happens to name some of them.
+                    incomplete =
+                        Some(format!("line {header_line}: there is no column '{missing}'"));
+                    continue;
                 }
                 if let Some(double) = COLUMNS.iter().find(|name| count(name) > 1) {
                     return Err(format!("line {header_line}: two columns are named '{double}'"));
@@ -101,7 +104,9 @@ impl Layout {
                 return Ok(Layout { delimiter, places, width, header_line, body_start });
             }
         }
-        Err(if text.trim().is_empty() {
+        Err(if let Some(error) = incomplete {
+            error
+        } else if text.trim().is_empty() {
             "the file is empty".into()
         } else {
             format!("line 1: expected a header with {}", COLUMNS[..REQUIRED].join(","))

@@ -157,3 +157,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_title_may_name_some_columns() {
+    let titled = format!("Results by workload, solver, threads, seconds\n{HEADER}{ROW}");
+    assert_eq!(parse(titled), parse(format!("{HEADER}{ROW}")));
+}

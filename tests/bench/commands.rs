@@ -100,3 +100,17 @@ fn the_c_example_joins_the_table() {
     place.output(&format!("{BENCH} -n 0,1 --command 'c=./queens {{n}}'"));
     assert_eq!(outcome(&place, "c"), "ok: ");
 }
+
+#[test]
+fn a_program_can_be_timed_alone_and_its_sweep_starts_at_one_thread() {
+    let place = Place::new();
+    place.output("bench -n 8 --command 'p=echo {threads} 92' --solver p --threads 2,3 --budget 10ms --out run");
+    let mut rows: Vec<_> = place
+        .samples("run")
+        .iter()
+        .map(|it| format!("{} {}", it["solver"], it["threads"]))
+        .collect();
+    rows.sort();
+    rows.dedup();
+    assert_eq!(rows, ["p 1", "p 2", "p 3"]);
+}

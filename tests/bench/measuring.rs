@@ -126,3 +126,45 @@ fn completions_offer_commands_and_solvers() {
         assert!(script.contains("diff") && script.contains("bitboard"), "{shell}");
     }
 }
+
+#[test]
+fn flags_that_cannot_apply_are_refused() {
+    let place = Place::new();
+    for workload in ["queens", "network-check", "network-perft", "network-win", "network-search"] {
+        place.refuses(&format!("bench {workload} --puzzles board"), "takes no --puzzles");
+    }
+    if num_cpus::get() < 1024 {
+        place.refuses("count 8 --threads 4096", "too many for this machine");
+    }
+}
+
+#[test]
+fn a_brief_report_keeps_the_folders_plots() {
+    let place = Place::new();
+    place.output("bench -n 5,6 --solver array --budget 10ms --out run");
+    place.output("report run --brief --out run");
+    assert!(place.read("run/queens-time.svg").contains("<svg"));
+}
+
+#[test]
+fn a_baseline_without_samples_is_replaced_with_a_warning() {
+    let place = Place::new();
+    place.output("bench -n 5 --solver array --budget 10ms --out run");
+    let ran = place
+        .run("bench -n 5 --solver bitboard --budget 10ms --out run --append --baseline bitbord");
+    assert!(
+        ran.err.contains("using the default baseline") && ran.err.contains("bitbord"),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn replay_simulates_workers_from_one_threads_tasks() {
+    let output =
+        Place::new().output("replay 11 --solver bitboard --cutoff 1 --workers 1,64 --json");
+    let json: serde_json::Value = serde_json::from_str(&output).unwrap();
+    assert_eq!(json["tasks"], 1 + 11);
+    let speedup = |row: usize| json["simulated"][row]["speedup"].as_f64().unwrap();
+    assert!((speedup(0) - 1.0).abs() < 1e-6 && (1.0..=12.0).contains(&speedup(1)), "{json}");
+}

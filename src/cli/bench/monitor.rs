@@ -101,15 +101,18 @@ impl<'a> Monitor<'a> {
             return Err(Error::Input("no solver takes any of the cases".into()));
         }
         // The baseline may have no samples, if the benchmark ended early.
-        let report = |view: View| {
-            Report::new(folders, &view)
-                .or_else(|_| Report::new(folders, &View { baseline: None, ..view }))
-        };
+        let (view, mut baseline) = (self.layout.view(), self.layout.view().baseline);
+        let printable = Report::new(folders, &view).or_else(|error| {
+            baseline = None;
+            output::warning(&format!("using the default baseline: {error}"));
+            Report::new(folders, &View { baseline: None, ..self.layout.view() })
+        });
         let saved = recorder.folder().map_or(Ok(()), |folder| {
-            report(View { brief: false, ..self.layout.view() })?.write_to(folder)
+            Report::new(folders, &View { brief: false, baseline, ..self.layout.view() })?
+                .write_to(folder)
         });
         warnings::of_noise(&folders[0]).iter().for_each(|warning| output::warning(warning));
-        let printed = self.layout.print(&report(self.layout.view())?);
+        let printed = self.layout.print(&printable?);
         measured.and(finished).and(saved)?;
         if self.saw_fault.load(Relaxed) { Ok(Outcome::No) } else { printed.map(|()| Outcome::Yes) }
     }

@@ -40,6 +40,7 @@ pub(crate) fn add_playable<C: Playable>(registry: &mut Registry) -> Result<(), E
 
 /// The seed of a workload that has a single case, and so no sizes to choose from.
 fn only_seed(workload: &str, selection: &Selection) -> Result<u64, Error> {
+    selection.refuse_puzzles(workload)?;
     if selection.sizes.is_some() {
         return Err(Error::Input(format!("{workload} has no sizes: its one case is seeded")));
     }

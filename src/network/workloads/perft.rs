@@ -27,6 +27,7 @@ impl Workload for Perft {
     }
 
     fn cases(&self, selection: &Selection) -> Result<Vec<Case<Sequences>>, Error> {
+        selection.refuse_puzzles(self.name())?;
         let case = |&depth: &u32| {
             perft::admit(depth)?;
             let sequences = Sequences { position: Position::START, depth };

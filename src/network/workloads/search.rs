@@ -54,6 +54,7 @@ impl Workload for Search {
     }
 
     fn cases(&self, selection: &Selection) -> Result<Vec<Case<Task>>, Error> {
+        selection.refuse_puzzles(self.name())?;
         let seed = selection.seed.unwrap_or(DEFAULT_SEED);
         let case = |&depth: &u32| {
             engine::admit(depth)?;

@@ -11,6 +11,8 @@ use crate::samples::{Conditions, Estimate, Series, median, quantile, sorted};
 /// Gauge readings this close show the same state of the machine.
 const SAME_STATE: f64 = 0.05;
 const FEWEST_COMPARED: usize = 3;
+/// Stands in for the interval of one or two samples, which only long runs are left with.
+const SUPPOSED_SCATTER: f64 = 0.08;
 /// A slower machine slows a solver by up to this power of what it does to the gauge.
 const SENSITIVITY: f64 = 2.5;
 /// The luck of one launch.
@@ -96,8 +98,13 @@ impl Side {
         }
         let times: Vec<_> = samples.iter().map(|(time, _)| **time).collect();
         let time = Estimate::of(&times).filter(|_| series.status.is_finished())?;
-        let (low, high) = time.bounds();
-        let within = (high / time.median).max(time.median / low).ln();
+        let within = if times.len() < FEWEST_COMPARED {
+            // Their own interval is so wide that a slow case could never be flagged.
+            ((times[0] / times[times.len() - 1]).ln().abs() / 2.0).max(SUPPOSED_SCATTER)
+        } else {
+            let (low, high) = time.bounds();
+            (high / time.median).max(time.median / low).ln()
+        };
 
         let launches = grouped(samples.iter().map(|(time, it)| (it.launch, **time)));
         let levels: Vec<_> =

@@ -37,7 +37,7 @@ enum Finding {
     Slower,
     /// The change is over the threshold but not significant, or the machine's speed may hide one.
     Unclear,
-    /// It has become wrong, or it finished before and does not now.
+    /// It has become wrong or crashes, or it finished before and does not now.
     Broken,
     Fixed,
 }
@@ -51,7 +51,8 @@ impl Finding {
                 Finding::Unclear
             }
             None if new.status == old.status => Finding::Same,
-            None if new.status == Status::Wrong || old.status.is_finished() => Finding::Broken,
+            None if matches!(new.status, Status::Wrong | Status::Failed) => Finding::Broken,
+            None if old.status.is_finished() => Finding::Broken,
             None if new.status.is_finished() => Finding::Fixed,
             _ => Finding::Same,
         }

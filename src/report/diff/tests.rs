@@ -55,3 +55,28 @@ fn losing_an_answer_is_a_regression() {
     }
     assert!(Diff::new(&old, &Results::default(), 0.05).is_err());
 }
+
+fn only(status: Status, times: &[f64]) -> Results {
+    let mut results = Results::default();
+    for &seconds in times {
+        results.add(Sample { seconds, gauge_seconds: Some(1.0), ..sample(status) });
+    }
+    results
+}
+
+#[test]
+fn a_case_too_slow_for_many_samples_is_still_judged() {
+    let finding = |old: &[f64], new: &[f64]| {
+        Diff::new(&only(Status::Ok, old), &only(Status::Ok, new), 0.05).unwrap().pairs[0].finding
+    };
+    assert_eq!(finding(&[2.0], &[2.4]), Finding::Slower);
+    assert_eq!(finding(&[0.60, 0.62], &[0.72, 0.744]), Finding::Slower);
+    assert_eq!(finding(&[2.0], &[2.2]), Finding::Unclear);
+    assert_eq!(finding(&[0.6, 0.9], &[0.9, 0.95]), Finding::Unclear);
+}
+
+#[test]
+fn a_new_crash_is_a_regression_even_after_a_timeout() {
+    let (old, new) = (only(Status::Timeout, &[1.0]), only(Status::Failed, &[1.0]));
+    assert!(Diff::new(&old, &new, 0.05).unwrap().has_regression());
+}
