@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::part::{Block, Part};
+use super::part::{Block, Join, Part};
 use super::run::Order;
 use super::shape::cell_cost;
 use crate::Error;
@@ -36,16 +36,33 @@ struct Row {
     cost: f64,
 }
 
-/// The `v` and the `u` in a piece of `part`.
-fn piece_sides(part: &Part) -> (usize, usize) {
-    let height = (4096 / part.s.sets.len()).clamp(1, 16);
-    // Wider on large boards, to keep the pieces few; narrower where units are slow.
-    let width = match part.n() {
+/// The `v` in a piece of `part`.
+fn piece_height(part: &Part) -> usize {
+    (4096 / part.s.sets.len()).clamp(1, 16)
+}
+
+/// The `u` in a piece of a trimmed `row`: more on large boards, to keep the pieces few, and fewer
+/// where units are slow.
+fn piece_width(part: &Part, row: &Block) -> usize {
+    match part.n() {
         ..=26 => 32,
-        27..=29 => 64 >> part.dense_queens().saturating_sub(18).min(3),
+        27..=29 => {
+            // Under half an hour at N = 29, where that makes a million pieces.
+            let cells = (3u64 << 26) >> part.dense_queens().saturating_sub(17);
+            (cells * row.u.len() as u64 / row.volume()).clamp(1, 256) as usize
+        }
         _ => 256 >> part.dense_queens().saturating_sub(18).min(5),
-    };
-    (height, width)
+    }
+}
+
+/// How the cells of a row compare with the average of their part. Later `v` are wider and admit
+/// wider row sets, which leave more pairs to survive sifting.
+fn relative_cost(part: &Part, row: &Block) -> f64 {
+    let along = (row.v.start + row.v.end) as f64 / (2 * part.v.sets.len()) as f64;
+    match part.join() {
+        Join::Count => 1.0,
+        Join::Sift => 0.4 + 1.2 * along * along,
+    }
 }
 
 impl Plan {
@@ -53,12 +70,12 @@ impl Plan {
         crate::queens::count::admit(n)?;
         let (parts, mut rows, mut pieces) = (Part::all(n as usize), Vec::new(), 0);
         for (index, part) in parts.iter().enumerate() {
-            let ((height, width), whole, cell_cost) =
-                (piece_sides(part), part.whole(), cell_cost(part));
+            let (height, whole, cell_cost) = (piece_height(part), part.whole(), cell_cost(part));
             for first in whole.v.clone().step_by(height) {
                 let v = first..whole.v.end.min(first + height);
                 let Some(block) = part.trim(&Block { v, ..whole.clone() }) else { continue };
-                let cost = cell_cost * block.volume() as f64 / block.u.len() as f64;
+                let (width, cells) = (piece_width(part, &block), block.volume() as f64);
+                let cost = cell_cost * relative_cost(part, &block) * cells / block.u.len() as f64;
                 let numbers = pieces..pieces + block.u.len().div_ceil(width);
                 pieces = numbers.end;
                 rows.push(Row { part: index, block, pieces: numbers, width, cost });
