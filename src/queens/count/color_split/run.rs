@@ -11,13 +11,14 @@
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::budget;
 use super::part::{Block, Join, Part};
 use super::plan::Plan;
 use super::shape::{Shape, cut};
 use super::worker::{Tile, Worker};
+use crate::harness::thread_time;
 use crate::{Context, Error};
 
 /// Blocks of one part that differ only in `u`, where each follows the one before.
@@ -33,7 +34,7 @@ pub(crate) struct Order {
 pub(crate) struct Finished {
     pub(crate) id: usize,
     pub(crate) twelfths: u128,
-    /// The time that workers spent on it, its share of the tiles included.
+    /// The CPU time that workers spent on it, its share of the tiles included.
     pub(crate) busy: Duration,
 }
 
@@ -123,7 +124,7 @@ impl Job<'_> {
         children: &mut Vec<Task>,
         context: &Context,
     ) -> Result<(), Error> {
-        let started = Instant::now();
+        let started = thread_time();
         match task {
             Task::Draw(lane) => {
                 if let Some(order) = (self.draw)(lane)? {
@@ -173,7 +174,7 @@ impl Job<'_> {
         }
     }
 
-    /// Books the cells of `block`, less those still `pending`, with the time since `started`.
+    /// Books the cells of `block`, less those still `pending`, with the CPU time since `started`.
     /// Twelfths come only from a block within one account.
     fn credit(
         &self,
@@ -181,10 +182,10 @@ impl Job<'_> {
         block: &Block,
         pending: Option<&Block>,
         twelfths: u128,
-        started: Instant,
+        started: Duration,
         context: &Context,
     ) -> Result<(), Error> {
-        let busy = started.elapsed();
+        let busy = thread_time().saturating_sub(started);
         for account in &ledger.accounts {
             let cells_in = |block: &Block| {
                 Block { u: overlap(&account.u, &block.u), ..block.clone() }.volume()

@@ -13,8 +13,8 @@ use crate::{Context, Error};
 
 /// Slabs that share one pass over the stream, as far as their tables fit in `TABLE_BYTES`.
 const MAX_ABREAST: usize = 3;
-/// Most of a first-level cache.
-const TABLE_BYTES: usize = 44 << 10;
+/// What stays in a first-level cache that the stream, and perhaps a sibling thread, also use.
+const TABLE_BYTES: usize = 33 << 10;
 /// Entries between the tables of two slabs. Odd, to stagger them over the cache's sets.
 const SLOT_ENTRIES: usize = MAX_PAIRS * 256 + 21;
 /// Any 16-bit offset is in bounds, which spares the checks; pages that are not used cost nothing.
