@@ -114,7 +114,7 @@ impl<'a> Audit<'a> {
             piece,
             twelfths,
             simd: route.simd,
-            is_other_simd: self.tally.worker(first).names()[1] != route.simd.name(),
+            is_other_simd: family(self.tally.worker(first).names()[1]) != family(route.simd.name()),
             is_other_join: route.swaps_join,
             wrong: records.filter(|entry| entry.twelfths != twelfths).collect(),
         }
@@ -128,12 +128,28 @@ fn other_join(part: &Part) -> Join {
     }
 }
 
-/// `preferred`, or if that made the record, the fastest back end that is unlike it.
+/// `preferred`, or if its family made the record, the fastest back end that is unlike it.
 fn other_simd(recorded: &str, preferred: Simd) -> Simd {
-    if preferred.name() != recorded {
+    if family(preferred.name()) != family(recorded) {
         return preferred;
     }
-    // The two AVX-512 back ends share most of their code.
-    let family = |simd: Simd| if simd == Simd::Avx512Bw { Simd::Avx512 } else { simd };
-    Simd::available().find(|&simd| family(simd) != family(preferred)).unwrap_or(preferred)
+    Simd::available().find(|simd| family(simd.name()) != family(recorded)).unwrap_or(preferred)
+}
+
+/// The two AVX-512 back ends share most of their code, so neither checks the other.
+fn family(back_end: &str) -> &str {
+    if back_end == Simd::Avx512Bw.name() { Simd::Avx512.name() } else { back_end }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_avx512_back_end_does_not_audit_the_other() {
+        for (recorded, preferred) in [("avx512bw", Simd::Avx512), ("avx512", Simd::Avx512Bw)] {
+            assert!(!other_simd(recorded, preferred).name().starts_with("avx512"));
+        }
+        assert_eq!(other_simd("neon", Simd::Avx512), Simd::Avx512);
+    }
 }

@@ -10,6 +10,20 @@ pub(super) fn line(text: impl Display) -> Result<(), Error> {
     writeln!(io::stdout(), "{text}").map_err(Error::io("standard output"))
 }
 
+/// Prints a line of a result that may be "no", which a closed pipe must not turn into exit code 0.
+/// Says whether anyone still reads.
+pub(super) fn verdict(text: impl Display) -> Result<bool, Error> {
+    allow_closed(line(text))
+}
+
+/// Whether something was `printed`; a closed pipe is no error.
+pub(super) fn allow_closed(printed: Result<(), Error>) -> Result<bool, Error> {
+    match printed {
+        Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        printed => printed.map(|()| true),
+    }
+}
+
 /// Prints a line to standard error.
 pub(super) fn note(text: impl Display) {
     // There is nowhere left to report that standard error is closed.

@@ -72,7 +72,13 @@ pub(super) fn load(board: &Path, base: Option<u32>) -> Result<PuzzleFile, Error>
     let text = board.to_str().unwrap_or_default();
     let is_digits = text.bytes().all(|byte| byte.is_ascii_digit()) && !text.is_empty();
     if !is_digits && (text == "-" || board.exists()) {
-        return read_puzzle(board, base);
+        let file = read_puzzle(board, base)?;
+        if file.is_size_assumed {
+            output::warning(
+                "the puzzle gives no size, so 8 is assumed; to give one, begin with a line like n = 12",
+            );
+        }
+        return Ok(file);
     }
     let size = values::number_in(text, "N", 0..=MAX_BOARD_SIZE.into()).map_err(|cause| {
         let nor_file = if is_digits { "is too large" } else { "is no file and no size" };
@@ -101,7 +107,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     format.admit(puzzle.size())?;
     if let Err(fault) = verify_givens(&puzzle) {
         output::note(format_args!("unsatisfiable as given: {}", fault.counting_from(base)));
-        return args.count.then(|| output::line(0)).transpose().map(|_| Outcome::No);
+        return args.count.then(|| output::verdict(0)).transpose().map(|_| Outcome::No);
     }
 
     let stop = (puzzle.size() > WHOLE_BOARD_SIZE).then_some(&context);
@@ -122,7 +128,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         let print = || print_answer(&answer, solver.name(), &mut writer);
         progress::watch(&silent, "printing", &context, print)
     }?;
-    writer.out.flush().map_err(write_error).map(|()| outcome)
+    output::allow_closed(writer.out.flush().map_err(write_error)).map(|_| outcome)
 }
 
 fn find_solver<'a>(name: &str, shell: &Shell<'a>) -> Result<&'a dyn Solver<Completion>, Error> {

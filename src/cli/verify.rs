@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
                 }
             },
         };
-        if !complain(&complaint)? {
+        if !output::verdict(&complaint)? {
             return Ok(Outcome::No);
         }
     }
@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     let right = total - invalid - duplicates;
     if right < total {
         if total > 1 {
-            complain(&format!(
+            output::verdict(format_args!(
                 "{total} placements: {right} right, {invalid} invalid, {duplicates} duplicate"
             ))?;
         }
@@ -80,14 +80,4 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         _ => format!("valid: {total} distinct placements, N = {smallest} to {largest}"),
     })?;
     Ok(Outcome::Yes)
-}
-
-/// Prints a line, and says whether anyone still reads. A closed pipe must not turn "no" into "yes".
-fn complain(line: &str) -> Result<bool, Error> {
-    match output::line(line) {
-        Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => {
-            Ok(false)
-        }
-        result => result.map(|()| true),
-    }
 }

@@ -1,6 +1,6 @@
 //! Resuming, and journals that are cut, damaged or another job's.
 
-use crate::support::{Folder, Q12, Q15};
+use crate::support::{Folder, PROGRAM, Q12, Q15};
 
 #[test]
 fn the_smallest_boards_have_journals_too() {
@@ -111,4 +111,24 @@ fn a_timeout_says_how_to_resume() {
     let run = folder.run("count 26 --journal 'my j' --timeout 100ms");
     let suggestions = run.fails(3).says("to resume").suggestions();
     assert_eq!(suggestions, [" count 26 --journal 'my j' --timeout 100ms"]);
+}
+
+#[test]
+fn a_refused_count_gives_no_command_to_resume() {
+    let run = Folder::new().run("count 14 --journal j --memory 1M");
+    assert!(!run.fails(2).says("memory bound").err.contains("to resume"), "{run:?}");
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_fault() {
+    let folder = Folder::new();
+    folder.run("count 15 --journal good").prints(Q15);
+    folder.write("bad", folder.read("good"));
+    folder.inflate("bad", 5);
+    for action in ["audit --piece 5", "audit --piece 5 --json", "merge --json", "status"] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = folder.command(PROGRAM);
+        command.args(format!("journal {action} good bad").split(' ')).stdout(closed);
+        assert_eq!(command.output().unwrap().status.code(), Some(1), "{action}");
+    }
 }

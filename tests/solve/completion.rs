@@ -141,3 +141,11 @@ fn csplib_files_are_settled_as_published() {
         }
     }
 }
+
+#[test]
+fn an_assumed_size_is_warned_of() {
+    for (title, is_assumed) in [("N = 12 queens", true), ("size = 12", true), ("n = 8", false)] {
+        let ran = run("solve - --count", &format!("{title}\nd5 b4"));
+        assert_eq!((ran.out.as_str(), ran.err.contains("8 is assumed")), ("2\n", is_assumed));
+    }
+}

@@ -72,3 +72,18 @@ fn broken_streams_are_never_valid() {
     refused("verify -", "case1\nQ\n\ncase2\n", 2, "line 4, column 1: this case has no board");
     refused("verify no-such-file", "", 2, "no-such-file");
 }
+
+#[test]
+fn a_closed_pipe_does_not_turn_no_into_yes() {
+    let wrong = file("1 2 3 4");
+    for arguments in [
+        &["verify", wrong.path().to_str().unwrap()][..],
+        &["solve", "8", "--queens", "a1,b2", "--count"],
+        &["network", "check", "start", "70"],
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_queenside"));
+        let ended = command.args(arguments).stdout(closed).output().unwrap();
+        assert_eq!(ended.status.code(), Some(1), "{arguments:?}");
+    }
+}

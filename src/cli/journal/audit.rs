@@ -79,7 +79,7 @@ fn report(
     let count = |is_so: fn(&Finding) -> bool| findings.iter().filter(|found| is_so(found)).count();
     let wrong = count(|finding| !finding.wrong.is_empty());
     if args.files.json {
-        output::line(json!({
+        output::verdict(json!({
             "n": tally.header.n,
             "seed": seed.map(|seed| seed.to_string()),
             "pieces_done": tally.entries.len(),
@@ -91,14 +91,14 @@ fn report(
         for Finding { piece, twelfths, simd, wrong, .. } in findings {
             for entry in wrong {
                 let (place, recorded) = (tally.place(entry), entry.twelfths);
-                output::line(format_args!(
+                output::verdict(format_args!(
                     "{place}: wrong: piece {piece} has {recorded} twelfths, but {simd} counts {twelfths}"
                 ))?;
             }
         }
         let seed = seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
         let verdict = if wrong == 0 { "all agree".into() } else { format!("{wrong} wrong") };
-        output::line(format_args!(
+        output::verdict(format_args!(
             "counted {} of {} pieces again{seed}, {} on another back end and {} by the other join: {verdict}",
             findings.len(),
             tally.entries.len(),

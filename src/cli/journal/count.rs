@@ -102,6 +102,10 @@ impl Count<'_> {
             output::note(format_args!("{label}: resuming; {}", saved()));
         }
         if let Err(error) = progress::watch(shell, &label, context, || work(&shift)) {
+            // The same command would only be refused again.
+            if matches!(error, Error::Input(_)) {
+                return Err(error);
+            }
             let command = shell_line(std::env::args_os().map(|word| word.to_string_lossy().into()));
             output::note(format_args!(
                 "{label}: {}; to resume, run\n  {launcher}{command}",

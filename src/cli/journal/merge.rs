@@ -28,7 +28,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     let (n, gaps) = (tally.header.n, Gaps::of(&tally));
     let mut json = words::summary(&tally, &gaps);
     let without_total =
-        |json| if args.files.json { output::line(json) } else { Ok(()) }.map(|()| Outcome::No);
+        |json| args.files.json.then(|| output::verdict(json)).transpose().map(|_| Outcome::No);
     if words::report_disputes(&tally) {
         return without_total(json);
     }

@@ -18,9 +18,9 @@ pub(super) fn run(files: &Files) -> Result<Outcome, Error> {
         let mut json = words::summary(&tally, &gaps);
         json["workers"] = workers.into_iter().map(worker_json).collect();
         json["files"] = tally.sources.iter().map(source_json).collect();
-        output::line(json)?;
+        output::verdict(json)?;
     } else {
-        output::line(text(&tally, &gaps, &workers).join("\n"))?;
+        output::verdict(text(&tally, &gaps, &workers).join("\n"))?;
     }
     Ok(if words::report_disputes(&tally) { Outcome::No } else { Outcome::Yes })
 }

@@ -34,7 +34,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     let interrupt = if is_stream { Interrupt::new() } else { catch_signals() };
     let engine = args.engine.engine(USUAL, interrupt.clone())?;
     let mut outcome = Outcome::Yes;
-    args.positions.answer_each(args.json, Pace::Slow, |position, text| {
+    let printed = args.positions.answer_each(args.json, Pace::Slow, |position, text| {
         let game = Game::new(*position);
         if let Some(ending) = game.ending() {
             output::note(format_args!("the game is over. {ending}"));
@@ -65,7 +65,8 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
             analysis.best().write_to(text);
         }
         Ok(())
-    })?;
+    });
+    output::allow_closed(printed)?;
     if interrupt.is_raised() { Err(Error::Interrupted) } else { Ok(outcome) }
 }
 

@@ -32,13 +32,13 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         return Err(Error::Failed(format!("the checker and the rules disagree on {}", args.mv)));
     }
     match broken {
-        _ if args.json => output::line(json!({
+        _ if args.json => output::verdict(json!({
             "move": args.mv.to_string(),
             "legal": is_legal,
             "reason": broken.map(|rule| rule.to_string()),
         }))?,
-        None => output::line("legal")?,
-        Some(rule) => output::line(format_args!("illegal: {rule}"))?,
-    }
+        None => output::verdict("legal")?,
+        Some(rule) => output::verdict(format_args!("illegal: {rule}"))?,
+    };
     Ok(if is_legal { Outcome::Yes } else { Outcome::No })
 }

@@ -6,12 +6,17 @@ use crate::queens::{MAX_BOARD_SIZE, Square};
 
 const EXPECTED: &str = "a square like d5";
 
+/// What a `q` before a letter adds to its file: `qa` is file 443.
+const Q_FILES: u32 = 17 * 26;
+
 /// A square whose row is not known until the size of the board is.
 #[derive(Clone, Copy)]
 pub(super) struct Named {
     /// From 1.
     file: u32,
     rank: u32,
+    /// Written like `Qd5`: a queen on d5, unless the board has files that begin with `q`.
+    has_prefix: bool,
     place: Place,
 }
 
@@ -22,7 +27,10 @@ impl Named {
     }
 
     /// The square on a board of this size; otherwise where it was named, and why there is none.
-    pub(super) fn on(self, size: u32) -> Result<Square, (Place, String)> {
+    pub(super) fn on(mut self, size: u32) -> Result<Square, (Place, String)> {
+        if self.has_prefix && size > Q_FILES {
+            self.file += Q_FILES;
+        }
         if self.extent() > size {
             let name = Square::new(0, self.file - 1).algebraic(self.rank);
             return Err((self.place, format!("{name} is off the {size} by {size} board")));
@@ -38,22 +46,22 @@ pub(super) fn split(token: &str) -> Option<(&str, &str)> {
 }
 
 pub(super) fn parse(piece: &Piece) -> Result<Vec<Named>, Error> {
-    // `Qd5` is a queen on d5, unless the board is so large that `qd` could be a file.
     let has_prefix = piece.tokens().all(|token| {
         split(token.text).is_some_and(|(file, rank)| {
             file.len() == 2 && file.starts_with(['Q', 'q']) && rank.len() <= 2
         })
     });
-    piece.tokens().map(|token| parse_square(token, has_prefix.into())).collect()
+    piece.tokens().map(|token| parse_square(token, has_prefix)).collect()
 }
 
-fn parse_square(token: Token, skipped: usize) -> Result<Named, Error> {
+fn parse_square(token: Token, has_prefix: bool) -> Result<Named, Error> {
     let (letters, digits) =
-        split(&token.text[skipped..]).ok_or_else(|| token.unexpected(EXPECTED))?;
+        split(&token.text[usize::from(has_prefix)..]).ok_or_else(|| token.unexpected(EXPECTED))?;
     let file = letters.bytes().fold(0u32, |file, letter| {
         file.saturating_mul(26).saturating_add((letter.to_ascii_lowercase() - b'a' + 1).into())
     });
-    let named = Named { file, rank: token.number(digits, EXPECTED)?, place: token.place };
+    let named =
+        Named { file, rank: token.number(digits, EXPECTED)?, has_prefix, place: token.place };
     let refuse = |cause: &str| Err(token.place.error(format!("{} {cause}", quote(token.text))));
     match named.rank {
         0 => refuse("is off the board: ranks count from 1"),
@@ -67,7 +75,8 @@ fn parse_square(token: Token, skipped: usize) -> Result<Named, Error> {
 /// The squares in the value of `flag`, on a board of this size.
 pub(crate) fn parse_squares(flag: &str, text: &str, size: u32) -> Result<Vec<Square>, Error> {
     let piece = Piece { text: text.into(), start: Place { line: 1, column: 1 } };
-    let square = |token| parse_square(token, 0)?.on(size).map_err(|(at, cause)| at.error(cause));
+    let square =
+        |token| parse_square(token, false)?.on(size).map_err(|(at, cause)| at.error(cause));
     let squares: Result<_, _> = piece.tokens().map(square).collect();
     squares.map_err(|error| Error::Input(error.to_string().replacen("line 1", flag, 1)))
 }

@@ -28,8 +28,8 @@ pub(super) enum Kind {
 }
 
 pub(super) fn recognize(piece: &Piece) -> Kind {
-    let mut tokens = piece.tokens().take(SAMPLE).map(|token| token.text).peekable();
-    let Some(&first) = tokens.peek() else {
+    let mut tokens: Vec<_> = piece.tokens().take(SAMPLE).map(|token| token.text).collect();
+    let Some(&first) = tokens.first() else {
         return if piece.text.trim() == "[]" { Kind::Numbers } else { Kind::Blank };
     };
     if param::starts_statement(piece) {
@@ -44,9 +44,12 @@ pub(super) fn recognize(piece: &Piece) -> Kind {
         return Kind::Blank;
     }
 
+    if let Some(at) = tokens.windows(3).position(is_dimensions) {
+        tokens.drain(at..at + 3);
+    }
     let [mut numbers, mut squares, mut cells, mut rules, mut words] = [0; 5];
     let (mut has_queen, mut starts_with_word) = (false, false);
-    for (index, token) in tokens.enumerate() {
+    for (index, token) in tokens.into_iter().enumerate() {
         if token.contains(|c: char| c.is_ascii_digit()) && token.parse::<f64>().is_ok() {
             numbers += 1;
         } else if algebraic::split(token).is_some_and(|(file, _)| file.len() < 4 || index > 0) {
@@ -68,7 +71,7 @@ pub(super) fn recognize(piece: &Piece) -> Kind {
         _ => words >= data || starts_with_word,
     };
     match () {
-        _ if is_text && is_heading(&piece.text) => Kind::Heading,
+        _ if is_text && is_heading(&piece.text) && !names_square(piece) => Kind::Heading,
         _ if is_text => Kind::Title,
         _ if squares > 0 && squares >= numbers.max(cells) => Kind::Squares,
         _ if numbers > 0 && !(has_queen && cells > numbers) => Kind::Numbers,
@@ -81,7 +84,23 @@ fn is_mostly(token: &str, is_usual: impl Fn(char) -> bool) -> bool {
     3 * sample.clone().filter(|&character| is_usual(character)).count() >= 2 * sample.count()
 }
 
-fn is_heading(text: &str) -> bool {
-    let word = text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+/// `4 x 4`, which is neither numbers nor a blocked square.
+fn is_dimensions(tokens: &[&str]) -> bool {
+    matches!(tokens, [rows, "x" | "X" | "×", columns]
+        if rows == columns && rows.parse::<u32>().is_ok_and(|size| size > 1))
+}
+
+/// Whether text has a word like `d5`. `Q4` is more likely a question's number.
+pub(super) fn names_square(piece: &Piece) -> bool {
+    let mut squares = piece.tokens().filter_map(|token| algebraic::split(token.text));
+    squares.any(|(file, _)| file.len() == 1 && !file.contains(is_queen))
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}
+
+pub(super) fn is_heading(text: &str) -> bool {
+    let word = words(text).next();
     HEADINGS.iter().any(|heading| word.is_some_and(|word| word.eq_ignore_ascii_case(heading)))
 }

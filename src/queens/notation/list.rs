@@ -1,6 +1,6 @@
 //! Lists of columns: `2 4 1 3`, `[1, 3, 0, 2]`, `2 _ _ 3`.
 
-use super::pieces::{Piece, Place, is_digits};
+use super::pieces::{Piece, Place};
 use crate::Error;
 use crate::queens::MAX_BOARD_SIZE;
 
@@ -26,19 +26,6 @@ pub(super) fn parse(piece: &Piece, columns: &mut Vec<u32>) -> Result<(), Error> 
         });
     }
     Ok(())
-}
-
-/// Drops the label of `q = [2, 4, 1, 3]` or `Solution 1: 2 4 1 3`.
-pub(super) fn drop_label(piece: &mut Piece) {
-    let Some(end) = piece.text.bytes().take(32).position(|byte| matches!(byte, b':' | b'=')) else {
-        return;
-    };
-    let rest = Piece { text: piece.text[end + 1..].to_owned(), start: piece.place(end + 1) };
-    let is_list = rest.tokens().take(4).filter(|token| is_digits(token.text)).count() == 4
-        || rest.text.trim_start().starts_with('[');
-    if is_list {
-        *piece = rest;
-    }
 }
 
 /// The base that the values show: only a list from 0 has a 0, and only one from 1 has `size`.

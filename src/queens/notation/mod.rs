@@ -8,6 +8,7 @@ mod fen;
 mod grid;
 mod items;
 mod kind;
+mod label;
 mod lines;
 mod list;
 mod param;

@@ -189,7 +189,15 @@ fn comment_start(line: &str) -> usize {
     }
     let mut hashes = line[..first_foreign].rmatch_indices('#').map(|(at, _)| at);
     let hash = hashes.find(|&at| starts_word(at)).unwrap_or(line.len());
-    let is_mistyped_row =
-        foreign.next().is_none() && line[hash..].contains(|c| is_cell(c) && c != '#');
+    let is_mistyped_row = foreign.next().is_none()
+        && line[hash..].contains(|c| is_cell(c) && c != '#')
+        && has_shape_of_row(line);
     if is_mistyped_row { line.len() } else { hash }
+}
+
+/// Four or more characters, spaced evenly or not at all, and no digit: `# . Z .`, but not `# Q4`.
+fn has_shape_of_row(line: &str) -> bool {
+    let words = line.split(is_separator).filter(|word| !word.is_empty());
+    let (count, width) = (words.clone().count(), words.flat_map(str::chars).count());
+    width >= 4 && (count == 1 || count == width) && !line.contains(|c: char| c.is_ascii_digit())
 }

@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::algebraic::Named;
 use super::grid::Row;
 use super::items::{Item, Items};
 use super::lines::Lines;
 use super::pieces::{Pieces, Place};
-use super::written::{Drawing, PuzzleFile, Queens, Written};
+use super::written::{CHESSBOARD, Drawing, PuzzleFile, Queens, Written};
 use crate::Error;
 use crate::queens::{Puzzle, Square};
 
@@ -93,12 +94,11 @@ impl<'a> Reader<'a> {
             },
             Item::Size(size) => return self.set_size(size, place),
             Item::Number(first) => {
+                if first > 1 && self.matrix_follows(first as usize, first as usize)? {
+                    return self.set_size(first, place);
+                }
                 let mut columns = vec![first];
-                while let Some(next @ &Item::Number(column)) = self.items.peek()? {
-                    let is_row = |row: Row| first > 2 && row.width == first as usize;
-                    if columns.len() == 1 && next.to_row().is_some_and(is_row) {
-                        break;
-                    }
+                while let Some(&Item::Number(column)) = self.items.peek()? {
                     columns.push(column);
                     self.items.next()?;
                 }
@@ -110,6 +110,10 @@ impl<'a> Reader<'a> {
             Item::Numbers(columns) => Queens::Columns(columns),
             Item::Squares(mut squares) => {
                 let is_upright = squares.len() == 1;
+                if is_upright && self.is_title(squares[0])? {
+                    self.items.square_in_title.get_or_insert(place);
+                    return Ok(None);
+                }
                 while let (true, Some(Item::Squares(more))) = (is_upright, self.items.peek()?)
                     && let [square] = more[..]
                 {
@@ -125,7 +129,39 @@ impl<'a> Reader<'a> {
     /// A size with nothing after it is an empty board.
     fn set_size(&mut self, size: u32, place: Place) -> Result<Option<Queens>, Error> {
         self.size = Some(Puzzle::new(size).map_err(place.locate())?.size());
-        Ok(self.items.peek()?.is_none().then_some(Queens::Columns(Vec::new())))
+        match (self.items.peek()?.is_some(), self.items.square_in_title) {
+            (true, _) => Ok(None),
+            (false, Some(title)) => {
+                Err(title.error("this names a square, but is no board; squares go below the size"))
+            }
+            (false, None) => Ok(Some(Queens::Columns(Vec::new()))),
+        }
+    }
+
+    /// Whether a square alone on its line is a title, like `HW3` or `Q4`.
+    fn is_title(&mut self, square: Named) -> Result<bool, Error> {
+        // `a1` is a whole solution.
+        if self.boards > 0 || self.size.is_some() || square.extent() == 1 {
+            return Ok(false);
+        }
+        Ok(match self.items.peek()? {
+            None | Some(Item::Squares(_)) => false,
+            Some(Item::Numbers(_) | Item::Case | Item::Row(Row { is_doubtful: false, .. })) => true,
+            Some(_) => square.extent() > CHESSBOARD,
+        })
+    }
+
+    /// Whether the next items are so many `rows` of a matrix, and not an upright list that goes on
+    /// `100`, `110`. A row that is no bare number, like `001`, settles it.
+    fn matrix_follows(&mut self, width: usize, rows: usize) -> Result<bool, Error> {
+        let fits = |item: &&Item| item.to_row().is_some_and(|row| row.width == width);
+        for index in 0..rows {
+            match self.items.peek_at(index)?.filter(fits) {
+                Some(Item::Number(_)) => {}
+                other => return Ok(other.is_some()),
+            }
+        }
+        Ok(!matches!(self.items.peek_at(rows)?, Some(Item::Number(_))))
     }
 
     /// `item` as the top row of a grid or matrix, if that is what it is. `1 1 1 1` alone is a list.
@@ -133,6 +169,9 @@ impl<'a> Reader<'a> {
         let Some(row) = item.to_row() else { return Ok(None) };
         let is_first = match (item, self.items.peek()?) {
             (Item::Row(_), _) if !row.is_doubtful => true,
+            (Item::Number(_), _) => {
+                row.width > 1 && self.matrix_follows(row.width, row.width - 1)?
+            }
             (Item::Numbers(_), Some(Item::Numbers(next))) => {
                 row.width > 1
                     && 3 * next.iter().filter(|&&entry| entry <= 1).count() > 2 * next.len()

@@ -241,3 +241,82 @@ fn mutated_files_never_panic() {
     }
     assert!((1000..39_000).contains(&accepted), "{accepted}");
 }
+
+/// What `verify` says of each board: its size if it is right.
+fn sizes(text: &str) -> Vec<Option<u32>> {
+    let mut reader = Reader::new(text.as_bytes(), "file").unwrap();
+    let boards = std::iter::from_fn(|| reader.next().expect(text));
+    boards.map(|board| board.check(None, None).ok().map(|checked| checked.size)).collect()
+}
+
+#[test]
+fn text_beside_a_size_is_read_or_refused() {
+    for line in ["queens: d5, b4", "queens = d5, b4", "Board: d5 b4", "queens = [d5, b4]"] {
+        let puzzle = read(format!("n = 8\n{line}"), None).expect(line);
+        assert_eq!(puzzle, build(8, &[(3, 3), (4, 1)], &[]), "{line}");
+    }
+    for (text, expected) in [
+        ("n = 8\nblocked a1", "line 2, column 1: expected a board"),
+        ("n = 8\nBoard d5 b4", "line 2, column 1: expected a board"),
+        ("n = 8\nblock = [[1,8]]", "line 2, column 1: expected queens, blocks"),
+        ("n = 8\nblock = [\n[1,8]\n]", "found 'block'"),
+        ("8\nblock = [[1,8]]", "found 'block'"),
+        ("n = 8\nblocked = [a1]", "found 'blocked'"),
+        ("n = 8\nBoard holes: a1", "found 'Board holes'"),
+        ("blocked a1\nn = 8", "line 1, column 1: this names a square"),
+        ("k2\nn = 12", "line 1, column 1: this names a square"),
+        ("d5\nn = 8", "a second board"),
+    ] {
+        let error = read(text, None).expect_err(text).to_string();
+        assert!(error.contains(expected), "{text:?}: {error}");
+    }
+    assert_eq!(read("My board\nn = 8", None).unwrap(), build(8, &[], &[]));
+    assert_eq!(sizes("n = 4\nx = [2, 4, 1, 3]"), [Some(4)]);
+}
+
+#[test]
+fn a_board_after_a_heading_is_checked() {
+    for wrong in ["1 2", "Q3/1Q2/2Q1/3Q", "a1 b2", "Q. .Q"] {
+        let text = format!("Solution 1: 2 4 1 3\nSolution 2: {wrong}");
+        assert_eq!(sizes(&text), [Some(4), None], "{wrong}");
+    }
+    let text = "Board: 4\nSolution 1: b4 d3 a2 c1\nSolution 1: 0.5 s\nTotal: 1 1";
+    assert_eq!(sizes(text), [Some(4)]);
+}
+
+#[test]
+fn a_piece_letter_gives_way_to_a_file() {
+    for (size, square, column) in
+        [(442, "Qd5", 3), (443, "qa5", 442), (500, "qd5", 445), (500, "Qd5", 445)]
+    {
+        for text in [format!("n={size}\n{square}"), format!("{size}\n{square}")] {
+            assert_eq!(read(&text, None).unwrap(), build(size, &[(size - 5, column)], &[]));
+        }
+    }
+}
+
+#[test]
+fn comments_and_titles_may_resemble_boards() {
+    let comments = ["# Q4", "# Q(4)", "# --- 1 ---", "# 4.", "# Q?", "# x y", "# -- a --"];
+    let titles = ["Board 4 x 4", "4 x 4 board", "Board: 4 × 4", "HW3", "Ex1\n---", "Q4"];
+    for above in comments.into_iter().chain(titles) {
+        for board in [".Q..\n...Q\nQ...\n..Q.", "2 4 1 3", "4\n2 4 1 3", "1Q2/3Q/Q3/2Q1"] {
+            assert_eq!(sizes(&format!("{above}\n{board}")), [Some(4)], "{above}\n{board}");
+        }
+    }
+    assert_eq!(sizes("a1\n2 4 1 3"), [Some(1), Some(4)]);
+}
+
+#[test]
+fn an_upright_list_may_begin_like_a_matrix() {
+    for start in [&[3, 100][..], &[100, 110], &[10, 11], &[3, 100, 110, 101], &[100, 110, 101]] {
+        let rest = (1..=120).filter(|column| !start.contains(column));
+        let columns: Vec<u32> = start.iter().copied().chain(rest).collect();
+        let lines: Vec<_> = columns.iter().map(u32::to_string).collect();
+        let queens: Vec<_> = (0..).zip(columns.iter().map(|column| column - 1)).collect();
+        assert_eq!(read(lines.join("\n"), None).unwrap(), build(120, &queens, &[]), "{start:?}");
+    }
+    for text in ["100\n100\n001", "3\n100\n100\n001"] {
+        assert_eq!(read(text, None).unwrap(), build(3, &[(0, 0), (1, 0), (2, 2)], &[]));
+    }
+}

@@ -8,7 +8,7 @@ use crate::queens::verify::verify_squares;
 use crate::queens::{Diagonal, Puzzle, Square};
 
 /// The size of a board that is given only by a few squares, if they fit.
-const CHESSBOARD: u32 = 8;
+pub(super) const CHESSBOARD: u32 = 8;
 
 pub(crate) struct Written {
     pub(super) queens: Queens,
@@ -41,6 +41,8 @@ pub(crate) struct PuzzleFile {
     diagonals: Option<Vec<Diagonal>>,
     /// The number by which the file calls the first row and column of its queens.
     pub(crate) base: u32,
+    /// The file gave only a few squares, and they were put on a chessboard.
+    pub(crate) is_size_assumed: bool,
 }
 
 /// A placement that was found right.
@@ -59,7 +61,8 @@ impl Drawing {
 
 impl PuzzleFile {
     pub(crate) fn empty(size: u32) -> Result<PuzzleFile, Error> {
-        Ok(PuzzleFile { without_diagonals: Puzzle::new(size)?, diagonals: None, base: 1 })
+        let without_diagonals = Puzzle::new(size)?;
+        Ok(PuzzleFile { without_diagonals, diagonals: None, base: 1, is_size_assumed: false })
     }
 
     /// The puzzle with so many of the file's diagonals, or with all of them.
@@ -97,6 +100,7 @@ impl Written {
 
     pub(super) fn into_puzzle(self, base: Option<u32>) -> Result<PuzzleFile, Error> {
         let Written { queens, size, place } = self;
+        let mut is_size_assumed = false;
         let mut drawing = match queens {
             Queens::Drawn(drawing) => drawing,
             Queens::Columns(columns) => {
@@ -117,7 +121,10 @@ impl Written {
                 let size = match (size, extent(&named)) {
                     (Some(size), _) => size,
                     (None, extent) if extent as usize == named.len() => extent,
-                    (None, ..=CHESSBOARD) => CHESSBOARD,
+                    (None, ..=CHESSBOARD) => {
+                        is_size_assumed = true;
+                        CHESSBOARD
+                    }
                     _ => {
                         let cause =
                             "the size of the board is unknown; begin with a line like n = 12";
@@ -139,7 +146,7 @@ impl Written {
             drawing.constraints.add_queen(queen)?;
         }
         let Drawing { constraints, diagonals, base, .. } = drawing;
-        Ok(PuzzleFile { without_diagonals: constraints, diagonals, base })
+        Ok(PuzzleFile { without_diagonals: constraints, diagonals, base, is_size_assumed })
     }
 
     /// Checks this as a solution, of `puzzle` if there is one. The error says what is wrong.
