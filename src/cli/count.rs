@@ -1,5 +1,7 @@
 //! `queenside count`.
 
+use std::time::{Duration, Instant};
+
 use serde_json::{Value, json};
 
 use super::journal::count::{self as journaled, Count, Ending};
@@ -60,7 +62,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     }
     let context = args.resources.context()?;
 
-    let started = std::time::Instant::now();
+    let started = Instant::now();
     let mut json = json!({
         "n": args.n,
         "solver": solver.name(),
@@ -72,7 +74,8 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
             let count = Count { n: args.n, path, context: &context, shell };
             count.run(&args.long, &mut json)?
         }
-        None => count_at_once(solver, args.n, &context, shell)?,
+        None => count_at_once(solver, args.n, &context, shell)?
+            .map_or(Ending::Silent(Outcome::No), |(total, _)| Ending::Total(total)),
     };
     json["threads"] = context.threads_used().into();
     json["seconds"] = started.elapsed().as_secs_f64().into();
@@ -87,19 +90,22 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     }
 }
 
-fn count_at_once(
+/// Counts with progress, and returns the total and the solver's time; `None`, after saying so, if
+/// the answer is wrong.
+pub(super) fn count_at_once(
     solver: &dyn Solver<Queens>,
     n: u32,
     context: &Context,
     shell: &Shell,
-) -> Result<Ending, Error> {
-    let solve = || Error::catch_panic(|| solver.solve(&n, context));
-    let total = progress::watch(shell, &format!("Q({n})"), context, solve)?;
+) -> Result<Option<(u128, Duration)>, Error> {
+    let started = Instant::now();
+    let solve = || Error::catch_panic(|| Ok((solver.solve(&n, context)?, started.elapsed())));
+    let (total, elapsed) = progress::watch(shell, &format!("Q({n})"), context, solve)?;
     if let Verdict::Wrong(reason) = Queens.check(&n, &total) {
         output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
-        return Ok(Ending::Silent(Outcome::No));
+        return Ok(None);
     }
-    Ok(Ending::Total(total))
+    Ok(Some((total, elapsed)))
 }
 
 /// Counts the symmetric solutions, with progress of its own but the same deadline.

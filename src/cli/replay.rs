@@ -1,13 +1,12 @@
 //! `queenside replay`.
 
-use std::time::Instant;
-
 use serde_json::json;
 
-use super::{Outcome, Shell, catch_signals, output, progress, values};
+use super::count::count_at_once;
+use super::{Outcome, Shell, catch_signals, output, values};
 use crate::queens::Queens;
 use crate::queens::count::DEFAULT_SOLVER;
-use crate::{Context, Error, Simd, Verdict, Workload};
+use crate::{Context, Error, Simd};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -46,17 +45,9 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     }
     let context = builder.build()?.tracing();
 
-    let started = Instant::now();
-    let solve = || {
-        Error::catch_panic(|| {
-            solver.solve(&args.n, &context).map(|total| (total, started.elapsed()))
-        })
-    };
-    let (total, elapsed) = progress::watch(shell, &format!("Q({})", args.n), &context, solve)?;
-    if let Verdict::Wrong(reason) = Queens.check(&args.n, &total) {
-        output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
+    let Some((_, elapsed)) = count_at_once(solver, args.n, &context, shell)? else {
         return Ok(Outcome::No);
-    }
+    };
 
     let trace = context.take_trace();
     let (seconds, longest) = (elapsed.as_secs_f64(), trace.longest_task().as_secs_f64());
