@@ -23,6 +23,7 @@ mod samples;
 mod schedule;
 mod simd;
 mod suite;
+mod sync;
 
 pub use cli::{run_cli, run_criterion};
 pub use error::Error;

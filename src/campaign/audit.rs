@@ -5,9 +5,9 @@ use std::sync::Mutex;
 
 use oorandom::Rand64;
 
-use super::lock;
 use super::tally::{Entry, Tally};
 use crate::queens::count::color_split::{Job, Join, Part, Plan};
+use crate::sync::lock;
 use crate::{Context, Error, Simd};
 
 /// The other join may be tens of times slower, which a piece this short can afford.

@@ -11,9 +11,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::format::Header;
-use super::lock;
 use super::tally::{Tally, read_header};
 use crate::Error;
+use crate::sync::lock;
 
 /// A power cut loses the records of at most this long.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);

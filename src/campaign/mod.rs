@@ -19,12 +19,5 @@ mod shard;
 mod shift;
 pub(crate) mod tally;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub(crate) use shard::Shard;
 pub(crate) use shift::Shift;
-
-/// A panic fails the whole run anyway, so a poisoned lock needs no handling of its own.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Mutex;
 
+use super::Shard;
 use super::format::{Header, Record, signature};
 use super::journal::Journal;
 use super::queue::{Queue, cost_of};
-use super::{Shard, lock};
 use crate::queens::count::color_split::{Job, Part, Plan};
+use crate::sync::lock;
 use crate::{Context, Error};
 
 /// An open journal, and the pieces that are to be added to it.

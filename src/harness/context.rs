@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use super::replay::{Recorder, Trace};
 use crate::schedule::{self, Load, MAX_THREADS, Pool, Run, Stop, Work};
+use crate::sync::lock;
 use crate::{Error, Interrupt, Scheduler, Simd};
 
 /// Progress is a fixed-point fraction, so that threads can add to it without a lock.
@@ -286,7 +287,7 @@ impl Context {
         self.pool.run(&run, roots);
         let loads = run.finish()?;
         if let Some(totals) = &self.loads {
-            let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut totals = lock(totals);
             for (total, load) in totals.iter_mut().zip(loads) {
                 total.tasks += load.tasks;
                 total.steals += load.steals;
@@ -312,8 +313,7 @@ impl Context {
 
     /// What each worker has done; empty unless [`recording_load`](Self::recording_load).
     pub(crate) fn loads(&self) -> Vec<Load> {
-        let read =
-            |loads: &Mutex<Vec<Load>>| loads.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let read = |loads: &Mutex<Vec<Load>>| lock(loads).clone();
         self.loads.as_deref().map(read).unwrap_or_default()
     }
 }

@@ -5,10 +5,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::Error;
+use crate::sync::lock;
 
 /// A longer trace would take gigabytes.
 const MAX_TASKS: usize = 20_000_000;
@@ -34,7 +35,7 @@ pub(super) struct Recorder(Mutex<Trace>);
 impl Recorder {
     /// Numbers the roots of a new phase.
     pub(super) fn begin<T>(&self, roots: Vec<T>) -> Vec<(usize, T)> {
-        let mut trace = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut trace = lock(&self.0);
         let numbers = trace.add(roots.len());
         trace.phases.push(numbers.clone());
         numbers.zip(roots).collect()
@@ -50,7 +51,7 @@ impl Recorder {
         let (mut children, started) = (Vec::new(), Instant::now());
         work(&mut children)?;
         let time = started.elapsed();
-        let mut trace = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut trace = lock(&self.0);
         let numbers = trace.add(children.len());
         if numbers.end > MAX_TASKS {
             return Err(Error::Input(format!(
@@ -63,7 +64,7 @@ impl Recorder {
     }
 
     pub(super) fn take(&self) -> Trace {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.0))
     }
 }
 

@@ -1,13 +1,14 @@
 //! What the schedulers share: running one task, and remembering the first failure.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use crossbeam::utils::CachePadded;
 
 use super::Stop;
 use crate::Error;
+use crate::sync::lock;
 
 /// Runs one task on a worker's state, pushing the tasks that it spawns.
 pub(crate) type Work<'a, T, S> = dyn Fn(&mut S, T, &mut Vec<T>) -> Result<(), Error> + Sync + 'a;
@@ -56,7 +57,7 @@ impl<'a, T, S> Run<'a, T, S> {
     }
 
     fn worker(&self, index: usize) -> MutexGuard<'_, Worker<'a, S>> {
-        self.workers[index].lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.workers[index])
     }
 
     pub(super) fn has_failed(&self) -> bool {

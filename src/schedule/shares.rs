@@ -2,9 +2,10 @@
 //!
 //! Tasks are not equally long, so the run lasts as long as the unluckiest share.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Run;
+use crate::sync::lock;
 
 pub(super) fn run<T: Send, S: Send>(pool: &rayon::ThreadPool, run: &Run<'_, T, S>, roots: Vec<T>) {
     let workers = pool.current_num_threads();
@@ -33,7 +34,7 @@ fn deal<T: Send, R: Send>(
         .map(|worker| Mutex::new(tasks.by_ref().take(size(worker)).collect()))
         .collect();
     pool.broadcast(|thread| {
-        let mut share = shares[thread.index()].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut share = lock(&shares[thread.index()]);
         work(thread.index(), std::mem::take(&mut share))
     })
 }

@@ -11,6 +11,7 @@ use crossbeam::deque::{Injector, Steal, Stealer, Worker};
 use crossbeam::utils::{Backoff, CachePadded};
 
 use super::Run;
+use crate::sync::lock;
 
 pub(super) fn run<T: Send, S: Send>(pool: &rayon::ThreadPool, run: &Run<'_, T, S>, roots: Vec<T>) {
     let deques: Vec<_> = (0..pool.current_num_threads()).map(|_| Worker::new_lifo()).collect();
@@ -26,7 +27,7 @@ pub(super) fn run<T: Send, S: Send>(pool: &rayon::ThreadPool, run: &Run<'_, T, S
     // A deque is not `Sync`; the mutex only carries it to its thread.
     let deques: Vec<_> = deques.into_iter().map(Mutex::new).collect();
     pool.broadcast(|thread| {
-        let deque = deques[thread.index()].lock().unwrap_or_else(PoisonError::into_inner);
+        let deque = lock(&deques[thread.index()]);
         team.work(run, thread.index(), &deque);
     });
 }
@@ -86,7 +87,7 @@ impl<T> Team<T> {
             }
             backoff.snooze();
         }
-        let mut bed = self.bed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bed = lock(&self.bed);
         self.sleepers.fetch_add(1, SeqCst);
         loop {
             // Pairs with the fence of `wake_sleepers`: either we see its tasks or it sees us.
@@ -102,7 +103,7 @@ impl<T> Team<T> {
     fn wake_sleepers(&self) {
         fence(SeqCst);
         if self.sleepers.load(SeqCst) > 0 {
-            let _bed = self.bed.lock().unwrap_or_else(PoisonError::into_inner);
+            let _bed = lock(&self.bed);
             self.alarm.notify_all();
         }
     }

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 use frame::Frame;
 use series::Series;
 
-use super::lock;
 use crate::queens::count::color_split::{Fit, Job, Part, Plan, Probe, TWELFTHS, fit};
 use crate::schedule::usable_cpus;
+use crate::sync::lock;
 use crate::{Context, Error};
 
 /// A timed block takes about as long as this many small ones.

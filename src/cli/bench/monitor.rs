@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::cli::report::Layout;
@@ -12,6 +12,7 @@ use crate::harness::contender::Observer;
 use crate::harness::machine::Ticks;
 use crate::report::{Report, View, warnings};
 use crate::samples::{Recorder, Sample, Status};
+use crate::sync::lock;
 use crate::{Context, Error};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -33,10 +34,6 @@ struct Run {
     overdue: Arc<Sample>,
     /// `None` once it has returned.
     since: Option<Instant>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Monitor<'a> {

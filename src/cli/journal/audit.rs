@@ -11,6 +11,7 @@ use crate::campaign::audit::{Audit, Finding, sample};
 use crate::campaign::tally::Tally;
 use crate::cli::count::Resources;
 use crate::cli::{Outcome, Shell, output, progress, values};
+use crate::sync::lock;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -53,7 +54,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
 
     let findings = Mutex::new(Vec::new());
     let keep = |finding| {
-        findings.lock().unwrap_or_else(PoisonError::into_inner).push(finding);
+        lock(&findings).push(finding);
         Ok(())
     };
     let ending = progress::watch(shell, "audit", &context, || audit.run(&context, &keep));

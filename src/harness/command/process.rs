@@ -3,11 +3,12 @@
 use std::io::{self, PipeReader, Read};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::child::Child;
+use crate::sync::lock;
 use crate::{Context, Error};
 
 const MOST_OUTPUT_MIB: usize = 16;
@@ -108,7 +109,7 @@ impl Capture {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 _ => return,
             };
-            let mut bytes = bytes.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut bytes = lock(bytes);
             bytes.extend_from_slice(&buffer[..count]);
             if bytes.len() > Capture::FULL {
                 return;
@@ -117,7 +118,7 @@ impl Capture {
     }
 
     fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
-        self.bytes.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.bytes)
     }
 
     fn is_full(&self) -> bool {

@@ -8,6 +8,7 @@ use super::table::Table;
 use super::trail::Key;
 use super::{Analysis, Watch};
 use crate::Context;
+use crate::sync::lock;
 
 const LARGEST_TABLE: u64 = 32 << 20;
 /// Setting up a table takes time too, so a short search gets no more than it can fill.
@@ -56,7 +57,7 @@ impl<'a> Team<'a> {
 
     /// Takes a finished search, unless another thread was first.
     pub(super) fn report(&self, analysis: Analysis) {
-        let mut deepest = self.deepest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut deepest = lock(&self.deepest);
         if !self.has_settled(analysis.depth) {
             // No deeper search can find a quicker win, or an escape from a loss.
             let is_forced = analysis.score.forced().is_some();

@@ -32,6 +32,7 @@ pub(crate) use probe::Probe;
 pub(crate) use run::{Finished, Job, Lane, Order};
 
 use crate::queens::Queens;
+use crate::sync::lock;
 use crate::{Context, Error, Scheduler, Solver};
 
 pub(crate) struct ColorSplit;
@@ -51,7 +52,7 @@ impl Solver<Queens> for ColorSplit {
         let next_strip = |lane: Lane| match context.scheduler() {
             // Equal shares, dealt in advance.
             Scheduler::Static => plan.strips().nth(lane.drawn * lane.lanes + lane.index),
-            _ => strips.lock().unwrap_or_else(PoisonError::into_inner).next(),
+            _ => lock(&strips).next(),
         };
         let job = Job {
             plan: &plan,
@@ -59,7 +60,7 @@ impl Solver<Queens> for ColorSplit {
             total_cost: plan.total_cost(),
             draw: &|lane| Ok(next_strip(lane).map(|pieces| plan.order(pieces))),
             finished: &|piece| {
-                *twelfths.lock().unwrap_or_else(PoisonError::into_inner) += piece.twelfths;
+                *lock(&twelfths) += piece.twelfths;
                 Ok(())
             },
         };

@@ -10,7 +10,7 @@
 //! are workers.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::budget;
@@ -19,6 +19,7 @@ use super::plan::Plan;
 use super::shape::{Shape, cut};
 use super::worker::{Tile, Worker};
 use crate::harness::thread_time;
+use crate::sync::lock;
 use crate::{Context, Error};
 
 /// Blocks of one part that differ only in `u`, where each follows the one before.
@@ -196,8 +197,7 @@ impl Job<'_> {
             let cells = cells_in(block) - pending.map_or(0, cells_in);
             context.advance(cells as f64 * account.cost_per_cell / self.total_cost);
             let (left, result) = {
-                let (left, result) =
-                    &mut *account.state.lock().unwrap_or_else(PoisonError::into_inner);
+                let (left, result) = &mut *lock(&account.state);
                 *left -= cells;
                 result.twelfths += twelfths;
                 result.busy += busy.mul_f64(cells_in(block) as f64 / block.volume() as f64);
