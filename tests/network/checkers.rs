@@ -6,7 +6,7 @@ use queenside::network::{
     ArrayChecker, BitboardChecker, Checker, Color, Move, Path, Position, add_checker,
 };
 
-use crate::support::{all_squares, any_game, any_position, seeded};
+use crate::generators::{all_squares, any_game, any_position, seeded};
 
 fn all_moves() -> impl Iterator<Item = Move> {
     let steps = all_squares().flat_map(|from| all_squares().map(move |to| Move::step(from, to)));

@@ -1,9 +1,8 @@
-//! Network, through the public library and the command line.
+//! The rules of Network and its checkers, through the public library.
 
 mod checkers;
-mod commands;
-mod game;
-mod play;
+mod generators;
 mod position;
 mod reference;
+#[path = "../support/mod.rs"]
 mod support;

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use queenside::network::Color::{Black, White};
 use queenside::network::{IllegalMove, Move, ParseMoveError, Position, PositionError, Square};
 
-use crate::support::{any_game, any_position, mv, position, seeded, squares};
+use crate::generators::{any_game, any_position, seeded};
+use crate::support::{mv, position, squares};
 
 const TEN: &str = "01 03 05 21 23 25 41 43 45 46";
 

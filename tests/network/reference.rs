@@ -1,15 +1,8 @@
 //! Both checkers against tables that independent implementations agree on.
 
-use std::path::Path;
-
 use queenside::network::{ArrayChecker, BitboardChecker, Checker, Color, Position};
 
-use crate::support::run;
-
-fn rows(file: &str) -> Vec<Vec<String>> {
-    let text = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
-    text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect()
-}
+use crate::support::tsv_rows;
 
 fn agrees<C: Checker>(row: &[String]) {
     let position: Position = row[0].parse().unwrap();
@@ -24,7 +17,7 @@ fn agrees<C: Checker>(row: &[String]) {
 }
 
 fn check_positions(file: &str, expected_rows: usize) {
-    let rows = rows(file);
+    let rows = tsv_rows(file);
     assert_eq!(rows.len(), expected_rows);
     for row in rows {
         agrees::<ArrayChecker>(&row);
@@ -33,25 +26,13 @@ fn check_positions(file: &str, expected_rows: usize) {
 }
 
 #[test]
-fn positions() {
+fn stored_positions_match() {
     check_positions("tests/data/network/positions.tsv", 80);
 }
 
 #[test]
 #[ignore = "needs ../shared"]
-fn all_shared_positions() {
+fn shared_positions_match() {
     check_positions("../shared/data/network/positions.tsv", 400);
     check_positions("../shared/data/network/published.tsv", 48);
-}
-
-#[test]
-fn perft() {
-    let rows = rows("tests/data/network/perft.tsv");
-    assert_eq!(rows.len(), 29);
-    for row in rows {
-        for solver in ["array", "bitboard"] {
-            let ran = run(&["perft", &row[1], &row[0], "--solver", solver]);
-            assert_eq!(ran.out.trim(), row[2], "{solver}: {row:?}: {}", ran.err);
-        }
-    }
 }

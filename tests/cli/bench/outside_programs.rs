@@ -1,0 +1,116 @@
+//! Outside programs.
+
+use std::process::Command;
+
+use crate::driver::{Folder, Run, signal, wait_until};
+
+const BENCH: &str = "bench -n 8 --solver bitboard --budget 5ms --out out";
+/// Leaves a child running, and notes its process id.
+const PARENT: &str = "sleep 600 & echo $! > child.new; mv child.new child\n";
+
+/// The status and the note of a solver's last sample.
+fn outcome(folder: &Folder, solver: &str) -> String {
+    let last = folder.samples("out").into_iter().rfind(|it| it["solver"] == solver).unwrap();
+    format!("{}: {}", last["status"], last["note"])
+}
+
+fn assert_child_ends(folder: &Folder) {
+    let id = folder.read("child").trim().parse().unwrap();
+    // SAFETY: signal 0 only asks whether the process exists.
+    wait_until(|| unsafe { libc::kill(id, 0) } != 0);
+}
+
+#[test]
+fn each_fault_marks_its_cell_and_the_rest_go_on() {
+    let folder = Folder::new();
+    folder.write("crash.sh", "echo 92; echo out of queens >&2; exit 7");
+    folder.write("killed.sh", "echo 92; kill -9 $$");
+    let cases = [
+        ("wrong", "echo 91", "wrong: answered 91, expected 92"),
+        ("negative", "echo -92", "wrong: answered -92"),
+        ("silent", "true", "failed: printed no integer"),
+        ("crash", "sh crash.sh", "failed: exit status: 7: out of queens"),
+        ("killed", "sh killed.sh", "failed: signal: 9"),
+        ("missing", "./no-such-program {n}", "failed: cannot run no-such-program"),
+        ("endless", "yes 92", "failed: printed more than 16 MiB"),
+        ("unshelled", "echo 1 > file; echo {n} has 92", "ok: "),
+    ];
+    let flags = cases.map(|(name, command, _)| format!("--command '{name}={command}'")).join(" ");
+    let run = folder.run(&format!("{BENCH} {flags}"));
+    run.exits(1);
+    assert!(run.out.contains("Process start-up: "));
+    for (name, _, expected) in cases {
+        assert!(outcome(&folder, name).starts_with(expected), "{}", outcome(&folder, name));
+    }
+    assert_eq!(outcome(&folder, "bitboard"), "ok: ");
+    assert!(!folder.path("file;").exists());
+}
+
+#[test]
+fn a_hang_is_ended_with_its_children() {
+    let folder = Folder::new();
+    folder.write("hang.sh", format!("{PARENT}wait"));
+    folder.run(&format!("{BENCH} --timeout 1s --command 'hang=sh hang.sh'")).exits(0);
+    assert_eq!(outcome(&folder, "hang"), "timeout: stopped after 1s");
+    assert_child_ends(&folder);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_leaves_the_group_is_ended_too() {
+    let folder = Folder::new();
+    folder.write("detach.sh", format!("setsid {PARENT}sleep 0.1; echo 92"));
+    folder.run(&format!("{BENCH} --command 'detach=sh detach.sh'")).exits(0);
+    assert_eq!(outcome(&folder, "detach"), "ok: ");
+    assert_child_ends(&folder);
+}
+
+#[test]
+fn ctrl_c_ends_the_program_and_saves_the_report() {
+    let folder = Folder::new();
+    folder.write("hang.sh", format!("[ $1 = 8 ] && echo 92 && exit\n{PARENT}wait"));
+    let bench = folder.start(&format!("{BENCH} -n 9 --command 'hang=sh hang.sh {{n}}'"));
+    wait_until(|| folder.path("child").exists());
+    signal(bench.id(), "INT");
+    Run::wait_for(bench).exits(130);
+    assert_child_ends(&folder);
+    assert!(folder.read("out/README.md").contains("| hang |"));
+}
+
+#[test]
+fn threads_are_swept_and_a_pattern_finds_the_answer() {
+    let folder = Folder::new();
+    folder
+        .run(&format!(
+            r"{BENCH} --threads 1,3 --command 'mine=echo Q=92 on {{threads}}' --pattern 'Q=(\d+)'"
+        ))
+        .exits(0);
+    let samples = folder.samples("out");
+    assert!(samples.iter().any(|it| it["solver"] == "mine" && it["threads"] == "3"));
+    assert!(samples.iter().all(|it| it["status"] == "ok"));
+}
+
+#[test]
+fn the_c_example_joins_the_table() {
+    let folder = Folder::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/queens.c");
+    let mut compiler = Command::new("cc");
+    compiler.args(["-O2", "-Wall", "-Werror", source, "-o"]).arg(folder.path("queens"));
+    assert!(compiler.status().unwrap().success());
+    folder.run(&format!("{BENCH} -n 0,1 --command 'c=./queens {{n}}'")).exits(0);
+    assert_eq!(outcome(&folder, "c"), "ok: ");
+}
+
+#[test]
+fn a_program_can_be_timed_alone_and_its_sweep_starts_at_one_thread() {
+    let folder = Folder::new();
+    folder.run("bench -n 8 --command 'p=echo {threads} 92' --solver p --threads 2,3 --budget 10ms --out run").exits(0);
+    let mut rows: Vec<_> = folder
+        .samples("run")
+        .iter()
+        .map(|it| format!("{} {}", it["solver"], it["threads"]))
+        .collect();
+    rows.sort();
+    rows.dedup();
+    assert_eq!(rows, ["p 1", "p 2", "p 3"]);
+}

@@ -1,0 +1,74 @@
+//! Processes that are killed, signalled, doubled, or out of disk.
+
+use std::time::Duration;
+
+use oorandom::Rand32;
+
+use super::support::{Q15, Q17};
+use crate::driver::{Folder, PROGRAM, Run, signal, wait_until};
+
+#[test]
+fn kills_at_random_moments_lose_no_record() {
+    let (folder, mut random, mut kills) = (Folder::new(), Rand32::new(5), 0);
+    loop {
+        let before = folder.records("j");
+        let mut child = folder.start("count 17 --journal j --threads 2 --simd portable");
+        // The first kills fall in the start-up; the later ones after some progress.
+        if kills >= 5 {
+            wait_until(|| folder.records("j") != before || child.try_wait().unwrap().is_some());
+        }
+        std::thread::sleep(Duration::from_micros(random.rand_range(0..500 << kills.min(6)).into()));
+        child.kill().unwrap();
+        let (run, after) = (Run::wait_for(child), folder.records("j"));
+        assert!(before.iter().all(|record| after.contains(record)));
+        assert!(
+            after.windows(2).all(|pair| pair[0].piece != pair[1].piece),
+            "a piece was repeated"
+        );
+        if run.code.is_some() {
+            run.prints(Q17);
+            break;
+        }
+        kills += 1;
+    }
+    assert!(kills > 0);
+    assert!(!folder.run("journal merge j").prints(Q17).err.contains("warning"));
+}
+
+#[test]
+fn signals_stop_the_count_and_say_how_to_resume() {
+    let folder = Folder::new();
+    for name in ["INT", "TERM"] {
+        let child = folder.start(&format!("count 26 --journal {name} --timeout 10min"));
+        wait_until(|| folder.path(name).exists());
+        signal(child.id(), name);
+        Run::wait_for(child)
+            .fails(130)
+            .says("to resume")
+            .says(&format!("count 26 --journal {name}"));
+        assert_eq!(folder.run(&format!("journal status {name} --json")).json()["complete"], false);
+    }
+}
+
+#[test]
+fn a_second_process_is_refused_but_may_read() {
+    let folder = Folder::new();
+    let mut first = folder.start("count 26 --journal j --threads 1 --timeout 10min");
+    wait_until(|| folder.path("j").metadata().is_ok_and(|file| file.len() > 0));
+    let runs = ["count 26 --journal j --timeout 5s", "journal status j"].map(|run| folder.run(run));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    runs[0].fails(2).says("in use by another process");
+    assert_eq!(runs[1].code, Some(0));
+}
+
+#[test]
+fn a_full_disk_stops_the_run_with_the_file_still_good() {
+    let folder = Folder::new();
+    // A limit on file size fails a write halfway, as a full disk does.
+    let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" count 15 --journal j";
+    let run = Run::wait_for(folder.program("sh").args(["-c", limited, PROGRAM]).spawn().unwrap());
+    run.fails(2).says("j: File too large").says("to resume");
+    assert!(!folder.records("j").is_empty());
+    assert!(!folder.run("count 15 --journal j").prints(Q15).err.contains("warning"));
+}

@@ -1,0 +1,6 @@
+//! The subcommands of `network`.
+
+mod game;
+mod moves;
+mod play;
+pub mod positions;

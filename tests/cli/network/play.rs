@@ -1,0 +1,81 @@
+//! `network play`, from a pipe.
+
+use queenside::network::Color::{Black, White};
+use queenside::network::Position;
+
+use super::positions::{NO_MOVES, white_wins_in_one};
+use crate::driver::feed;
+
+fn final_position(out: &str) -> Position {
+    out.lines().find_map(|line| line.strip_prefix("Position: ")).unwrap().parse().unwrap()
+}
+
+#[test]
+fn the_end_of_input_leaves_a_position_to_go_on_from() {
+    let run = feed("network play", "3, 4\n");
+    let position = final_position(&run.out);
+    assert_eq!(
+        (run.code, position.chips(White).len(), position.chips(Black).len()),
+        (Some(0), 1, 1)
+    );
+    assert!(run.out.contains("[B]") && !run.out.contains('\x1b'));
+    assert!(run.out.ends_with(&format!("queenside network play '{position}' --as white\n")));
+    assert_eq!(final_position(&feed(&format!("network play '{position}'"), "").out), position);
+}
+
+#[test]
+fn mistakes_are_explained_and_change_nothing() {
+    let run = feed("network play", b"00\n30\n34-52\n99\nwhat\n\xff\n\nundo\nQuit\n34\n");
+    for reply in ["corner", "other side's goal", "may not step", "off the board", "Not understood"]
+    {
+        assert!(run.out.contains(reply), "{reply}: {}", run.out);
+    }
+    assert!(run.out.contains("no move to take back"));
+    assert_eq!((run.code, final_position(&run.out)), (Some(0), Position::START));
+}
+
+#[test]
+fn undo_takes_back_a_whole_turn_but_not_the_computers_opening() {
+    let opening = final_position(&feed("network play --as black --level easy", "").out);
+    assert_eq!((opening.mover(), opening.chips(White).len()), (Black, 1));
+    let run = feed("network play --as black --level easy", "30\nundo\nundo\n");
+    assert!(run.out.contains("Took back 30"));
+    assert_eq!(final_position(&run.out), opening);
+}
+
+#[test]
+fn moves_and_hint_lead_to_a_win_whose_path_is_shown() {
+    let run = feed(&format!("network play '{}'", white_wins_in_one()), "moves\nhint\n73\n");
+    assert!(run.out.contains("\n01 03 04 ") && run.out.contains("Hint: 7"), "{}", run.out);
+    assert_eq!(run.out.matches("(W)").count(), 6);
+    assert!(run.out.contains("White's network: 02 22 24 44 43 73\nWhite wins."));
+    assert!(!run.out.contains("To go on"));
+}
+
+#[test]
+fn a_game_that_is_over_asks_for_nothing() {
+    assert!(
+        feed(&format!("network play '{NO_MOVES}'"), "")
+            .out
+            .contains("Draw: White has no legal move.")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_at_the_prompt_prints_the_position() {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::Stdio;
+
+    use crate::driver::{Folder, signal};
+
+    let folder = Folder::new();
+    let mut child = folder.command("network play").stdin(Stdio::piped()).spawn().unwrap();
+    let mut out = BufReader::new(child.stdout.take().unwrap());
+    out.skip_until(b'>').unwrap();
+    signal(child.id(), "INT");
+    let mut rest = String::new();
+    out.read_to_string(&mut rest).unwrap();
+    assert_eq!(final_position(&rest), Position::START);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}

@@ -1,0 +1,6 @@
+//! `solve` and `verify`.
+
+mod completion;
+mod listing;
+mod one_solution;
+mod verify;
