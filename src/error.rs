@@ -7,9 +7,25 @@ use std::io;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The request is malformed or beyond a limit. The text names the cause and the place.
+    /// A function or a command cannot take what it was given: a board that is too large, say, or
+    /// an unknown name. The text names the cause and the place.
     #[error("{0}")]
     Input(String),
+    /// A stored file or a stream does not parse.
+    #[error("{place}: {cause}")]
+    #[non_exhaustive]
+    Malformed {
+        /// The file or stream, with the line if that is known.
+        place: String,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// A command was asked for more than a stated limit allows. The text names the limit.
+    #[error("{0}")]
+    Limit(String),
+    /// Files or settings do not belong together, or a file is in use.
+    #[error("{0}")]
+    Conflict(String),
     /// Reading or writing failed.
     #[error("{place}: {source}")]
     #[non_exhaustive]
@@ -34,6 +50,11 @@ impl Error {
     /// For `map_err`: names the file or stream at which an I/O error happened.
     pub fn io(place: impl Display) -> impl FnOnce(io::Error) -> Error {
         move |source| Error::Io { place: place.to_string(), source }
+    }
+
+    /// `place` does not parse, because of `cause`.
+    pub(crate) fn malformed(place: impl Display, cause: impl Display) -> Error {
+        Error::Malformed { place: place.to_string(), cause: cause.to_string() }
     }
 
     /// `name` is none of the `known` ones; suggests the nearest.

@@ -12,21 +12,24 @@
 //! # Ok::<(), queenside::Error>(())
 //! ```
 
-mod campaign;
 mod cli;
 mod error;
 mod harness;
+mod measure;
 pub mod network;
 pub mod queens;
 mod report;
+mod runtime;
 mod samples;
-mod schedule;
 mod simd;
+mod stats;
 mod suite;
 mod sync;
+mod sys;
+mod text;
 
 pub use cli::{run_cli, run_criterion};
 pub use error::Error;
-pub use harness::{Case, Context, ContextBuilder, Registry, Selection, Solver, Verdict, Workload};
-pub use schedule::{Interrupt, Scheduler};
+pub use harness::{Case, Registry, Selection, Solver, Verdict, Workload};
+pub use runtime::{Context, ContextBuilder, Interrupt, Scheduler};
 pub use simd::Simd;

@@ -1,8 +1,30 @@
-//! Locking, for every module that shares state between threads.
+//! Small helpers for code that has several threads.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 /// A panic fails its whole run anyway, so a poisoned lock needs no handling of its own.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work` on this thread, while another thread calls `tick` after every `interval`.
+/// The last tick is over by the time this returns.
+pub(crate) fn with_ticker<T>(
+    interval: Duration,
+    mut tick: impl FnMut() + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    // Nothing is ever sent. Dropping the sender wakes the ticker at once, also after a panic.
+    let (sender, receiver) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while receiver.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                tick();
+            }
+        });
+        let _sender = sender;
+        work()
+    })
 }

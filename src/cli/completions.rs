@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 
-use super::{Cli, Outcome, Shell, output};
+use super::{Cli, Globals, Outcome, output};
 use crate::{Error, Scheduler, Simd};
 
 #[derive(clap::Args)]
@@ -12,8 +12,8 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
-    let entries = || shell.registry.entries();
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let entries = || globals.registry.entries();
     let names = Names {
         workloads: entries().map(|entry| entry.name().into()).collect(),
         solvers: entries().flat_map(|entry| entry.solvers()).map(|it| it.name.into()).collect(),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::journal::count::{self as journaled, Count, Ending};
 use super::options::RunOptions;
-use super::{Outcome, Shell, catch_signals, output, progress, values};
+use super::{Globals, Outcome, catch_signals, output, progress, values};
 use crate::queens::Queens;
 use crate::queens::count::{DEFAULT_SOLVER, Symmetric};
 use crate::{Context, ContextBuilder, Error, Solver, Verdict, Workload};
@@ -53,8 +53,8 @@ impl Resources {
     }
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
-    let solver = shell.registry.solver::<Queens>(&args.solver)?;
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let solver = globals.registry.solver::<Queens>(&args.solver)?;
     solver.admit(&args.n)?;
     if args.long.journal.is_some() && solver.name() != DEFAULT_SOLVER {
         let name = solver.name();
@@ -71,17 +71,18 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     });
     let ending = match &args.long.journal {
         Some(path) => {
-            let count = Count { n: args.n, path, context: &context, shell };
+            let count = Count { n: args.n, path, context: &context, globals };
             count.run(&args.long, &mut json)?
         }
-        None => count_at_once(solver, args.n, &context, shell)?
+        None => count_at_once(solver, args.n, &context, globals)?
             .map_or(Ending::Silent(Outcome::No), |(total, _)| Ending::Total(total)),
     };
     json["threads"] = context.threads_used().into();
     json["seconds"] = started.elapsed().as_secs_f64().into();
     match ending {
         Ending::Total(total) => {
-            let symmetric = args.classes.then(|| symmetric(args.n, &context, shell)).transpose()?;
+            let symmetric =
+                args.classes.then(|| symmetric(args.n, &context, globals)).transpose()?;
             print(args.n, total, symmetric, args.json.then_some(json))
         }
         Ending::Shard if args.json => output::line(json).map(|()| Outcome::Yes),
@@ -96,11 +97,11 @@ pub(super) fn count_at_once(
     solver: &dyn Solver<Queens>,
     n: u32,
     context: &Context,
-    shell: &Shell,
+    globals: &Globals,
 ) -> Result<Option<(u128, Duration)>, Error> {
     let started = Instant::now();
     let solve = || Error::catch_panic(|| Ok((solver.solve(&n, context)?, started.elapsed())));
-    let (total, elapsed) = progress::watch(shell, &format!("Q({n})"), context, solve)?;
+    let (total, elapsed) = progress::watch(globals, &format!("Q({n})"), context, solve)?;
     if let Verdict::Wrong(reason) = Queens.check(&n, &total) {
         output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
         return Ok(None);
@@ -109,9 +110,9 @@ pub(super) fn count_at_once(
 }
 
 /// Counts the symmetric solutions, with progress of its own but the same deadline.
-pub(super) fn symmetric(n: u32, context: &Context, shell: &Shell) -> Result<Symmetric, Error> {
-    let context = context.next_phase();
-    progress::watch(shell, "symmetric solutions", &context, || Symmetric::count(n, &context))
+pub(super) fn symmetric(n: u32, context: &Context, globals: &Globals) -> Result<Symmetric, Error> {
+    let context = context.with_fresh_progress();
+    progress::watch(globals, "symmetric solutions", &context, || Symmetric::count(n, &context))
 }
 
 /// Prints a total, with its classes if `symmetric` is given; as fields of `json` if that is.

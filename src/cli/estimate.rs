@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::count::Resources;
 use super::progress::{rough_time, watch};
-use super::{Outcome, Shell, output, values};
+use super::{Globals, Outcome, output, values};
 use crate::Error;
-use crate::campaign::estimate::{
+use crate::queens::known;
+use crate::queens::long_count::estimate::{
     Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total, split_time,
 };
-use crate::harness::format_bytes;
-use crate::queens::known;
+use crate::text::format_bytes;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
@@ -40,7 +40,7 @@ fn samples(text: &str) -> Result<usize, String> {
     values::number_in(text, "the number of samples", range).map(|samples| samples as usize)
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let time = args.resources.run.timeout.unwrap_or(DEFAULT_TIME);
     let (builder, [timing, sampling]) = (args.resources.builder(), split_time(time));
     let (effort, context) = match args.samples {
@@ -48,13 +48,13 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         None => (Effort::Time(time), builder.clone().timeout(timing).build()?),
     };
     let estimator = Estimator::new(args.n, effort, args.seed, &context)?;
-    let cost = watch(shell, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
+    let cost = watch(globals, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
     let context = match effort {
-        Effort::Samples(_) => context.next_phase(),
+        Effort::Samples(_) => context.with_fresh_progress(),
         Effort::Time(_) => builder.timeout(sampling).build()?,
     };
     let total =
-        watch(shell, "step 2 of 2, sampling", &context, || estimator.total(&cost, &context))?;
+        watch(globals, "step 2 of 2, sampling", &context, || estimator.total(&cost, &context))?;
 
     if let Some(samples) = total.samples {
         if samples < ENOUGH_SAMPLES {

@@ -3,7 +3,7 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Outcome, Shell, output};
+use super::{Globals, Outcome, output};
 use crate::Error;
 
 #[derive(clap::Args)]
@@ -13,9 +13,9 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     if args.json {
-        let solvers = shell.registry.entries().flat_map(|entry| {
+        let solvers = globals.registry.entries().flat_map(|entry| {
             entry.solvers().into_iter().map(|solver| {
                 json!({
                     "workload": entry.name(),
@@ -30,9 +30,9 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         output::line(serde_json::Value::from_iter(solvers))?;
         return Ok(Outcome::Yes);
     }
-    let solvers = shell.registry.entries().flat_map(|entry| entry.solvers());
+    let solvers = globals.registry.entries().flat_map(|entry| entry.solvers());
     let widest = solvers.map(|solver| solver.name.width()).max().unwrap_or(0);
-    for (index, entry) in shell.registry.entries().enumerate() {
+    for (index, entry) in globals.registry.entries().enumerate() {
         let gap = if index > 0 { "\n" } else { "" };
         output::line(format_args!("{gap}{}: {}", entry.name(), entry.description()))?;
         for solver in entry.solvers() {

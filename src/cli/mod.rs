@@ -5,11 +5,13 @@ mod completions;
 mod count;
 mod diff;
 mod estimate;
+mod globals;
 mod journal;
 mod list;
 mod lists;
 mod network;
 mod options;
+mod outcome;
 mod output;
 mod progress;
 mod replay;
@@ -17,13 +19,17 @@ mod report;
 mod solve;
 mod values;
 mod verify;
+mod watchdog;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{Error, Interrupt, Registry};
+use crate::Registry;
 pub use bench::run_criterion;
+use globals::Globals;
+use outcome::{Outcome, exit_code};
+use watchdog::catch_signals;
 
 /// Compare parallel solvers on N-Queens and the board game Network.
 #[derive(Parser)]
@@ -64,77 +70,23 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// What every command is given.
-struct Shell<'a> {
-    registry: &'a Registry,
-    quiet: bool,
-}
-
-/// How a command ended, if not with an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    /// Done, or yes: exit code 0.
-    Yes,
-    /// Illegal, invalid, unsatisfiable, incomplete, wrong or slower: exit code 1.
-    No,
-    /// The solver gave up with no answer: exit code 3, as for a timeout.
-    Unknown,
-}
-
 /// Runs the `queenside` command line, from this process's arguments, on the solvers of `registry`.
 pub fn run_cli(registry: &Registry) -> ExitCode {
     let cli = Cli::parse();
-    let shell = Shell { registry, quiet: cli.quiet };
+    let globals = Globals { registry, quiet: cli.quiet };
     let outcome = match cli.command {
-        Command::List(args) => list::run(&args, &shell),
-        Command::Bench(args) => bench::run(&args, &shell),
+        Command::List(args) => list::run(&args, &globals),
+        Command::Bench(args) => bench::run(&args, &globals),
         Command::Report(args) => report::run(&args),
         Command::Diff(args) => diff::run(&args),
-        Command::Completions(args) => completions::run(&args, &shell),
-        Command::Count(args) => count::run(&args, &shell),
-        Command::Journal(args) => journal::run(&args, &shell),
-        Command::Estimate(args) => estimate::run(&args, &shell),
-        Command::Replay(args) => replay::run(&args, &shell),
-        Command::Solve(args) => solve::run(&args, &shell),
+        Command::Completions(args) => completions::run(&args, &globals),
+        Command::Count(args) => count::run(&args, &globals),
+        Command::Journal(args) => journal::run(&args, &globals),
+        Command::Estimate(args) => estimate::run(&args, &globals),
+        Command::Replay(args) => replay::run(&args, &globals),
+        Command::Solve(args) => solve::run(&args, &globals),
         Command::Verify(args) => verify::run(&args),
-        Command::Network(args) => network::run(&args, &shell),
+        Command::Network(args) => network::run(&args, &globals),
     };
     exit_code(outcome)
-}
-
-/// Also prints the error, if there is one.
-fn exit_code(outcome: Result<Outcome, Error>) -> ExitCode {
-    ExitCode::from(match outcome {
-        Ok(Outcome::Yes) => 0,
-        Ok(Outcome::No) => 1,
-        Ok(Outcome::Unknown) => 3,
-        Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 0,
-        Err(error) => {
-            output::note(format_args!("error: {error}"));
-            match error {
-                Error::Timeout => 3,
-                Error::Interrupted => 130,
-                _ => 2,
-            }
-        }
-    })
-}
-
-/// From now on Ctrl-C and SIGTERM raise the returned flag, for a command that has work to save.
-/// Until then they end the process at once, which suits a command that waits for input.
-fn catch_signals() -> Interrupt {
-    static INTERRUPT: std::sync::LazyLock<Interrupt> = std::sync::LazyLock::new(|| {
-        let interrupt = Interrupt::new();
-        let flag = interrupt.clone();
-        // Fails only if the program that embeds us has a handler of its own, which then stays.
-        let _ = ctrlc::set_handler(move || {
-            flag.raise();
-            // An outside solver may never poll, and a read may never return.
-            std::thread::sleep(options::GRACE);
-            output::note("error: interrupted");
-            std::process::exit(130);
-        });
-        interrupt
-    });
-    INTERRUPT.clone()
 }

@@ -5,9 +5,6 @@ use std::time::Duration;
 use super::{catch_signals, output, values};
 use crate::{Context, ContextBuilder, Error, Scheduler, Simd};
 
-/// How long a solver may take to notice that it must stop, before the process ends without it.
-pub(super) const GRACE: Duration = Duration::from_millis(900);
-
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub(super) struct RunOptions {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Shell, options, output};
+use super::{Globals, output, watchdog};
 use crate::Context;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -20,13 +20,13 @@ const BAR_STEPS: u64 = 1000;
 /// Runs `work`, showing the progress that it reports to `context`. Progress from before, as of a
 /// resumed count, has no part in the pace.
 pub(super) fn watch<T>(
-    shell: &Shell,
+    globals: &Globals,
     label: &(impl fmt::Display + Sync + ?Sized),
     context: &Context,
     work: impl FnOnce() -> T,
 ) -> T {
     let (finished, wait) = mpsc::channel::<()>();
-    let mut display = (!shell.quiet).then(|| Display::new(&label, context.progress()));
+    let mut display = (!globals.quiet).then(|| Display::new(&label, context.progress()));
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while wait.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
@@ -36,7 +36,7 @@ pub(super) fn watch<T>(
                 // An outside solver may never poll.
                 if context
                     .deadline()
-                    .is_some_and(|deadline| deadline.elapsed() > options::GRACE - TICK)
+                    .is_some_and(|deadline| deadline.elapsed() > watchdog::GRACE - TICK)
                 {
                     drop(display);
                     output::note("error: out of time");

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::count::count_at_once;
-use super::{Outcome, Shell, catch_signals, output, values};
+use super::{Globals, Outcome, catch_signals, output, values};
 use crate::queens::Queens;
 use crate::queens::count::DEFAULT_SOLVER;
 use crate::{Context, Error, Simd};
@@ -33,8 +33,8 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
-    let solver = shell.registry.solver::<Queens>(&args.solver)?;
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let solver = globals.registry.solver::<Queens>(&args.solver)?;
     solver.admit(&args.n)?;
     let mut builder = Context::builder().threads(1).simd(args.simd).interrupt(catch_signals());
     if let Some(cutoff) = args.cutoff {
@@ -45,7 +45,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     }
     let context = builder.build()?.tracing();
 
-    let Some((_, elapsed)) = count_at_once(solver, args.n, &context, shell)? else {
+    let Some((_, elapsed)) = count_at_once(solver, args.n, &context, globals)? else {
         return Ok(Outcome::No);
     };
 

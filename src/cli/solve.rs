@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 
 use super::options::RunOptions;
-use super::{Outcome, Shell, output, progress, values};
+use super::{Globals, Outcome, output, progress, values};
 use crate::queens::count::Symmetric;
 use crate::queens::notation::{Format, PuzzleFile, Writer, parse_squares, read_puzzle};
 use crate::queens::solve::{Construct, First, Listing, Step, count_completions};
@@ -87,8 +87,8 @@ pub(super) fn load(board: &Path, base: Option<u32>) -> Result<PuzzleFile, Error>
     PuzzleFile::empty(size as u32)
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
-    let solver = find_solver(&args.solver, shell)?;
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let solver = find_solver(&args.solver, globals)?;
     let is_listing = args.all || args.fundamental || args.max.is_some();
     if (is_listing || args.count) && !EXHAUSTIVE.contains(&solver.name()) {
         let name = solver.name();
@@ -101,7 +101,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     }
 
     let context = args.run.context()?;
-    let silent = Shell { quiet: true, ..*shell };
+    let silent = Globals { quiet: true, ..*globals };
     let (puzzle, base) = progress::watch(&silent, "reading", &context, || puzzle(args))?;
     let format = args.format.unwrap_or(Format::default_for(puzzle.size()));
     format.admit(puzzle.size())?;
@@ -115,26 +115,26 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     let mut writer = Writer { puzzle: &puzzle, out, format, base: args.base.unwrap_or(1) };
     let outcome = if args.count {
         let total =
-            progress::watch(shell, "counting", &context, || count(args, &puzzle, &context))?;
+            progress::watch(globals, "counting", &context, || count(args, &puzzle, &context))?;
         writeln!(writer.out, "{total}").map_err(write_error).map(|()| Outcome::Yes)
     } else if is_listing {
         // A bar would be drawn in among the boards.
-        let shell = if io::stdout().is_terminal() { &silent } else { shell };
-        progress::watch(shell, "listing", &context, || list(args, &mut writer, &context))
+        let globals = if io::stdout().is_terminal() { &silent } else { globals };
+        progress::watch(globals, "listing", &context, || list(args, &mut writer, &context))
     } else {
         let solve = || Error::catch_panic(|| solver.solve(&puzzle, &context));
         solver.admit(&puzzle)?;
-        let answer = progress::watch(shell, solver.name(), &context, solve)?;
+        let answer = progress::watch(globals, solver.name(), &context, solve)?;
         let print = || print_answer(&answer, solver.name(), &mut writer);
         progress::watch(&silent, "printing", &context, print)
     }?;
     output::allow_closed(writer.out.flush().map_err(write_error)).map(|_| outcome)
 }
 
-fn find_solver<'a>(name: &str, shell: &Shell<'a>) -> Result<&'a dyn Solver<Completion>, Error> {
+fn find_solver<'a>(name: &str, globals: &Globals<'a>) -> Result<&'a dyn Solver<Completion>, Error> {
     // These two are not registered, as they would not compete on the workload's boards.
     let own: [&dyn Solver<Completion>; 2] = [&Construct, &First];
-    let all: Vec<_> = shell.registry.solvers::<Completion>().chain(own).collect();
+    let all: Vec<_> = globals.registry.solvers::<Completion>().chain(own).collect();
     all.iter().copied().find(|solver| solver.name() == name).ok_or_else(|| {
         let names: Vec<_> = all.iter().map(|solver| solver.name()).collect();
         Error::unknown_name("solver", name, &names)

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::queens::MAX_COUNT_SIZE;
-use crate::schedule::MAX_THREADS;
+use crate::runtime::MAX_THREADS;
 
 /// A whole number within `range`; `what` names it in the error.
 pub(super) fn number_in(text: &str, what: &str, range: RangeInclusive<u64>) -> Result<u64, String> {

@@ -4,13 +4,13 @@ use std::any::Any;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use super::usage;
+use crate::sys::usage;
 use crate::{Case, Context, Error, Scheduler, Selection, Solver, Verdict, Workload};
 
 /// One workload with its solvers.
-pub(super) struct Entry<W: Workload> {
-    pub(super) workload: W,
-    pub(super) solvers: Vec<Box<dyn Solver<W>>>,
+pub(crate) struct Entry<W: Workload> {
+    pub(crate) workload: W,
+    pub(crate) solvers: Vec<Box<dyn Solver<W>>>,
 }
 
 /// An [`Entry`] of any workload.
@@ -56,26 +56,26 @@ pub(crate) trait AnyInput {
 
 /// What one or more runs took together, and the worst of their answers.
 pub(crate) struct Timing {
-    pub(super) wall: Duration,
-    pub(super) cpu: Option<Duration>,
+    pub(crate) wall: Duration,
+    pub(crate) cpu: Option<Duration>,
     /// Known here only for an outside program.
-    pub(super) peak_bytes: Option<u64>,
-    pub(super) judgement: Judgement,
+    pub(crate) peak_bytes: Option<u64>,
+    pub(crate) judgement: Judgement,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Judgement {
-    pub(super) verdict: Verdict,
-    pub(super) summary: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) summary: String,
 }
 
 impl Judgement {
-    pub(super) fn wrong(summary: String, reason: String) -> Judgement {
+    pub(crate) fn wrong(summary: String, reason: String) -> Judgement {
         Judgement { verdict: Verdict::Wrong(reason), summary }
     }
 
     /// Takes in a further run of the same solver on the same case.
-    pub(super) fn merge(&mut self, next: Judgement) {
+    pub(crate) fn merge(&mut self, next: Judgement) {
         match (&self.verdict, &next.verdict) {
             (Verdict::Wrong(_), _) => {}
             (_, Verdict::Wrong(_) | Verdict::GaveUp) => *self = next,

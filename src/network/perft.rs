@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::dispatch::dispatch;
 use super::{Checker, Position};
-use crate::harness::tree::{self, Tree};
+use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Simd};
 
 /// Far beyond what any machine will finish, and it keeps the stack of waiting nodes small.

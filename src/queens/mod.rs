@@ -5,6 +5,7 @@ mod completion;
 pub(crate) mod count;
 mod generate;
 pub(crate) mod known;
+pub(crate) mod long_count;
 pub(crate) mod notation;
 mod placement;
 mod puzzle;

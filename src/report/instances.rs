@@ -3,7 +3,8 @@
 use super::document::{BLANK, Entry, Table, Tone};
 use super::study::{Row, Study, geometric_mean, grouped};
 use super::{tables, units};
-use crate::samples::{Status, median};
+use crate::samples::Status;
+use crate::stats::median;
 
 /// More are left to the CSV and JSON formats.
 const MOST_CASES_LISTED: usize = 500;

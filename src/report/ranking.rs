@@ -3,7 +3,8 @@
 use super::document::{Entry, Table, Tone};
 use super::study::{Row, Study, geometric_mean};
 use super::{tables, units};
-use crate::samples::{Estimate, Status, sorted};
+use crate::samples::Status;
+use crate::stats::{Estimate, sorted};
 
 pub(super) struct Ranking<'a> {
     pub(super) cases: Vec<usize>,

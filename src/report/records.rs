@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::study::{Row, Study};
 use super::{ranking, scaling, tables};
-use crate::samples::{FORMAT_VERSION, Results, Status, csv_line, guard_formula, median, rounded};
+use crate::samples::{FORMAT_VERSION, Results, Status, csv_line, guard_formula, rounded};
+use crate::stats::median;
 
 /// The fields of a record, in the order of [`record`].
 const FIELDS: [&str; 29] = [

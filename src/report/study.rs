@@ -5,7 +5,8 @@ use std::hash::Hash;
 
 use super::View;
 use crate::Error;
-use crate::samples::{Estimate, Results, Series, Setup, Status};
+use crate::samples::{Results, Series, Setup, Status};
+use crate::stats::Estimate;
 
 pub(super) struct Study<'a> {
     pub(super) workload: &'a str,

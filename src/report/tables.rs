@@ -3,7 +3,8 @@
 use super::document::{BLANK, Entry, Table, Tone};
 use super::study::{Cell, Row, Study};
 use super::units;
-use crate::samples::{Status, median};
+use crate::samples::Status;
+use crate::stats::median;
 
 const MOST_FAULTS: usize = 20;
 

@@ -1,6 +1,6 @@
 //! Figures as people read them: three digits and a fitting unit.
 
-use crate::samples::Estimate;
+use crate::stats::Estimate;
 
 /// At least three significant digits, and no exponent.
 pub(super) fn digits(number: f64) -> String {

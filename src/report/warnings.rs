@@ -1,7 +1,8 @@
 //! Reasons to doubt timings, each with its remedy.
 
 use super::units;
-use crate::samples::{Host, Results, Series, quantile, sorted};
+use crate::samples::{Host, Results, Series};
+use crate::stats::{quantile, sorted};
 
 /// The share of the CPUs that other work may take before the machine counts as busy.
 const BUSY: f64 = 0.15;

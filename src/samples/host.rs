@@ -6,8 +6,9 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{HOST_FILE, dialect, replace_file};
+use super::{HOST_FILE, dialect};
 use crate::Error;
+use crate::sys::replace_file;
 
 /// The version of a result folder. Adding a column or a field does not change it.
 pub(crate) const FORMAT_VERSION: u64 = 1;

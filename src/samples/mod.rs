@@ -1,8 +1,6 @@
 //! The stored form of results, which measuring writes and reporting reads.
 
 mod dialect;
-mod estimate;
-mod files;
 mod host;
 mod read;
 mod results;
@@ -11,8 +9,6 @@ mod tests;
 mod write;
 
 pub(crate) use dialect::{csv_line, guard_formula, one_line};
-pub(crate) use estimate::{Estimate, median, quantile, sorted};
-pub(crate) use files::{make_folder, replace_file};
 pub(crate) use host::{FORMAT_VERSION, Host, WorkloadInfo};
 pub(crate) use results::{Conditions, Results, Series};
 pub(crate) use write::{Existing, Recorder};

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Effort, Estimate, Host, Key, SAMPLES_FILE, Sample, Status, one_line, read};
+use super::{Effort, Host, Key, SAMPLES_FILE, Sample, Status, one_line, read};
 use crate::Error;
+use crate::stats::Estimate;
 
 /// The contents of one result folder.
 #[derive(Clone, Debug, Default)]

@@ -5,8 +5,9 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::read::COLUMNS;
-use super::{HOST_FILE, Host, Results, SAMPLES_FILE, Sample, csv_line, guard_formula, make_folder};
+use super::{HOST_FILE, Host, Results, SAMPLES_FILE, Sample, csv_line, guard_formula};
 use crate::Error;
+use crate::sys::make_folder;
 
 /// What to do with a folder that already holds results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

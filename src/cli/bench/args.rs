@@ -6,9 +6,9 @@ use std::time::Duration;
 use crate::cli::lists::{self, Numbers};
 use crate::cli::report::Layout;
 use crate::cli::values;
-use crate::harness::command::{self, Program};
-use crate::harness::pace::Pace;
-use crate::harness::plan::{Plan, Request};
+use crate::measure::command::{self, Program};
+use crate::measure::pace::Pace;
+use crate::measure::plan::{Plan, Request};
 use crate::samples::Existing;
 use crate::{Scheduler, Selection, Simd};
 

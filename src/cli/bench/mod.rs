@@ -9,18 +9,18 @@ mod tests;
 pub(super) use args::Args;
 pub use cargo::run_criterion;
 
-use super::{Outcome, Shell, catch_signals, output};
-use crate::harness::measure::{self, Benchmark};
-use crate::harness::plan::Plan;
-use crate::harness::{command, machine};
+use super::{Globals, Outcome, catch_signals, output};
+use crate::measure::benchmark::{self, Benchmark};
+use crate::measure::plan::Plan;
+use crate::measure::{command, machine};
 use crate::report::{self, warnings};
 use crate::samples::{Existing, Recorder};
 use crate::{Context, Error};
 use monitor::Monitor;
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
-    let first = shell.registry.entries().next().map_or("queens", |entry| entry.name());
-    let entry = shell.registry.entry_named(args.workload.as_deref().unwrap_or(first))?;
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let first = globals.registry.entries().next().map_or("queens", |entry| entry.name());
+    let entry = globals.registry.entry_named(args.workload.as_deref().unwrap_or(first))?;
     let request = args.request();
     let plan = Plan::new(entry, &request)?;
     if let Some(baseline) = args.layout.baseline.as_deref().filter(|_| !args.append) {
@@ -53,6 +53,6 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
     let monitor = Monitor::new(recorder, &args.layout)?;
     let counts_nodes = !args.no_nodes;
     let benchmark = Benchmark { plan: &plan, pace, counts_nodes, settings, observer: &monitor };
-    let measured = monitor.watch(shell, || benchmark.run(&|_, _| true, &mut measure::in_turns));
+    let measured = monitor.watch(globals, || benchmark.run(&|_, _| true, &mut benchmark::in_turns));
     monitor.conclude(measured)
 }

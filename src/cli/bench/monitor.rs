@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::cli::report::Layout;
-use crate::cli::{Outcome, Shell, output, progress};
-use crate::harness::contender::Observer;
-use crate::harness::machine::Ticks;
+use crate::cli::{Globals, Outcome, output, progress};
+use crate::measure::contender::Observer;
+use crate::measure::machine::Ticks;
 use crate::report::{Report, View, warnings};
 use crate::samples::{Recorder, Sample, Status};
 use crate::sync::lock;
@@ -49,7 +49,7 @@ impl<'a> Monitor<'a> {
     }
 
     /// Runs `work` with progress shown, and ends the process if a solver ignores its timeout.
-    pub(super) fn watch<T>(&self, shell: &Shell, work: impl FnOnce() -> T) -> T {
+    pub(super) fn watch<T>(&self, globals: &Globals, work: impl FnOnce() -> T) -> T {
         let (finished, wait) = mpsc::channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {
@@ -64,7 +64,7 @@ impl<'a> Monitor<'a> {
                 }
             });
             let _finished = finished;
-            progress::watch(shell, self, &self.progress, work)
+            progress::watch(globals, self, &self.progress, work)
         })
     }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::harness::contender::Observer;
 use crate::harness::erased::AnyEntry;
-use crate::harness::measure::{self, Benchmark};
-use crate::harness::pace::Pace;
-use crate::harness::plan::{Plan, Request};
+use crate::measure::benchmark::{self, Benchmark};
+use crate::measure::contender::Observer;
+use crate::measure::pace::Pace;
+use crate::measure::plan::{Plan, Request};
 use crate::samples::{Results, Sample, Status};
 use crate::{Case, Context, Error, Registry, Selection, Solver, Verdict, Workload};
 
@@ -34,7 +34,7 @@ fn samples(entry: &dyn AnyEntry, cases: usize, pace: Pace) -> Vec<Sample> {
     plan.cases.truncate(cases);
     let settings = Context::builder();
     Benchmark { plan: &plan, pace, counts_nodes: false, settings, observer: &log }
-        .run(&|_, _| true, &mut measure::in_turns)
+        .run(&|_, _| true, &mut benchmark::in_turns)
         .unwrap();
     log.0.into_inner()
 }

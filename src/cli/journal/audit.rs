@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::Files;
 use crate::Error;
-use crate::campaign::audit::{Audit, Finding, sample};
-use crate::campaign::tally::Tally;
 use crate::cli::count::Resources;
-use crate::cli::{Outcome, Shell, output, progress, values};
+use crate::cli::{Globals, Outcome, output, progress, values};
+use crate::queens::long_count::audit::{Audit, Finding, sample};
+use crate::queens::long_count::tally::Tally;
 use crate::sync::lock;
 
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ fn sample_size(text: &str) -> Result<usize, String> {
     }
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let tally = args.files.read()?;
     let context = args.resources.context()?;
     let fresh_seed = || RandomState::new().hash_one(()) >> 32;
@@ -57,7 +57,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         lock(&findings).push(finding);
         Ok(())
     };
-    let ending = progress::watch(shell, "audit", &context, || audit.run(&context, &keep));
+    let ending = progress::watch(globals, "audit", &context, || audit.run(&context, &keep));
     let mut findings: Vec<Finding> = findings.into_inner().unwrap_or_else(PoisonError::into_inner);
     if findings.is_empty() {
         ending?;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::words::shell_line;
-use crate::campaign::check::{check, known_symmetric};
-use crate::campaign::{Shard, Shift};
-use crate::cli::{Outcome, Shell, output, progress};
+use crate::cli::{Globals, Outcome, output, progress};
 use crate::queens::count::color_split::Plan;
+use crate::queens::long_count::check::{check, known_symmetric};
+use crate::queens::long_count::{Shard, Shift};
 use crate::{Context, Error};
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Count<'a> {
     pub(in crate::cli) n: u32,
     pub(in crate::cli) path: &'a Path,
     pub(in crate::cli) context: &'a Context,
-    pub(in crate::cli) shell: &'a Shell<'a>,
+    pub(in crate::cli) globals: &'a Globals<'a>,
 }
 
 impl Count<'_> {
@@ -61,7 +61,8 @@ impl Count<'_> {
         shard: Option<Shard>,
         json: &mut Value,
     ) -> Result<Ending, Error> {
-        let mut cluster = crate::campaign::cluster::Cluster::join(crate::cli::catch_signals())?;
+        let mut cluster =
+            crate::queens::long_count::cluster::Cluster::join(crate::cli::catch_signals())?;
         cluster.warn_of_binding(self.context);
         if !cluster.is_leader() {
             cluster.follow(self.n, plan, self.context)?;
@@ -90,7 +91,7 @@ impl Count<'_> {
         json: &mut Value,
         work: impl FnOnce(&Shift) -> Result<(), Error>,
     ) -> Result<Ending, Error> {
-        let Count { n, path, context, shell } = *self;
+        let Count { n, path, context, globals } = *self;
         let shift = Shift::open(n, plan, path, shard.unwrap_or(Shard::WHOLE), context)?;
         let label = shard.map_or(format!("Q({n})"), |shard| format!("Q({n}), shard {shard}"));
         let saved = || {
@@ -98,10 +99,10 @@ impl Count<'_> {
             format!("{name} has {} of {} pieces", standing.pieces_done, standing.pieces)
         };
         let resumed = shift.standing().pieces_done;
-        if resumed > 0 && !shell.quiet {
+        if resumed > 0 && !globals.quiet {
             output::note(format_args!("{label}: resuming; {}", saved()));
         }
-        if let Err(error) = progress::watch(shell, &label, context, || work(&shift)) {
+        if let Err(error) = progress::watch(globals, &label, context, || work(&shift)) {
             // The same command would only be refused again.
             if matches!(error, Error::Input(_)) {
                 return Err(error);
@@ -120,7 +121,7 @@ impl Count<'_> {
         json["cpu_seconds"] = standing.cpu_seconds.into();
         if let Some(shard) = shard {
             json["shard"] = shard.to_string().into();
-            if !shell.quiet {
+            if !globals.quiet {
                 output::note(format_args!("{label}: finished; {}", saved()));
             }
             return Ok(Ending::Shard);

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::{Files, words};
 use crate::Error;
-use crate::campaign::check::{check, known_symmetric};
-use crate::campaign::gaps::Gaps;
 use crate::cli::options::RunOptions;
-use crate::cli::{Outcome, Shell, count, output};
+use crate::cli::{Globals, Outcome, count, output};
+use crate::queens::long_count::check::{check, known_symmetric};
+use crate::queens::long_count::gaps::Gaps;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,7 +23,7 @@ pub(super) struct Args {
     run: RunOptions,
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let tally = args.files.read()?;
     let (n, gaps) = (tally.header.n, Gaps::of(&tally));
     let mut json = words::summary(&tally, &gaps);
@@ -40,11 +40,11 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         return without_total(json);
     }
 
-    let count_symmetric = || count::symmetric(n, &args.run.context()?, shell);
+    let count_symmetric = || count::symmetric(n, &args.run.context()?, globals);
     let symmetric = args.classes.then(count_symmetric).transpose()?;
     match check(n, tally.twelfths(), symmetric.or(known_symmetric(n))) {
         Ok(checked) => {
-            for text in checked.checks.iter().filter(|_| !shell.quiet) {
+            for text in checked.checks.iter().filter(|_| !globals.quiet) {
                 output::note(format_args!("the total {text}"));
             }
             json["checks"] = checked.checks.into();

@@ -8,9 +8,9 @@ mod words;
 
 use std::path::PathBuf;
 
-use super::{Outcome, Shell, output};
+use super::{Globals, Outcome, output};
 use crate::Error;
-use crate::campaign::tally::Tally;
+use crate::queens::long_count::tally::Tally;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -44,11 +44,11 @@ impl Files {
     }
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     match &args.command {
         Command::Status(files) => status::run(files),
-        Command::Merge(args) => merge::run(args, shell),
-        Command::Audit(args) => audit::run(args, shell),
+        Command::Merge(args) => merge::run(args, globals),
+        Command::Audit(args) => audit::run(args, globals),
     }
 }
 

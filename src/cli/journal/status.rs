@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::{Files, words};
 use crate::Error;
-use crate::campaign::gaps::Gaps;
-use crate::campaign::tally::{Source, Tally, Worker};
 use crate::cli::progress::rough_time;
 use crate::cli::{Outcome, output};
+use crate::queens::long_count::gaps::Gaps;
+use crate::queens::long_count::tally::{Source, Tally, Worker};
 
 pub(super) fn run(files: &Files) -> Result<Outcome, Error> {
     let tally = files.read()?;

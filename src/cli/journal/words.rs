@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::campaign::Shard;
-use crate::campaign::gaps::Gaps;
-use crate::campaign::tally::Tally;
 use crate::cli::output;
 use crate::cli::progress::rough_time;
+use crate::queens::long_count::Shard;
+use crate::queens::long_count::gaps::Gaps;
+use crate::queens::long_count::tally::Tally;
 
 /// Longer lists are cut short in text; JSON has them whole.
 const MOST_SHOWN: usize = 16;

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::input::{Pace, Positions};
 use super::thinking::{EngineOptions, Limits};
-use crate::cli::{Outcome, Shell, catch_signals, output};
+use crate::cli::{Globals, Outcome, catch_signals, output};
 use crate::network::engine::Analysis;
 use crate::network::game::Game;
 use crate::{Error, Interrupt};
@@ -28,7 +28,7 @@ pub(super) struct Args {
     engine: EngineOptions,
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let is_stream = matches!(args.positions, Positions::Stream);
     // A stream waits for input, so there Ctrl-C should end the process at once.
     let interrupt = if is_stream { Interrupt::new() } else { catch_signals() };
@@ -42,7 +42,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
             outcome = Outcome::No;
             return Ok(());
         }
-        let (started, is_quiet) = (Instant::now(), shell.quiet);
+        let (started, is_quiet) = (Instant::now(), globals.quiet);
         let analysis = engine.analyze_watching(&game, &|so_far| {
             if !is_quiet && !is_stream && started.elapsed() > PATIENCE {
                 output::note(format_args!("so far: {}", describe(so_far)));

@@ -13,7 +13,7 @@ mod thinking;
 
 use clap::{Subcommand, ValueEnum};
 
-use super::{Outcome, Shell};
+use super::{Globals, Outcome};
 use crate::Error;
 
 #[derive(clap::Args)]
@@ -51,13 +51,13 @@ enum CheckerName {
     Bitboard,
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     match &args.command {
         Command::Check(args) => check::run(args),
         Command::Moves(args) => moves::run(args),
-        Command::Perft(args) => perft::run(args, shell),
+        Command::Perft(args) => perft::run(args, globals),
         Command::Status(args) => status::run(args),
-        Command::Best(args) => best::run(args, shell),
+        Command::Best(args) => best::run(args, globals),
         Command::Play(args) => play::run(args),
         Command::Match(args) => duel::run(args),
     }

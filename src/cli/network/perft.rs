@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Map, json};
 
 use crate::cli::options::RunOptions;
-use crate::cli::{Outcome, Shell, catch_signals, output, progress, values};
+use crate::cli::{Globals, Outcome, catch_signals, output, progress, values};
 use crate::network::perft::{MAX_DEPTH, Sequences};
 use crate::network::workloads::Perft;
 use crate::network::{BitboardChecker, Checker, Position};
@@ -36,9 +36,9 @@ fn depth(text: &str) -> Result<u32, String> {
     values::number_in(text, "the depth", 0..=MAX_DEPTH.into()).map(|depth| depth as u32)
 }
 
-pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let &Args { depth, position, .. } = args;
-    let solver = shell.registry.solver::<Perft>(&args.solver)?;
+    let solver = globals.registry.solver::<Perft>(&args.solver)?;
     let builder = args.run.builder().interrupt(catch_signals());
     let started = Instant::now();
     // Each count has a context, and so a progress bar, of its own; they share the time limit.
@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         }
         let context = builder.build()?;
         let solve = || Error::catch_panic(|| solver.solve(&sequences, &context));
-        progress::watch(shell, label, &context, solve)
+        progress::watch(globals, label, &context, solve)
     };
 
     let whole = Sequences { position, depth };
@@ -87,7 +87,7 @@ pub(super) fn run(args: &Args, shell: &Shell) -> Result<Outcome, Error> {
         }))?;
     } else if !args.divide {
         output::line(total)?;
-    } else if !shell.quiet {
+    } else if !globals.quiet {
         output::note(format_args!("total: {total}"));
     }
     Ok(Outcome::Yes)

@@ -4,8 +4,8 @@
 //! takes three look-ups, where `matrix` rescans the board; every square of a row is still tried.
 
 use super::{MAX_COUNT_SIZE, POLL_ROWS};
-use crate::harness::tree::{self, Tree};
 use crate::queens::Queens;
+use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Solver};
 
 const SIDE: usize = MAX_COUNT_SIZE as usize;

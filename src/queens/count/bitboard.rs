@@ -10,8 +10,8 @@
 //! ```
 
 use super::POLL_ROWS;
-use crate::harness::tree::{self, Tree};
 use crate::queens::Queens;
+use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Solver};
 
 pub(crate) struct Bitboard;

@@ -1,7 +1,7 @@
 //! Solutions that a turn of the board leaves unchanged, and the classes under all eight symmetries.
 
 use super::bitboard::squares;
-use crate::harness::tree::{self, Tree};
+use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error};
 
 /// A subtree with fewer rows left runs without polling; each step fills two rows or four.

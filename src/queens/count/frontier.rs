@@ -14,8 +14,8 @@
 //! The deepest level with a full batch goes first, which keeps the lanes full and the levels small.
 
 use super::bitboard::{Masks, squares};
-use crate::harness::tree::{self, Tree};
 use crate::queens::Queens;
+use crate::runtime::tree::{self, Tree};
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 use crate::{Context, Error, Simd, Solver};
 

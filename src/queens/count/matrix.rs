@@ -4,8 +4,8 @@
 //! earlier rows, up its column and its two diagonals. That costs O(N) for each square tried.
 
 use super::{MAX_COUNT_SIZE, POLL_ROWS};
-use crate::harness::tree::{self, Tree};
 use crate::queens::Queens;
+use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Solver};
 
 const SIDE: usize = MAX_COUNT_SIZE as usize;

@@ -17,8 +17,8 @@
 
 use super::POLL_ROWS;
 use super::bitboard::{Masks, squares};
-use crate::harness::tree::{self, Tree};
 use crate::queens::Queens;
+use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Scheduler, Solver};
 
 /// Weights are in thirds, so that `8 / t` is whole.

@@ -24,7 +24,7 @@ pub(crate) use min_conflicts::MinConflicts;
 pub(crate) use sat::Sat;
 
 use super::{Placement, Puzzle, verify};
-use crate::harness::format_bytes;
+use crate::text::format_bytes;
 use crate::{Context, Error, Solver};
 
 /// What a solver says of a puzzle.

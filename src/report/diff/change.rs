@@ -6,7 +6,8 @@
 //! allowance for the rest. All widths here are natural logarithms of ratios.
 
 use crate::report::study::grouped;
-use crate::samples::{Conditions, Estimate, Series, median, quantile, sorted};
+use crate::samples::{Conditions, Series};
+use crate::stats::{Estimate, median, quantile, sorted};
 
 /// Gauge readings this close show the same state of the machine.
 const SAME_STATE: f64 = 0.05;

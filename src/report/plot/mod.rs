@@ -9,7 +9,7 @@ use super::document::Plot;
 use super::scaling::{self, Sweep};
 use super::study::{Row, Study, grouped};
 use super::units;
-use crate::samples::{Estimate, sorted};
+use crate::stats::{Estimate, sorted};
 use axis::Scale;
 use lines::{Chart, Line, Point};
 

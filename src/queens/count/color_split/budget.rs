@@ -3,7 +3,7 @@
 use super::part::{Join, Part};
 use super::plan::Plan;
 use super::shape::Shape;
-use crate::harness::format_bytes;
+use crate::text::format_bytes;
 use crate::{Context, Error};
 
 /// The program itself, and each thread's stack and allocator.

@@ -29,7 +29,7 @@ pub(crate) use budget::{Fit, fit};
 pub(crate) use part::{Block, Join, Part, TWELFTHS};
 pub(crate) use plan::{DECOMPOSITION, Plan};
 pub(crate) use probe::Probe;
-pub(crate) use run::{Finished, Job, Lane, Order};
+pub(crate) use run::{Finished, Job, Slot, WorkItem};
 
 use crate::queens::Queens;
 use crate::sync::lock;
@@ -49,7 +49,7 @@ impl Solver<Queens> for ColorSplit {
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         let plan = Plan::new(n)?;
         let (strips, twelfths) = (Mutex::new(plan.strips()), Mutex::new(0));
-        let next_strip = |lane: Lane| match context.scheduler() {
+        let next_strip = |lane: Slot| match context.scheduler() {
             // Equal shares, dealt in advance.
             Scheduler::Static => plan.strips().nth(lane.drawn * lane.lanes + lane.index),
             _ => lock(&strips).next(),

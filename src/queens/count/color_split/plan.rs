@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::part::{Block, Join, Part};
-use super::run::Order;
+use super::run::WorkItem;
 use super::shape::cell_cost;
 use crate::Error;
 
@@ -138,13 +138,13 @@ impl Plan {
     }
 
     /// The order to count some neighboring pieces of one strip; their numbers are the ids.
-    pub(crate) fn order(&self, pieces: Range<usize>) -> Order {
+    pub(crate) fn order(&self, pieces: Range<usize>) -> WorkItem {
         let row = self.row_of(pieces.start);
         assert!(pieces.end <= row.pieces.end, "the pieces are of one strip");
         let blocks = pieces.map(|piece| {
             (piece, Block { u: row.columns(piece), ..row.block.clone() }, self.cost(piece))
         });
-        Order { part: row.part, blocks: blocks.collect() }
+        WorkItem { part: row.part, blocks: blocks.collect() }
     }
 }
 

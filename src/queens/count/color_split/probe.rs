@@ -10,7 +10,7 @@ use super::part::{Block, Part};
 use super::plan::Plan;
 use super::run::{Job, Ledger, Task};
 use super::worker::Worker;
-use crate::harness::thread_time;
+use crate::sys::thread_time;
 use crate::{Context, Error};
 
 /// One thread's scratch space for timing.

@@ -18,12 +18,12 @@ use super::part::{Block, Join, Part};
 use super::plan::Plan;
 use super::shape::{Shape, cut};
 use super::worker::{Tile, Worker};
-use crate::harness::thread_time;
 use crate::sync::lock;
+use crate::sys::thread_time;
 use crate::{Context, Error};
 
 /// Blocks of one part that differ only in `u`, where each follows the one before.
-pub(crate) struct Order {
+pub(crate) struct WorkItem {
     /// An index into [`Plan::parts`].
     pub(crate) part: usize,
     /// Each block, with an id of the caller's choice and its expected cost.
@@ -47,14 +47,14 @@ pub(crate) struct Job<'a> {
     /// The cost of all that will be drawn, by which progress is reported.
     pub(crate) total_cost: f64,
     /// The next order for one of as many lanes as there are threads; `None` ends that lane.
-    pub(crate) draw: &'a (dyn Fn(Lane) -> Result<Option<Order>, Error> + Sync),
+    pub(crate) draw: &'a (dyn Fn(Slot) -> Result<Option<WorkItem>, Error> + Sync),
     /// Called once for each block, by the worker that completes it.
     pub(crate) finished: &'a (dyn Fn(Finished) -> Result<(), Error> + Sync),
 }
 
 /// One chain of draws.
 #[derive(Clone, Copy)]
-pub(crate) struct Lane {
+pub(crate) struct Slot {
     pub(crate) index: usize,
     pub(crate) lanes: usize,
     /// How many orders it has drawn before.
@@ -62,7 +62,7 @@ pub(crate) struct Lane {
 }
 
 pub(super) enum Task {
-    Draw(Lane),
+    Draw(Slot),
     Tile(Arc<Ledger>, Block),
     Join(Arc<Ledger>, Arc<Tile>, Range<usize>),
 }
@@ -95,14 +95,14 @@ impl Job<'_> {
     pub(crate) fn run(&self, context: &Context) -> Result<(), Error> {
         let fit = budget::fit(self.plan, self.join, context)?;
         if fit.threads < context.threads() {
-            return self.run_with(&fit.shapes, &context.narrowed(fit.threads)?);
+            return self.run_with(&fit.shapes, &context.with_threads(fit.threads)?);
         }
         self.run_with(&fit.shapes, context)
     }
 
     pub(super) fn run_with(&self, shapes: &[Shape], context: &Context) -> Result<(), Error> {
         let (lanes, cutoff) = (context.threads(), context.cutoff().unwrap_or(u32::MAX));
-        let roots = (0..lanes).map(|index| Task::Draw(Lane { index, lanes, drawn: 0 })).collect();
+        let roots = (0..lanes).map(|index| Task::Draw(Slot { index, lanes, drawn: 0 })).collect();
         let mut workers: Vec<Option<Worker>> = (0..lanes).map(|_| None).collect();
         context.run_tasks(roots, &mut workers, |worker, task, spawned| {
             let (mut own, mut children) = (vec![task], Vec::new());
@@ -130,7 +130,7 @@ impl Job<'_> {
             Task::Draw(lane) => {
                 if let Some(order) = (self.draw)(lane)? {
                     children.extend(Ledger::open(order));
-                    children.push(Task::Draw(Lane { drawn: lane.drawn + 1, ..lane }));
+                    children.push(Task::Draw(Slot { drawn: lane.drawn + 1, ..lane }));
                 }
                 Ok(())
             }
@@ -213,7 +213,7 @@ impl Job<'_> {
 
 impl Ledger {
     /// The task that counts all of `order`, unless that is empty.
-    pub(super) fn open(order: Order) -> Option<Task> {
+    pub(super) fn open(order: WorkItem) -> Option<Task> {
         let (first, last) = (&order.blocks.first()?.1, &order.blocks.last()?.1);
         let whole = Block { u: first.u.start..last.u.end, ..first.clone() };
         let account = |(id, block, cost): &(usize, Block, f64)| {

@@ -15,7 +15,7 @@ fn serial(simd: Simd) -> Context {
 /// Runs `orders` in the given shapes; returns what was finished, by id.
 fn finish(
     plan: &Plan,
-    orders: Vec<Order>,
+    orders: Vec<WorkItem>,
     shape: impl Fn(&Part) -> Shape,
     context: &Context,
 ) -> Vec<(usize, u128)> {
@@ -124,7 +124,7 @@ fn assert_blocks_match_the_oracle(n: u32, sides: impl Fn(&Part) -> Option<[usize
             Simd::available().flat_map(|simd| [(simd, Join::Count), (simd, Join::Sift)])
         {
             if part.can_use(join) {
-                let order = Order { part: index, blocks: vec![(0, block.clone(), 1.0)] };
+                let order = WorkItem { part: index, blocks: vec![(0, block.clone(), 1.0)] };
                 let counted = finish(&plan, vec![order], preferring(join), &serial(simd));
                 assert_eq!(
                     counted,
@@ -212,7 +212,7 @@ fn lists_longer_than_expected_are_taken_in_portions() {
 
     let plan = Plan::new(32).unwrap();
     let block = seeded_block(&plan.parts()[1], [1, 1, 1, 2], &mut Rand32::new(3));
-    let order = || vec![Order { part: 1, blocks: vec![(0, block.clone(), 1.0)] }];
+    let order = || vec![WorkItem { part: 1, blocks: vec![(0, block.clone(), 1.0)] }];
     assert_eq!(
         finish(&plan, order(), cramped, &serial(Simd::best())),
         finish(&plan, order(), usual, &serial(Simd::best()))

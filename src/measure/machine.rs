@@ -4,10 +4,10 @@ use std::env::consts;
 use std::fs;
 use std::process::Command;
 
-use super::usage;
 use crate::Simd;
 use crate::samples::{FORMAT_VERSION, Host};
-use crate::schedule::usable_cpus;
+use crate::sys::usable_cpus;
+use crate::sys::usage;
 
 /// The kernel counts in hundredths of a second, so a shorter run says too little.
 const FEWEST_TICKS: u64 = 20;

@@ -1,8 +1,8 @@
 //! Rank 0: serve the queue and the journal to the others, while its own threads count.
 
 use super::{Cluster, Message, POLL};
-use crate::campaign::Shift;
-use crate::campaign::format::{Header, Line};
+use crate::queens::long_count::Shift;
+use crate::queens::long_count::format::{Header, Line};
 use crate::sync::lock;
 use crate::{Context, Error};
 

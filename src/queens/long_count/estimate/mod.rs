@@ -13,8 +13,8 @@ use frame::Frame;
 use series::Series;
 
 use crate::queens::count::color_split::{Fit, Job, Part, Plan, Probe, TWELFTHS, fit};
-use crate::schedule::usable_cpus;
 use crate::sync::lock;
+use crate::sys::usable_cpus;
 use crate::{Context, Error};
 
 /// A timed block takes about as long as this many small ones.

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::erased::{AnyInput, Judgement, Timing};
+use super::gauge;
 use super::pace::Pace;
 use super::plan::{Row, Runner};
-use super::{gauge, usage};
+use crate::harness::erased::{AnyInput, Judgement, Timing};
 use crate::samples::{Effort, Sample, Status, one_line, rounded};
+use crate::sys::usage;
 use crate::{Context, Error, Verdict};
 
 /// Short runs go back to back for this long between readings of the clock. Their answers wait to

@@ -11,8 +11,9 @@ use regex::bytes::Regex;
 
 pub(crate) use answer::pattern;
 
-use super::erased::{AnyInput, Judgement, Timing};
-use crate::samples::{median, one_line, rounded};
+use crate::harness::erased::{AnyInput, Judgement, Timing};
+use crate::samples::{one_line, rounded};
+use crate::stats::median;
 use crate::{Context, Error};
 
 const START_UP_RUNS: usize = 15;

@@ -6,8 +6,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use super::{Cluster, Message, POLL, Trouble};
-use crate::campaign::format::{Header, Record, signature};
 use crate::queens::count::color_split::{Job, Part, Plan};
+use crate::queens::long_count::format::{Header, Record, signature};
 use crate::{Context, Error};
 
 /// The time between polls while a thread waits for pieces, and while none does.

@@ -6,7 +6,7 @@ use std::path::Path;
 const FALLBACK_BYTES: u64 = 4 << 30;
 
 /// The machine's memory or the container's limit, whichever is less.
-pub(super) fn installed() -> u64 {
+pub(crate) fn installed() -> u64 {
     physical().unwrap_or(FALLBACK_BYTES).min(container_limit().unwrap_or(u64::MAX))
 }
 
@@ -42,16 +42,6 @@ fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
     limits.min()
 }
 
-/// A size as `--memory` reads it, rounded up: `900K`, `64M`, `4G`.
-pub(crate) fn format_bytes(bytes: u64) -> String {
-    let (kibibytes, mebibytes) = (bytes.div_ceil(1 << 10), bytes.div_ceil(1 << 20));
-    match mebibytes {
-        _ if kibibytes < 1024 => format!("{kibibytes}K"),
-        _ if mebibytes % 1024 == 0 => format!("{}G", mebibytes / 1024),
-        _ => format!("{mebibytes}M"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -64,10 +54,5 @@ mod tests {
         std::fs::write(root.path().join("batch/job/memory.max"), "max\n").unwrap();
         assert_eq!(cgroup_limit("0::/batch/job\n", root.path()), Some(1 << 20));
         assert_eq!(cgroup_limit("0::/elsewhere\n", root.path()), None);
-    }
-
-    #[test]
-    fn sizes_round_up() {
-        assert_eq!([1, (64 << 20) + 1, 4 << 30].map(format_bytes), ["1K", "65M", "4G"]);
     }
 }

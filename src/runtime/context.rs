@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use super::replay::{Recorder, Trace};
-use crate::schedule::{self, Load, MAX_THREADS, Pool, Run, Stop, Work};
+use super::schedulers::{Load, MAX_THREADS, Pool, Run, Stop, Work};
 use crate::sync::lock;
+use crate::sys::usable_cpus;
 use crate::{Error, Interrupt, Scheduler, Simd};
 
 /// Progress is a fixed-point fraction, so that threads can add to it without a lock.
@@ -91,15 +92,15 @@ impl ContextBuilder {
     /// # Errors
     /// If the thread count is out of range, or the CPU lacks the back end.
     pub fn build(self) -> Result<Context, Error> {
-        static INSTALLED: LazyLock<u64> = LazyLock::new(super::memory::installed);
-        let threads = self.threads.unwrap_or_else(|| schedule::usable_cpus().min(MAX_THREADS));
+        static INSTALLED: LazyLock<u64> = LazyLock::new(crate::sys::memory::installed);
+        let threads = self.threads.unwrap_or_else(|| usable_cpus().min(MAX_THREADS));
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::Input(format!(
                 "the thread count must be from 1 to {MAX_THREADS}, not {threads}"
             )));
         }
         // Idle threads search each other for work, which far beyond the CPUs takes minutes.
-        if threads > ALWAYS_ALLOWED_THREADS && threads > 4 * schedule::usable_cpus() {
+        if threads > ALWAYS_ALLOWED_THREADS && threads > 4 * usable_cpus() {
             return Err(Error::Input(format!(
                 "{threads} threads are too many for this machine: the limit is {ALWAYS_ALLOWED_THREADS}, or four for each usable CPU"
             )));
@@ -141,19 +142,19 @@ impl Context {
     }
 
     /// The same threads and settings with another time limit.
-    pub(super) fn limited(&self, timeout: Duration) -> Context {
+    pub(crate) fn limited(&self, timeout: Duration) -> Context {
         let settings = self.settings.clone().timeout(timeout);
         Context::start(self.pool.clone(), settings, self.simd, self.memory)
     }
 
     /// The same threads with another cutoff and back end, which the CPU must have.
-    pub(super) fn tuned(&self, cutoff: Option<u32>, simd: Simd) -> Context {
+    pub(crate) fn tuned(&self, cutoff: Option<u32>, simd: Simd) -> Context {
         let settings = ContextBuilder { cutoff, ..self.settings.clone() };
         Context::start(self.pool.clone(), settings, simd, self.memory)
     }
 
     /// The same run on fewer threads: it shares this one's deadline, progress and loads.
-    pub(crate) fn narrowed(&self, threads: usize) -> Result<Context, Error> {
+    pub(crate) fn with_threads(&self, threads: usize) -> Result<Context, Error> {
         let pool = Arc::new(Pool::new(self.scheduler(), threads)?);
         self.threads_used.store(threads, Relaxed);
         let (stop, progress, loads) =
@@ -168,15 +169,15 @@ impl Context {
 
     /// The same run on another back end, which the CPU must have.
     pub(crate) fn with_simd(&self, simd: Simd) -> Context {
-        Context { simd, progress: self.progress.clone(), ..self.next_phase() }
+        Context { simd, progress: self.progress.clone(), ..self.with_fresh_progress() }
     }
 
     /// The same threads, settings and deadline for further work, which has no progress yet.
-    pub(crate) fn next_phase(&self) -> Context {
+    pub(crate) fn with_fresh_progress(&self) -> Context {
         Context { stop: self.stop.clone(), ..self.restarted() }
     }
 
-    /// The threads that did the work: fewer than [`threads`](Self::threads) after [`narrowed`](Self::narrowed).
+    /// The threads that did the work: fewer than [`threads`](Self::threads) after [`narrowed`](Self::with_threads).
     pub(crate) fn threads_used(&self) -> usize {
         self.threads_used.load(Relaxed)
     }

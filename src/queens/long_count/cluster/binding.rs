@@ -4,7 +4,7 @@ use mpi::traits::Communicator;
 
 use super::Cluster;
 use crate::Context;
-use crate::schedule::usable_cpus;
+use crate::sys::{installed_cpus, usable_cpus};
 
 /// One core may be two CPUs.
 const CPUS_OF_A_CORE: usize = 2;
@@ -26,15 +26,4 @@ impl Cluster {
             ));
         }
     }
-}
-
-#[cfg(unix)]
-fn installed_cpus() -> usize {
-    // SAFETY: `sysconf` only reads a setting.
-    usize::try_from(unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }).unwrap_or(1)
-}
-
-#[cfg(not(unix))]
-fn installed_cpus() -> usize {
-    num_cpus::get()
 }

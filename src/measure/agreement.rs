@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::erased::Judgement;
 use crate::Verdict;
+use crate::harness::erased::Judgement;
 
 /// Judges an unchecked answer by all the answers to its case, its own included.
 ///

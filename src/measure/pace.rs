@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::samples::Estimate;
+use crate::stats::Estimate;
 
 /// The margin of the median at which more samples would tell nothing new.
 const TIGHT: f64 = 0.01;

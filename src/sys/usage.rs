@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 /// The CPU time of all threads so far.
 #[cfg(unix)]
-pub(super) fn cpu_time() -> Option<Duration> {
+pub(crate) fn cpu_time() -> Option<Duration> {
     read_clock(libc::CLOCK_PROCESS_CPUTIME_ID)
 }
 
@@ -30,12 +30,12 @@ fn read_clock(clock: libc::clockid_t) -> Option<Duration> {
 }
 
 #[cfg(not(unix))]
-pub(super) fn cpu_time() -> Option<Duration> {
+pub(crate) fn cpu_time() -> Option<Duration> {
     None
 }
 
 /// Runs `work`, and gives the process's peak resident memory meanwhile. Only Linux can tell.
-pub(super) fn peak_memory<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
+pub(crate) fn peak_memory<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
     // Otherwise what an earlier solver freed would count against this one.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `malloc_trim` only returns free memory to the system.
@@ -50,12 +50,12 @@ pub(super) fn peak_memory<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {
 }
 
 /// A field of `/proc/self/status`.
-pub(super) fn own_status(name: &str) -> Option<String> {
+pub(crate) fn own_status(name: &str) -> Option<String> {
     field_of("/proc/self/status", name)
 }
 
 /// The first value of this name in a file of `name: value` lines.
-pub(super) fn field_of(path: &str, name: &str) -> Option<String> {
+pub(crate) fn field_of(path: &str, name: &str) -> Option<String> {
     let text = std::fs::read_to_string(path).ok()?;
     let mut fields = text.lines().filter_map(|line| line.split_once(':'));
     fields.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim().to_owned())

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::command::Program;
-use super::erased::{AnyCase, AnyEntry, SolverInfo};
+use crate::harness::erased::{AnyCase, AnyEntry, SolverInfo};
+use crate::runtime::MAX_THREADS;
 use crate::samples::{EXTERNAL, Setup, WorkloadInfo, one_line};
-use crate::schedule::{MAX_THREADS, usable_cpus};
+use crate::sys::usable_cpus;
 use crate::{Error, Scheduler, Selection, Simd};
 
 /// Every row's threads stay up, so that the rows can take turns.

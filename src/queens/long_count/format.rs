@@ -161,9 +161,9 @@ impl<'a> Record<'a> {
 
 /// What this process writes as [`Record::by`].
 pub(super) fn signature(simd: Simd) -> String {
-    let host = gethostname::gethostname();
+    let host = crate::sys::host_name();
     let is_kept = |letter: &char| letter.is_ascii_graphic();
-    let host: String = host.to_string_lossy().chars().filter(is_kept).take(LONGEST_HOST).collect();
+    let host: String = host.chars().filter(is_kept).take(LONGEST_HOST).collect();
     let host = if host.is_empty() { "unknown" } else { &host };
     format!("{host} {simd} {}", env!("CARGO_PKG_VERSION"))
 }

@@ -66,13 +66,6 @@ impl FromStr for Scheduler {
     }
 }
 
-/// The CPUs that this process may use, within its affinity mask and its container's quota.
-pub(crate) fn usable_cpus() -> usize {
-    // num_cpus lets a quota override a narrower affinity mask; the standard library does not.
-    let standard = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-    num_cpus::get().min(standard)
-}
-
 /// A scheduler and its threads, which are started once and serve any number of runs.
 pub(crate) struct Pool {
     scheduler: Scheduler,

@@ -5,9 +5,9 @@ use std::collections::hash_map::Entry;
 
 use super::agreement;
 use super::contender::{Batch, Contender, Observer};
-use super::erased::{AnyCase, AnyInput};
 use super::pace::Pace;
 use super::plan::{Plan, Row, Runner};
+use crate::harness::erased::{AnyCase, AnyInput};
 use crate::samples::{Key, Sample, Status, one_line};
 use crate::{Context, ContextBuilder, Error, Scheduler, Simd, Verdict};
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::queens::count::color_split::{Block, Order, Plan};
+use crate::queens::count::color_split::{Block, Plan, WorkItem};
 
 /// Every cell of a board that may have solutions.
 pub(super) struct Frame {
@@ -58,9 +58,9 @@ impl Frame {
         (slice.part, Block { v: v..v + 1, u: u..u + 1, r, s })
     }
 
-    pub(super) fn order(&self, id: usize, point: [f64; 4]) -> Order {
+    pub(super) fn order(&self, id: usize, point: [f64; 4]) -> WorkItem {
         let (part, block) = self.block(point);
-        Order { part, blocks: vec![(id, block, 0.0)] }
+        WorkItem { part, blocks: vec![(id, block, 0.0)] }
     }
 }
 

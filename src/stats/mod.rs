@@ -1,0 +1,5 @@
+//! Medians, their intervals, and changes between two sets of times.
+
+mod estimate;
+
+pub(crate) use estimate::{Estimate, median, quantile, sorted};

@@ -1,0 +1,62 @@
+//! Bytes into text, and sizes into words.
+
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// What to tell the user of a name or a square in which [`is_undecodable`] holds.
+pub(crate) const SAVE_AS_UTF8: &str = "this is not UTF-8 text; save the file as UTF-8";
+
+/// Turns `input` into valid UTF-8. It is read as UTF-8 unless a byte order mark says UTF-16.
+///
+/// A byte that does not decode becomes U+FFFD, which does no harm in a title or a comment.
+pub(crate) fn decode(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(input)
+}
+
+/// Whether `text`, which came from [`decode`], held a byte that did not decode.
+pub(crate) fn is_undecodable(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
+/// A size as `--memory` reads it, rounded up: `900K`, `64M`, `4G`.
+pub(crate) fn format_bytes(bytes: u64) -> String {
+    let (kibibytes, mebibytes) = (bytes.div_ceil(1 << 10), bytes.div_ceil(1 << 20));
+    match mebibytes {
+        _ if kibibytes < 1024 => format!("{kibibytes}K"),
+        _ if mebibytes % 1024 == 0 => format!("{}G", mebibytes / 1024),
+        _ => format!("{mebibytes}M"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decoded(bytes: &[u8]) -> String {
+        std::io::read_to_string(decode(bytes)).unwrap()
+    }
+
+    #[test]
+    fn a_byte_order_mark_chooses_the_encoding() {
+        let text = "\u{feff}é♛\n";
+        let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
+        for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), Vec::from(text)] {
+            assert_eq!(decoded(&bytes), "é♛\n");
+        }
+    }
+
+    #[test]
+    fn other_encodings_are_not_guessed() {
+        assert!(is_undecodable(&decoded(b"caf\xe9\n")));
+        assert!(!is_undecodable(&decoded("café\n".as_bytes())));
+    }
+
+    #[test]
+    fn sizes_round_up() {
+        assert_eq!([1, (64 << 20) + 1, 4 << 30].map(format_bytes), ["1K", "65M", "4G"]);
+    }
+}
