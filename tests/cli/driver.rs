@@ -169,10 +169,24 @@ impl Run {
         self
     }
 
+    /// Asserts that standard output holds `text`.
+    #[track_caller]
+    pub fn shows(&self, text: &str) -> &Run {
+        assert!(self.out.contains(text), "no '{text}' in the output of {self:?}");
+        self
+    }
+
     /// Asserts that standard error holds `text`.
     #[track_caller]
     pub fn says(&self, text: &str) -> &Run {
-        assert!(self.err.contains(text), "no '{text}' in {self:?}");
+        assert!(self.err.contains(text), "no '{text}' in the messages of {self:?}");
+        self
+    }
+
+    /// Asserts that standard error does not hold `text`.
+    #[track_caller]
+    pub fn never_says(&self, text: &str) -> &Run {
+        assert!(!self.err.contains(text), "'{text}' in the messages of {self:?}");
         self
     }
 

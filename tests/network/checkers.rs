@@ -8,26 +8,32 @@ use queenside::network::{
 
 use crate::generators::{all_squares, any_game, any_position, seeded};
 
+/// Every add and every step, legal or not, in the order in which checkers list them.
 fn all_moves() -> impl Iterator<Item = Move> {
     let steps = all_squares().flat_map(|from| all_squares().map(move |to| Move::step(from, to)));
     all_squares().map(Move::add).chain(steps)
 }
 
-fn judges_every_move<C: Checker>(position: &Position) {
+/// Asserts that `C` allows, lists and counts just the moves that `Position::check` allows.
+fn assert_judges_every_move<C: Checker>(position: &Position) {
     let board = C::new(position);
     let mut legal = Vec::new();
     for mv in all_moves() {
         let expected = position.check(mv).is_ok();
         assert_eq!(board.is_legal(mv), expected, "{}: {mv} in {position}", C::NAME);
-        legal.extend(expected.then_some(mv));
+        if expected {
+            legal.push(mv);
+        }
     }
-    // After all those checks, none of which may have left a chip behind.
+    // This also shows that none of those checks changed the board.
     assert_eq!(board.moves(), legal, "{}: {position}", C::NAME);
     assert_eq!(board.count_moves() as usize, legal.len());
 }
 
-fn follows_and_unwinds<C: Checker>(game: &[Move]) {
-    let (mut board, mut position) = (C::new(&Position::START), Position::START);
+/// Asserts that `C` has the right moves at each turn of a game, played forwards and then back.
+fn assert_makes_and_undoes<C: Checker>(game: &[Move]) {
+    let mut position = Position::START;
+    let mut board = C::new(&position);
     for &mv in game {
         board.make(mv);
         position.make(mv).unwrap();
@@ -40,7 +46,8 @@ fn follows_and_unwinds<C: Checker>(game: &[Move]) {
     }
 }
 
-fn find_the_same_networks(position: &Position) {
+/// Asserts that both checkers find a network or neither does, and that what they find is one.
+fn assert_networks_agree(position: &Position) {
     for color in [Color::White, Color::Black] {
         let array = ArrayChecker::new(position).network(color);
         let bitboard = BitboardChecker::new(position).network(color);
@@ -86,7 +93,7 @@ impl Checker for ByTheRules {
 
 #[test]
 fn an_outside_checker_can_join_once() {
-    judges_every_move::<ByTheRules>(&Position::START);
+    assert_judges_every_move::<ByTheRules>(&Position::START);
     let mut registry = Registry::standard();
     add_checker::<ByTheRules>(&mut registry).unwrap();
     let again = add_checker::<ByTheRules>(&mut registry).unwrap_err();
@@ -98,7 +105,7 @@ proptest! {
 
     #[test]
     fn networks_agree_in_any_position(position in any_position()) {
-        find_the_same_networks(&position);
+        assert_networks_agree(&position);
     }
 
     #[test]
@@ -106,7 +113,7 @@ proptest! {
         let mut position = Position::START;
         for mv in game {
             position.make(mv).unwrap();
-            find_the_same_networks(&position);
+            assert_networks_agree(&position);
         }
     }
 }
@@ -116,13 +123,13 @@ proptest! {
 
     #[test]
     fn every_move_is_judged_by_the_rules(position in any_position()) {
-        judges_every_move::<ArrayChecker>(&position);
-        judges_every_move::<BitboardChecker>(&position);
+        assert_judges_every_move::<ArrayChecker>(&position);
+        assert_judges_every_move::<BitboardChecker>(&position);
     }
 
     #[test]
     fn make_and_undo_keep_up_with_a_game(game in any_game()) {
-        follows_and_unwinds::<ArrayChecker>(&game);
-        follows_and_unwinds::<BitboardChecker>(&game);
+        assert_makes_and_undoes::<ArrayChecker>(&game);
+        assert_makes_and_undoes::<BitboardChecker>(&game);
     }
 }

@@ -14,12 +14,13 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, failure_persistence: None, rng_seed: RngSeed::Fixed(61), ..Config::default() }
 }
 
-/// Any valid position, reachable or not; in half of them a side has all ten chips.
+/// Any valid position, reachable or not; each side has all ten chips about half the time.
 pub fn any_position() -> impl Strategy<Value = Position> {
     let order = Just(all_squares().collect::<Vec<_>>()).prop_shuffle();
     (order, 0..20u32, 0..20u32, any::<bool>()).prop_map(|(order, whites, blacks, white_moves)| {
         let mover = if white_moves { Color::White } else { Color::Black };
         let (mut white, mut black) = (SquareSet::EMPTY, SquareSet::EMPTY);
+        // Each square in turn gets a chip of the first side that wants one and may stand there.
         for chip in order.into_iter().map(SquareSet::from) {
             if white.len() < whites && Position::new(white | chip, black, mover).is_ok() {
                 white |= chip;
@@ -35,10 +36,16 @@ pub fn any_position() -> impl Strategy<Value = Position> {
 pub fn any_game() -> impl Strategy<Value = Vec<Move>> {
     prop::collection::vec(any::<prop::sample::Index>(), 60).prop_map(|choices| {
         let mut board = BitboardChecker::new(&Position::START);
-        let play = |choice: prop::sample::Index| {
+        let mut game = Vec::new();
+        for choice in choices {
             let moves = board.moves();
-            (!moves.is_empty()).then(|| *choice.get(&moves)).inspect(|&mv| board.make(mv))
-        };
-        choices.into_iter().map_while(play).collect()
+            if moves.is_empty() {
+                break;
+            }
+            let mv = *choice.get(&moves);
+            board.make(mv);
+            game.push(mv);
+        }
+        game
     })
 }

@@ -7,12 +7,13 @@ use queenside::network::{IllegalMove, Move, ParseMoveError, Position, PositionEr
 use crate::generators::{any_game, any_position, seeded};
 use crate::support::{mv, position, squares};
 
-const TEN: &str = "01 03 05 21 23 25 41 43 45 46";
+/// Squares for all ten of White's chips, so that White must step.
+const TEN_CHIPS: &str = "01 03 05 21 23 25 41 43 45 46";
 
 #[test]
 fn each_rule_gives_its_own_reason() {
     let adding = position("22 33 55", "14", White);
-    let stepping = position(TEN, "14", White);
+    let stepping = position(TEN_CHIPS, "14", White);
     for (position, text, rule) in [
         (adding, "00", IllegalMove::Corner),
         (adding, "30", IllegalMove::WrongGoal),
@@ -36,14 +37,14 @@ fn each_rule_gives_its_own_reason() {
 
 #[test]
 fn a_step_lifts_its_chip_first() {
-    let position = position(TEN, "", White);
+    let position = position(TEN_CHIPS, "", White);
     assert_eq!(position.check(mv("46-56")), Ok(()));
     assert_eq!(position.check(mv("01-56")), Err(IllegalMove::Group));
 }
 
 #[test]
 fn undoing_the_tenth_chip_returns_to_adding() {
-    let mut position = position(TEN.trim_start_matches("01"), "", White);
+    let mut position = position(TEN_CHIPS.trim_start_matches("01"), "", White);
     position.make(mv("01")).unwrap();
     position.undo(mv("01")).unwrap();
     assert!(!position.must_step());
@@ -68,7 +69,10 @@ fn bad_chips_are_refused_by_name() {
     assert_eq!(refusal("30", ""), Some(PositionError::WrongGoal(White, square("30"))));
     assert_eq!(refusal("", "03"), Some(PositionError::WrongGoal(Black, square("03"))));
     assert_eq!(refusal("33", "33"), Some(PositionError::SharedSquare(square("33"))));
-    assert_eq!(refusal(&format!("{TEN} 63"), ""), Some(PositionError::TooManyChips(White, 11)));
+    assert_eq!(
+        refusal(&format!("{TEN_CHIPS} 63"), ""),
+        Some(PositionError::TooManyChips(White, 11))
+    );
     assert_eq!(refusal("11 12 13", ""), None, "no game reaches it, but it loads");
 }
 
@@ -130,7 +134,7 @@ proptest! {
     }
 
     #[test]
-    fn a_game_unwinds_to_the_start(game in any_game()) {
+    fn undoing_a_whole_game_returns_to_the_start(game in any_game()) {
         let mut position = Position::START;
         game.iter().for_each(|&mv| position.make(mv).unwrap());
         game.iter().rev().for_each(|&mv| position.undo(mv).unwrap());

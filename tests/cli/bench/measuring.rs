@@ -2,20 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use crate::driver::{Folder, run, wait_until};
 
+/// A benchmark that takes a moment.
 const QUICK: &str = "bench -n 6,8 --solver array,bitboard --budget 5ms";
-
-#[test]
-fn list_names_every_solver() {
-    let folder = Folder::new();
-    let solvers: Vec<Value> = serde_json::from_str(&folder.run("list --json").output()).unwrap();
-    assert!(solvers.iter().any(|it| it["workload"] == "queens" && it["name"] == "bitboard"));
-    let text = folder.run("list").output();
-    assert!(solvers.iter().all(|it| text.contains(it["description"].as_str().unwrap())));
-}
 
 #[test]
 fn bench_stores_checked_samples_that_report_prints_alike() {
@@ -35,15 +25,16 @@ fn bench_stores_checked_samples_that_report_prints_alike() {
 #[test]
 fn without_out_nothing_is_written() {
     let folder = Folder::new();
-    assert!(folder.run(QUICK).output().contains("speed-up over array"));
+    folder.run(QUICK).exits(0).shows("speed-up over array");
     assert_eq!(folder.path("").read_dir().unwrap().count(), 0);
 }
 
 #[test]
 fn results_are_replaced_or_added_to_only_when_asked() {
     let folder = Folder::new();
+    // Each run of `bench` marks its samples with a launch number of its own.
     let launches =
-        || BTreeSet::from_iter(folder.samples("out").iter().map(|it| it["launch"].clone()));
+        || BTreeSet::from_iter(folder.samples("out").iter().map(|sample| sample["launch"].clone()));
     folder.run(&format!("{QUICK} --out out/. --threads 1,2")).exits(0);
     folder.write("out/mine.svg", "<svg/>");
     folder.run(&format!("{QUICK} --out out")).fails(2).says("--append or --overwrite");
@@ -52,9 +43,8 @@ fn results_are_replaced_or_added_to_only_when_asked() {
     assert!(folder.path("out/queens-speedup.svg").exists());
     folder.run(&format!("{QUICK} --out out --overwrite")).exits(0);
     assert_eq!(launches().len(), 1);
-    assert!(
-        folder.path("out/mine.svg").exists() && !folder.path("out/queens-speedup.svg").exists()
-    );
+    assert!(folder.path("out/mine.svg").exists(), "a file of the user stays");
+    assert!(!folder.path("out/queens-speedup.svg").exists(), "an outdated plot goes");
 
     folder.write("README.md", "My project");
     folder.run(&format!("{QUICK} --out .")).fails(2).says("README.md is not a report of ours");
@@ -65,13 +55,9 @@ fn results_are_replaced_or_added_to_only_when_asked() {
 #[test]
 fn sweeps_record_tasks_and_loads() {
     let folder = Folder::new();
-    let text = folder
-        .run(
-            "bench -n 8 --solver bitboard --scheduler static,steal --threads 1,2 --cutoff 1..2 \
-         --budget 2ms --out out",
-        )
-        .output();
-    assert!(text.contains("Karp-Flatt") && text.contains("Time against task count"));
+    let sweep = "--scheduler static,steal --threads 1,2 --cutoff 1..2";
+    let bench = folder.run(&format!("bench -n 8 --solver bitboard {sweep} --budget 2ms --out out"));
+    bench.exits(0).shows("Karp-Flatt").shows("Time against task count");
     for sample in folder.samples("out") {
         // The empty board, then 8 boards with one queen and 42 with two.
         assert_eq!(sample["tasks"], if sample["cutoff"] == "1" { "9" } else { "51" });
@@ -83,7 +69,7 @@ fn sweeps_record_tasks_and_loads() {
 }
 
 #[test]
-fn a_timeout_marks_its_cell_and_spares_larger_sizes() {
+fn a_timeout_marks_its_cell_and_skips_larger_sizes() {
     let folder = Folder::new();
     let text = folder.run("bench -n 20,21 --solver array --timeout 50ms --out out").output();
     assert!(text.contains("timeout: array on N=20"));
@@ -98,7 +84,7 @@ fn a_killed_benchmark_leaves_its_samples() {
     wait_until(|| stored().lines().count() > 2);
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(folder.run("report out").output().contains("N=6"));
+    folder.run("report out").exits(0).shows("N=6");
 }
 
 #[test]
@@ -124,24 +110,13 @@ fn bad_requests_are_refused_at_once() {
 }
 
 #[test]
-fn completions_offer_commands_and_solvers() {
-    for shell in ["bash", "zsh", "fish"] {
-        let script = run(&format!("completions {shell}")).output();
-        assert!(script.contains("diff") && script.contains("bitboard"), "{shell}");
-    }
-}
-
-#[test]
 fn flags_that_cannot_apply_are_refused() {
-    let folder = Folder::new();
     for workload in ["queens", "network-check", "network-perft", "network-win", "network-search"] {
-        folder
-            .run(&format!("bench {workload} --puzzles board"))
-            .fails(2)
-            .says("takes no --puzzles");
+        run(&format!("bench {workload} --puzzles board")).fails(2).says("takes no --puzzles");
     }
+    // The limit is four threads for each CPU.
     if num_cpus::get() < 1024 {
-        folder.run("count 8 --threads 4096").fails(2).says("too many for this machine");
+        run("count 8 --threads 4096").fails(2).says("too many for this machine");
     }
 }
 
@@ -156,20 +131,8 @@ fn a_brief_report_keeps_the_folders_plots() {
 #[test]
 fn a_baseline_without_samples_is_replaced_with_a_warning() {
     let folder = Folder::new();
-    folder.run("bench -n 5 --solver array --budget 10ms --out run").exits(0);
-    let run = folder
-        .run("bench -n 5 --solver bitboard --budget 10ms --out run --append --baseline bitbord");
-    assert!(
-        run.err.contains("using the default baseline") && run.err.contains("bitbord"),
-        "{}",
-        run.err
-    );
-}
-
-#[test]
-fn replay_simulates_workers_from_one_threads_tasks() {
-    let json = run("replay 11 --solver bitboard --cutoff 1 --workers 1,64 --json").exits(0).json();
-    assert_eq!(json["tasks"], 1 + 11);
-    let speedup = |row: usize| json["simulated"][row]["speedup"].as_f64().unwrap();
-    assert!((speedup(0) - 1.0).abs() < 1e-6 && (1.0..=12.0).contains(&speedup(1)), "{json}");
+    let bench = "bench -n 5 --budget 10ms --out run";
+    folder.run(&format!("{bench} --solver array")).exits(0);
+    let appended = folder.run(&format!("{bench} --solver bitboard --append --baseline bitbord"));
+    appended.says("using the default baseline").says("bitbord");
 }

@@ -1,7 +1,9 @@
 //! `list`, `bench`, `replay`, `report`, `diff` and `completions`.
 
-mod formats;
+mod list;
 mod measuring;
 #[cfg(unix)]
 mod outside_programs;
+mod replay;
+mod reports;
 mod support;

@@ -1,4 +1,4 @@
-//! Processes that are killed, signalled, doubled, or out of disk.
+//! Processes that are killed, interrupted, started twice, or out of disk space.
 
 use std::time::Duration;
 
@@ -9,22 +9,30 @@ use crate::driver::{Folder, PROGRAM, Run, signal, wait_until};
 
 #[test]
 fn kills_at_random_moments_lose_no_record() {
-    let (folder, mut random, mut kills) = (Folder::new(), Rand32::new(5), 0);
+    /// So many kills come at once, to hit the start-up. The others wait for a new record first.
+    const EARLY_KILLS: u32 = 5;
+
+    let folder = Folder::new();
+    let mut random = Rand32::new(5);
+    let mut kills = 0;
     loop {
         let before = folder.records("j");
         let mut child = folder.start("count 17 --journal j --threads 2 --simd portable");
-        // The first kills fall in the start-up; the later ones after some progress.
-        if kills >= 5 {
+        if kills >= EARLY_KILLS {
             wait_until(|| folder.records("j") != before || child.try_wait().unwrap().is_some());
         }
-        std::thread::sleep(Duration::from_micros(random.rand_range(0..500 << kills.min(6)).into()));
+        // The longest delay doubles with each kill, from 0.5 ms to 32 ms.
+        let microseconds = random.rand_range(0..500 << kills.min(6));
+        std::thread::sleep(Duration::from_micros(microseconds.into()));
         child.kill().unwrap();
-        let (run, after) = (Run::wait_for(child), folder.records("j"));
+        let run = Run::wait_for(child);
+        let after = folder.records("j");
         assert!(before.iter().all(|record| after.contains(record)));
         assert!(
             after.windows(2).all(|pair| pair[0].piece != pair[1].piece),
             "a piece was repeated"
         );
+        // An exit code means that the count finished before the kill.
         if run.code.is_some() {
             run.prints(Q17);
             break;
@@ -32,7 +40,7 @@ fn kills_at_random_moments_lose_no_record() {
         kills += 1;
     }
     assert!(kills > 0);
-    assert!(!folder.run("journal merge j").prints(Q17).err.contains("warning"));
+    folder.run("journal merge j").prints(Q17).never_says("warning");
 }
 
 #[test]
@@ -55,11 +63,12 @@ fn a_second_process_is_refused_but_may_read() {
     let folder = Folder::new();
     let mut first = folder.start("count 26 --journal j --threads 1 --timeout 10min");
     wait_until(|| folder.path("j").metadata().is_ok_and(|file| file.len() > 0));
-    let runs = ["count 26 --journal j --timeout 5s", "journal status j"].map(|run| folder.run(run));
+    let second = folder.run("count 26 --journal j --timeout 5s");
+    let status = folder.run("journal status j");
     first.kill().unwrap();
     first.wait().unwrap();
-    runs[0].fails(2).says("in use by another process");
-    assert_eq!(runs[1].code, Some(0));
+    second.fails(2).says("in use by another process");
+    status.exits(0);
 }
 
 #[test]
@@ -70,5 +79,5 @@ fn a_full_disk_stops_the_run_with_the_file_still_good() {
     let run = Run::wait_for(folder.program("sh").args(["-c", limited, PROGRAM]).spawn().unwrap());
     run.fails(2).says("j: File too large").says("to resume");
     assert!(!folder.records("j").is_empty());
-    assert!(!folder.run("count 15 --journal j").prints(Q15).err.contains("warning"));
+    folder.run("count 15 --journal j").prints(Q15).never_says("warning");
 }

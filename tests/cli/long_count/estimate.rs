@@ -5,8 +5,18 @@ use serde_json::Value;
 use super::support::{Q12, Q17};
 use crate::driver::Folder;
 
-fn interval(json: &Value) -> [f64; 3] {
-    ["low", "total", "high"].map(|name| json[name].as_str().unwrap().parse().unwrap())
+/// An estimated total, and the ends of its 95% interval.
+#[derive(Debug, PartialEq)]
+struct Interval {
+    low: f64,
+    total: f64,
+    high: f64,
+}
+
+/// Reads the output of `estimate --json`.
+fn interval(json: &Value) -> Interval {
+    let number = |name| json[name].as_str().unwrap().parse().unwrap();
+    Interval { low: number("low"), total: number("total"), high: number("high") }
 }
 
 #[test]
@@ -21,16 +31,19 @@ fn a_seed_gives_the_same_interval_however_it_is_counted() {
 
 #[test]
 fn intervals_are_narrow_and_mostly_cover_the_truth() {
-    let (folder, mut covered, mut sum) = (Folder::new(), 0, 0.0);
+    let folder = Folder::new();
+    let mut covered = 0;
+    let mut sum = 0.0;
     let truth: f64 = Q17.parse().unwrap();
     for seed in 0..20 {
         let json = folder.run(&format!("estimate 17 --samples 256 --seed {seed} --json")).json();
-        let [low, total, high] = interval(&json);
+        let Interval { low, total, high } = interval(&json);
         assert!(low < total && total < high && high - low < truth, "{json}");
         assert!(json["cpu_seconds"].as_f64().unwrap() > 0.0 && json["exact"] == false, "{json}");
         covered += usize::from((low..=high).contains(&truth));
         sum += total;
     }
+    // 19 of the 20 intervals should cover the truth on average, and the mean should be close.
     assert!(covered >= 17, "{covered}");
     assert!((sum / 20.0 / truth - 1.0).abs() < 0.04, "{sum}");
 }
@@ -40,8 +53,9 @@ fn boards_too_large_to_count_here_agree_with_their_published_values() {
     let folder = Folder::new();
     for n in [23, 24] {
         let json = folder.run(&format!("estimate {n} --samples 600 --json")).json();
-        let ([low, _, high], published) = (interval(&json), json["published"].as_str().unwrap());
-        assert!((low..=high).contains(&published.parse().unwrap()) && high < 2.0 * low, "{json}");
+        let Interval { low, high, .. } = interval(&json);
+        let published: f64 = json["published"].as_str().unwrap().parse().unwrap();
+        assert!((low..=high).contains(&published) && high < 2.0 * low, "{json}");
     }
 }
 
@@ -56,11 +70,10 @@ fn a_small_board_is_counted_in_full() {
 }
 
 #[test]
-fn a_timeout_ends_the_sample_but_fails_a_fixed_one() {
+fn a_timeout_is_an_error_only_with_a_fixed_number_of_samples() {
     let folder = Folder::new();
-    let run = folder.run("estimate 23 --timeout 4s");
-    let is_there = |name| run.out.contains(name);
-    assert!(["Q(23)", "95% interval", "CPU time", "memory"].into_iter().all(is_there), "{run:?}");
+    let timed = folder.run("estimate 23 --timeout 4s");
+    timed.shows("Q(23)").shows("95% interval").shows("CPU time").shows("memory");
     folder.run("estimate 23 --samples 100000000 --timeout 100ms").fails(3);
     folder.run("estimate 23 --samples 1").fails(2).says("from 2");
 }

@@ -1,4 +1,4 @@
-//! Resuming, and journals that are cut, damaged or another job's.
+//! Resuming, and journals that are cut short, damaged, or of another count.
 
 use super::support::{Q12, Q15};
 use crate::driver::Folder;
@@ -9,7 +9,7 @@ fn the_smallest_boards_have_journals_too() {
     for (n, total) in ["1", "1", "0", "0", "2", "10", "4"].into_iter().enumerate() {
         folder.run(&format!("count {n} --journal {n}")).prints(total);
         folder.run(&format!("journal merge {n}")).prints(total);
-        assert_eq!(folder.run(&format!("journal audit {n}")).code, Some(0));
+        folder.run(&format!("journal audit {n}")).exits(0);
     }
 }
 
@@ -40,9 +40,11 @@ fn pieces_do_not_depend_on_how_they_are_counted() {
 fn a_journal_cut_at_any_byte_resumes() {
     let folder = Folder::new();
     folder.run("count 12 --journal j").prints(Q12);
-    let (whole, records) = (folder.read("j"), folder.records("j"));
+    let whole = folder.read("j");
+    let records = folder.records("j");
     for length in 0..whole.len() {
         folder.write("j", &whole[..length]);
+        // The whole lines before the cut must stay as they are.
         let kept = whole[..length].rfind('\n').map_or(0, |newline| newline + 1);
         let run = folder.run("count 12 --journal j --threads 1");
         assert!(!run.prints(Q12).err.contains("damaged"), "{length}");
@@ -67,8 +69,9 @@ fn a_damaged_record_is_reported_and_counted_again() {
     let folder = Folder::new();
     folder.run("count 12 --journal j").prints(Q12);
     let whole = folder.read("j").into_bytes();
-    let ends: Vec<_> = (0..whole.len()).filter(|&at| whole[at] == b'\n').collect();
-    for at in ends[1] + 1..=ends[2] {
+    let newlines: Vec<_> = (0..whole.len()).filter(|&at| whole[at] == b'\n').collect();
+    // Flip a bit in each byte of line 3. The high bit also makes the line invalid UTF-8.
+    for at in newlines[1] + 1..=newlines[2] {
         let mut damaged = whole.clone();
         damaged[at] ^= if at % 2 == 0 { 1 } else { 0x80 };
         folder.write("j", damaged);
@@ -81,19 +84,21 @@ fn a_damaged_record_is_reported_and_counted_again() {
 #[test]
 fn any_other_file_is_refused_and_left_untouched() {
     let folder = Folder::new();
-    for name in ["newer", "recut", "damaged"] {
+    for name in ["newer", "other-pieces", "damaged"] {
         folder.run(&format!("count 12 --journal {name}")).prints(Q12);
     }
-    folder.run("count 8 --journal other").prints("92");
-    folder.write("other", folder.read("other") + "piece 1");
+    folder.run("count 8 --journal other-board").prints("92");
+    folder.write("other-board", folder.read("other-board") + "piece 1");
     folder.edit_journal("newer", |text| text.replace("journal 1", "journal 2"));
-    folder.edit_journal("recut", |text| text.replace("decomposition=", "decomposition=older-"));
+    folder.edit_journal("other-pieces", |text| {
+        text.replace("decomposition=", "decomposition=older-")
+    });
     folder.write("damaged", folder.read("damaged").replace("solver", "salver"));
     folder.write("notes", "my thesis");
     for (name, cause) in [
-        ("other", "a journal of Q(8)"),
+        ("other-board", "a journal of Q(8)"),
         ("newer", "format 2 is newer"),
-        ("recut", "can still merge it"),
+        ("other-pieces", "can still merge it"),
         ("damaged", "header is damaged"),
         ("notes", "not a queenside journal"),
     ] {
@@ -101,8 +106,8 @@ fn any_other_file_is_refused_and_left_untouched() {
         folder.run(&format!("count 12 --journal {name}")).fails(2).says(name).says(cause);
         assert_eq!(folder.read(name), before);
     }
-    folder.run("journal merge recut").prints(Q12);
-    folder.run("journal audit recut").fails(2).says("cannot count");
+    folder.run("journal merge other-pieces").prints(Q12);
+    folder.run("journal audit other-pieces").fails(2).says("cannot count");
     folder.run("journal merge newer").fails(2).says("format 2 is newer");
 }
 
@@ -117,7 +122,7 @@ fn a_timeout_says_how_to_resume() {
 #[test]
 fn a_refused_count_gives_no_command_to_resume() {
     let run = Folder::new().run("count 14 --journal j --memory 1M");
-    assert!(!run.fails(2).says("memory bound").err.contains("to resume"), "{run:?}");
+    run.fails(2).says("memory bound").never_says("to resume");
 }
 
 #[test]

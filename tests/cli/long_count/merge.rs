@@ -40,13 +40,13 @@ fn files_may_overlap_and_be_joined_or_copied() {
     folder.run("journal merge 2-5 2-2 1-2 2-2").prints(Q15);
     folder.write("joined", (folder.read("2-2") + &folder.read("1-2")).replace('\n', "\r\n"));
     folder.write("empty", "");
-    assert!(!folder.run("journal merge empty joined").prints(Q15).err.contains("damaged"));
+    folder.run("journal merge empty joined").prints(Q15).never_says("damaged");
     let json = folder.run("journal merge joined --classes --json").json();
     assert_eq!([&json["total"], &json["fundamental"]], [Q15, "285053"]);
 }
 
 #[test]
-fn the_commands_that_merge_names_supply_what_is_missing() {
+fn merge_suggests_the_counts_that_are_missing() {
     let folder = with_shards(&["1/4", "2/4", "3/4", "1/7"]);
     let cut: String = folder.read("2-4").split_inclusive('\n').take(3).collect();
     folder.write("it's cut", cut);
@@ -85,9 +85,9 @@ fn records_that_disagree_stop_a_merge_until_an_audit_settles_them() {
     folder.write("bad", folder.read("1-1"));
     folder.add_eight_solutions("bad", 5);
     folder.run("journal merge 1-1 bad").fails(1).says("piece 5 disagree").says("bad:");
-    assert_eq!(folder.run("journal status 1-1 bad").code, Some(1));
+    folder.run("journal status 1-1 bad").exits(1);
     let audit = folder.run("journal audit bad 1-1 --piece 0");
-    assert!(audit.code == Some(1) && audit.out.starts_with("bad:"), "{audit:?}");
+    assert!(audit.exits(1).out.starts_with("bad:"), "{audit:?}");
     assert!(!audit.out.contains("1-1:"));
     folder.write("both", folder.read("1-1") + &folder.read("bad"));
     folder.run("count 15 --journal both").fails(2).says("disagree");
@@ -107,9 +107,9 @@ fn an_audit_catches_a_wrong_subtotal_with_a_valid_checksum() {
     folder.add_eight_solutions("1-1", 9);
     folder.run("journal merge 1-1").fails(1).says("but Q(15) is");
     folder.run("count 15 --journal 1-1").fails(1).says("but Q(15) is");
-    let audit = folder.run("journal audit 1-1 --sample 1000");
-    assert!(audit.code == Some(1) && audit.out.contains("wrong: piece 9 "), "{audit:?}");
+    folder.run("journal audit 1-1 --sample 1000").exits(1).shows("wrong: piece 9 ");
 
+    // Deleting the wrong record mends the journal.
     let kept: String = (folder.read("1-1").split_inclusive('\n'))
         .filter(|line| !line.starts_with("piece 9 "))
         .collect();
@@ -131,20 +131,20 @@ fn a_seed_chooses_the_sample() {
 }
 
 #[test]
-fn status_shows_who_did_what() {
+fn status_shows_what_each_host_did() {
     let folder = with_shards(&["1/3", "2/3"]);
-    for (name, by) in [("1-3", "2000000 ada avx2 0.1.0"), ("2-3", "1000000 bob neon 0.1.0")] {
+    // The rest of a record: CPU microseconds, host, back end and release.
+    for (name, rest) in [("1-3", "2000000 node1 avx2 0.1.0"), ("2-3", "1000000 node2 neon 0.1.0")] {
         folder.edit_journal(name, |text| match text.split(' ').collect::<Vec<_>>()[..] {
-            ["piece", piece, twelfths, ..] => format!("piece {piece} {twelfths} {by}"),
+            ["piece", piece, twelfths, ..] => format!("piece {piece} {twelfths} {rest}"),
             _ => text.into(),
         });
     }
-    let [ada, bob] = ["1-3", "2-3"].map(|name| folder.records(name).len());
+    let [node1, node2] = ["1-3", "2-3"].map(|name| folder.records(name).len());
     let json = folder.run("journal status 2-3 1-3 1-3 --json").json();
-    assert_eq!(json["pieces_done"], ada + bob);
-    assert_eq!(json["cpu_seconds"], (2 * ada + bob) as f64);
-    assert_eq!([&json["workers"][0]["host"], &json["workers"][1]["simd"]], ["ada", "neon"]);
+    assert_eq!(json["pieces_done"], node1 + node2);
+    assert_eq!(json["cpu_seconds"], (2 * node1 + node2) as f64);
+    assert_eq!([&json["workers"][0]["host"], &json["workers"][1]["simd"]], ["node1", "neon"]);
     assert!((0.55..0.8).contains(&json["work_done"].as_f64().unwrap()));
-    let text = folder.run("journal status 1-3 2-3").out;
-    assert!(text.contains("ada") && text.contains("--shard 3/3"), "{text}");
+    folder.run("journal status 1-3 2-3").shows("node1").shows("--shard 3/3");
 }

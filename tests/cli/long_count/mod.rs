@@ -1,4 +1,4 @@
-//! `count`, its journals and `estimate`, tested on real processes.
+//! `count`, `journal` and `estimate`: counts that outlast one process or one machine.
 
 mod count;
 #[cfg(unix)]

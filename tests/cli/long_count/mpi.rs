@@ -12,27 +12,28 @@ const Q18: &str = "666090624";
 pub const LOCAL: &str = "--allow-run-as-root --oversubscribe --host localhost --mca pml ob1 \
                          --mca btl self,vader --mca oob_tcp_if_include lo";
 
-/// Starts `mpirun`, with `Q` standing for the program.
-fn start(folder: &Folder, arguments: &str) -> Child {
+/// Starts `mpirun`, with `queenside` standing for the program under test.
+fn start_mpirun(folder: &Folder, arguments: &str) -> Child {
     let words = LOCAL.split(' ').chain(arguments.split(' '));
-    let words = words.map(|word| if word == "Q" { PROGRAM } else { word });
+    let words = words.map(|word| if word == "queenside" { PROGRAM } else { word });
     folder.program("mpirun").args(words).spawn().expect("mpirun is installed")
 }
 
-fn run(folder: &Folder, arguments: &str) -> Run {
-    Run::wait_for(start(folder, arguments))
+/// Runs `mpirun` to its end.
+fn mpirun(folder: &Folder, arguments: &str) -> Run {
+    Run::wait_for(start_mpirun(folder, arguments))
 }
 
-/// The process of one of a launcher's ranks.
+/// The id of the process that `mpirun` has started as this rank.
 fn process_of(launcher: &Child, rank: usize) -> u32 {
-    let is_it = |process: &u32| {
+    let is_that_rank = |process: &u32| {
         let read = |name| fs::read(format!("/proc/{process}/{name}")).unwrap_or_default();
         let has = |name, text: String| String::from_utf8_lossy(&read(name)).contains(&text);
         has("status", format!("PPid:\t{}\n", launcher.id()))
             && has("environ", format!("OMPI_COMM_WORLD_RANK={rank}\0"))
     };
     let names = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.file_name());
-    names.filter_map(|name| name.to_str()?.parse().ok()).find(is_it).expect("the rank runs")
+    names.filter_map(|name| name.to_str()?.parse().ok()).find(is_that_rank).expect("the rank runs")
 }
 
 #[test]
@@ -40,35 +41,40 @@ fn any_number_of_ranks_writes_the_same_records() {
     let folder = Folder::new();
     folder.run("count 17 --journal j").prints(Q17);
     for ranks in 1..=3 {
-        let count =
-            format!("-n {ranks} --bind-to none Q count 17 --mpi --threads 2 --journal {ranks}");
-        assert!(!run(&folder, &count).prints(Q17).err.contains("warning"));
+        let count = format!(
+            "-n {ranks} --bind-to none queenside count 17 --mpi --threads 2 --journal {ranks}"
+        );
+        mpirun(&folder, &count).prints(Q17).never_says("warning");
         assert_eq!(folder.records(&ranks.to_string()), folder.records("j"));
     }
-    assert_eq!(run(&folder, "-n 2 Q count 17 --mpi --journal j --json").json()["ranks"], 2);
+    assert_eq!(
+        mpirun(&folder, "-n 2 queenside count 17 --mpi --journal j --json").json()["ranks"],
+        2
+    );
 }
 
 #[test]
 fn every_rank_counts() {
     let folder = Folder::new();
+    // `status` lists a worker for each back end, which tells the two ranks apart.
     let [first, other] = [queenside::Simd::best().name(), "portable"]
-        .map(|simd| format!("-n 1 Q count 18 --mpi --journal j --threads 1 --simd {simd}"));
-    run(&folder, &format!("{first} : {other}")).prints(Q18);
+        .map(|simd| format!("-n 1 queenside count 18 --mpi --journal j --threads 1 --simd {simd}"));
+    mpirun(&folder, &format!("{first} : {other}")).prints(Q18);
     let workers = folder.run("journal status j --json").json()["workers"].clone();
     assert_eq!(workers.as_array().unwrap().len(), queenside::Simd::available().count().min(2));
 }
 
 #[test]
 fn after_a_rank_is_killed_any_number_of_ranks_resumes() {
-    let count = "Q count 18 --mpi --journal j --threads 1";
+    let count = "queenside count 18 --mpi --journal j --threads 1";
     for (ranks, victim) in [(3, 2), (2, 0)] {
         let folder = Folder::new();
-        let launcher = start(&folder, &format!("-n {ranks} {count} --simd portable"));
+        let launcher = start_mpirun(&folder, &format!("-n {ranks} {count} --simd portable"));
         wait_until(|| !folder.records("j").is_empty());
         signal(process_of(&launcher, victim), "KILL");
         let killed = Run::wait_for(launcher);
         assert!(killed.code != Some(0) && !killed.out.contains(Q18), "{killed:?}");
-        run(&folder, &format!("-n {} {count}", 5 - ranks)).prints(Q18).says("resuming");
+        mpirun(&folder, &format!("-n {} {count}", 5 - ranks)).prints(Q18).says("resuming");
         let records = folder.records("j");
         assert!(records.iter().enumerate().all(|(index, record)| record.piece == index));
     }
@@ -77,7 +83,7 @@ fn after_a_rank_is_killed_any_number_of_ranks_resumes() {
 #[test]
 fn shards_run_on_ranks() {
     let folder = Folder::new();
-    run(&folder, "-n 2 Q count 15 --mpi --journal 1 --shard 1/2").prints("");
+    mpirun(&folder, "-n 2 queenside count 15 --mpi --journal 1 --shard 1/2").prints("");
     folder.run("count 15 --journal 2 --shard 2/2").prints("");
     folder.run("journal merge 1 2").prints(Q15);
 }
@@ -86,31 +92,38 @@ fn shards_run_on_ranks() {
 fn one_ranks_error_stops_all() {
     let folder = Folder::new();
     folder.write("notes", "my thesis");
-    let count = "Q count 26 --mpi --journal";
+    let count = "queenside count 26 --mpi --journal";
     for (arguments, code, cause) in [
         (format!("-n 2 {count} notes"), 2, "not a queenside journal"),
         (format!("-n 1 {count} j : -n 1 {count} j --memory 1M"), 2, "rank 1: a memory bound"),
-        (format!("-n 1 {count} j : -n 1 Q count 9 --mpi --journal j"), 2, "rank 1 counts Q(9)"),
+        (
+            format!("-n 1 {count} j : -n 1 queenside count 9 --mpi --journal j"),
+            2,
+            "rank 1 counts Q(9)",
+        ),
         (format!("-n 1 {count} j : -n 1 {count} j --timeout 1s"), 3, "to resume"),
     ] {
-        let run = run(&folder, &arguments);
-        assert_eq!(run.says(cause).code, Some(code), "{run:?}");
+        let run = mpirun(&folder, &arguments);
+        run.says(cause).exits(code);
     }
 }
 
 #[test]
-fn a_batch_queues_warning_says_how_to_resume() {
+fn sigterm_from_a_batch_queue_says_how_to_resume() {
     let folder = Folder::new();
-    let launcher = start(&folder, "-n 2 Q count 26 --mpi --journal j --timeout 10min");
+    let launcher =
+        start_mpirun(&folder, "-n 2 queenside count 26 --mpi --journal j --timeout 10min");
     wait_until(|| folder.path("j").exists());
     signal(process_of(&launcher, 0), "TERM");
-    assert_eq!(Run::wait_for(launcher).says("to resume, run\n  mpirun -n 2").code, Some(130));
+    Run::wait_for(launcher).says("to resume, run\n  mpirun -n 2").exits(130);
 }
 
 #[test]
 fn threads_bound_to_one_cpu_get_a_warning() {
-    let run =
-        run(&Folder::new(), "-n 1 --bind-to hwthread Q count 15 --mpi --journal j --threads 2");
+    let run = mpirun(
+        &Folder::new(),
+        "-n 1 --bind-to hwthread queenside count 15 --mpi --journal j --threads 2",
+    );
     if std::thread::available_parallelism().unwrap().get() > 1 {
         run.says("--bind-to none");
     }

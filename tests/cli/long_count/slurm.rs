@@ -5,6 +5,7 @@ use std::process::Command;
 use super::support::Q15;
 use crate::driver::{Folder, PROGRAM, Run};
 
+/// Sets up `scripts/slurm-NAME.sbatch` with the variables that a job would have.
 fn template(folder: &Folder, name: &str) -> Command {
     let mut command = folder.program("bash");
     command.arg(format!("{}/scripts/slurm-{name}.sbatch", env!("CARGO_MANIFEST_DIR")));

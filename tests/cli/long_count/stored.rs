@@ -6,6 +6,7 @@
 use super::support::Q15;
 use crate::driver::Folder;
 
+/// Each journal, with the board size and the flags of the count that wrote it.
 const STORED: [(&str, u32, &str); 3] = [
     (include_str!("../../data/journals/q14.journal"), 14, ""),
     (include_str!("../../data/journals/q15-1-of-2.journal"), 15, "--shard 1/2"),
@@ -29,7 +30,7 @@ fn stored_journals_resume_with_the_same_pieces_and_subtotals() {
         folder.write("stored", journal);
         folder.write("j", journal.split_inclusive('\n').take(3).collect::<String>());
         let run = folder.run(&format!("count {n} --journal j {shard}"));
-        assert_eq!(run.code, Some(0), "{}", run.err);
+        run.exits(0);
         assert_eq!(folder.records("j"), folder.records("stored"));
     }
 }

@@ -45,14 +45,15 @@ fn moves_come_on_one_line() {
 }
 
 #[test]
-fn a_stream_reports_bad_lines_by_number_and_stays_level() {
+fn a_stream_reports_bad_lines_by_number_and_answers_each_line_with_a_line() {
+    // Lines 1 and 5 are good. Between them: an empty line, a huge one, and one that is not UTF-8.
     let long = format!("start{}x", " ".repeat(100_000));
     let mut input = format!("{NO_MOVES}\r\n\n{long}\n").into_bytes();
     input.extend(b"\xff\xfe\n");
     input.extend(NO_MOVES.bytes());
     let run = feed("network moves -", input);
-    assert_eq!((run.code, run.out.as_str()), (Some(2), "-\nerror\nerror\nerror\n-\n"));
-    assert!(["line 2:", "line 3:", "line 4:", "3 of 5"].iter().all(|part| run.err.contains(part)));
+    assert_eq!(run.exits(2).out, "-\nerror\nerror\nerror\n-\n");
+    run.says("line 2:").says("line 3:").says("line 4:").says("3 of 5");
 }
 
 #[test]

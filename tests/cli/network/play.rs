@@ -6,6 +6,7 @@ use queenside::network::Position;
 use super::positions::{NO_MOVES, white_wins_in_one};
 use crate::driver::feed;
 
+/// The position that `play` prints when a game is left.
 fn final_position(out: &str) -> Position {
     out.lines().find_map(|line| line.strip_prefix("Position: ")).unwrap().parse().unwrap()
 }
@@ -13,11 +14,9 @@ fn final_position(out: &str) -> Position {
 #[test]
 fn the_end_of_input_leaves_a_position_to_go_on_from() {
     let run = feed("network play", "3, 4\n");
-    let position = final_position(&run.out);
-    assert_eq!(
-        (run.code, position.chips(White).len(), position.chips(Black).len()),
-        (Some(0), 1, 1)
-    );
+    let position = final_position(&run.output());
+    assert_eq!((position.chips(White).len(), position.chips(Black).len()), (1, 1));
+    // The last move is marked, and a pipe gets no color codes.
     assert!(run.out.contains("[B]") && !run.out.contains('\x1b'));
     assert!(run.out.ends_with(&format!("queenside network play '{position}' --as white\n")));
     assert_eq!(final_position(&feed(&format!("network play '{position}'"), "").out), position);
@@ -26,12 +25,9 @@ fn the_end_of_input_leaves_a_position_to_go_on_from() {
 #[test]
 fn mistakes_are_explained_and_change_nothing() {
     let run = feed("network play", b"00\n30\n34-52\n99\nwhat\n\xff\n\nundo\nQuit\n34\n");
-    for reply in ["corner", "other side's goal", "may not step", "off the board", "Not understood"]
-    {
-        assert!(run.out.contains(reply), "{reply}: {}", run.out);
-    }
-    assert!(run.out.contains("no move to take back"));
-    assert_eq!((run.code, final_position(&run.out)), (Some(0), Position::START));
+    run.shows("corner").shows("other side's goal").shows("may not step").shows("off the board");
+    run.shows("Not understood").shows("no move to take back");
+    assert_eq!(final_position(&run.output()), Position::START);
 }
 
 #[test]
@@ -39,26 +35,22 @@ fn undo_takes_back_a_whole_turn_but_not_the_computers_opening() {
     let opening = final_position(&feed("network play --as black --level easy", "").out);
     assert_eq!((opening.mover(), opening.chips(White).len()), (Black, 1));
     let run = feed("network play --as black --level easy", "30\nundo\nundo\n");
-    assert!(run.out.contains("Took back 30"));
+    run.shows("Took back 30");
     assert_eq!(final_position(&run.out), opening);
 }
 
 #[test]
 fn moves_and_hint_lead_to_a_win_whose_path_is_shown() {
     let run = feed(&format!("network play '{}'", white_wins_in_one()), "moves\nhint\n73\n");
-    assert!(run.out.contains("\n01 03 04 ") && run.out.contains("Hint: 7"), "{}", run.out);
+    run.shows("\n01 03 04 ").shows("Hint: 7");
     assert_eq!(run.out.matches("(W)").count(), 6);
-    assert!(run.out.contains("White's network: 02 22 24 44 43 73\nWhite wins."));
+    run.shows("White's network: 02 22 24 44 43 73\nWhite wins.");
     assert!(!run.out.contains("To go on"));
 }
 
 #[test]
 fn a_game_that_is_over_asks_for_nothing() {
-    assert!(
-        feed(&format!("network play '{NO_MOVES}'"), "")
-            .out
-            .contains("Draw: White has no legal move.")
-    );
+    feed(&format!("network play '{NO_MOVES}'"), "").shows("Draw: White has no legal move.");
 }
 
 #[cfg(unix)]
@@ -72,6 +64,7 @@ fn ctrl_c_at_the_prompt_prints_the_position() {
     let folder = Folder::new();
     let mut child = folder.command("network play").stdin(Stdio::piped()).spawn().unwrap();
     let mut out = BufReader::new(child.stdout.take().unwrap());
+    // Wait for the prompt.
     out.skip_until(b'>').unwrap();
     signal(child.id(), "INT");
     let mut rest = String::new();

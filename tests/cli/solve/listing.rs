@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use crate::driver::{Folder, Run, feed, run};
 
 #[test]
-fn the_grid_is_the_classic_listing() {
+fn each_solution_is_a_numbered_grid() {
     let expected = "case1\n·  Q  ·  ·  \n·  ·  ·  Q  \nQ  ·  ·  ·  \n·  ·  Q  ·  \n\n\
                     case2\n·  ·  Q  ·  \nQ  ·  ·  ·  \n·  ·  ·  Q  \n·  Q  ·  ·  \n\n";
     assert_eq!(run("solve 4 --all").output(), expected);
@@ -43,15 +43,15 @@ fn max_stops_early() {
 
 #[test]
 fn a_timeout_leaves_only_whole_boards() {
-    let run = run("solve 16 --all --format columns --timeout 100ms");
-    run.exits(3);
-    assert!(run.out.lines().all(|line| line.split(' ').count() == 16));
+    let listing = run("solve 16 --all --format columns --timeout 100ms");
+    assert!(listing.exits(3).out.lines().all(|line| line.split(' ').count() == 16));
 }
 
 #[test]
 fn a_closed_pipe_ends_an_endless_listing_quietly() {
     let folder = Folder::new();
     let mut child = folder.start("-q solve 20 --all");
+    // The reader is dropped after one line, which closes the pipe as `head -1` does.
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!(first, "case1");
     assert_eq!(Run::wait_for(child).exits(0).err, "");

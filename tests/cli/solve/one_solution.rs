@@ -12,19 +12,21 @@ fn a_small_board_is_drawn_and_a_large_one_listed() {
 }
 
 #[test]
-fn each_format_has_its_form() {
+fn a_solution_prints_in_each_format() {
     assert_eq!(run("solve 4 --format columns").output(), "2 4 1 3\n");
     assert_eq!(run("solve 4 --format columns --base 0").output(), "1 3 0 2\n");
     assert_eq!(run("solve 4 --format algebraic").output(), "b4 d3 a2 c1\n");
     assert_eq!(run("solve 4 --format fen").output(), "1Q2/3Q/Q3/2Q1\n");
-    assert!(run("solve 28 --format algebraic").output().contains(" z16 ab15 a14 "));
+    run("solve 28 --format algebraic").exits(0).shows(" z16 ab15 a14 ");
     let svg = run("solve 8 --queens d5 --blocked a1 --format svg").output();
-    assert!(svg.starts_with("<svg ") && svg.ends_with("</svg>\n") && svg.contains("M0 7h1"));
+    assert!(svg.starts_with("<svg ") && svg.ends_with("</svg>\n"));
+    assert!(svg.contains("M0 7h1"), "the blocked square is drawn");
+    // There are eight queens, and the given one is red.
     assert_eq!((svg.matches("<use ").count(), svg.matches("#b3141c").count()), (8, 1));
 }
 
 #[test]
-fn two_and_three_have_none() {
+fn boards_of_two_and_three_have_no_solution() {
     for solver in ["auto", "construct", "first", "backtrack", "sat"] {
         for size in [2, 3] {
             run(&format!("solve {size} --solver {solver}")).fails(1).says("there is no solution");
@@ -34,7 +36,7 @@ fn two_and_three_have_none() {
 }
 
 #[test]
-fn a_seed_varies_and_repeats() {
+fn each_seed_gives_its_own_solution_every_time() {
     for solver in ["min-conflicts", "auto", "backtrack", "sat"] {
         let solve = |seed| run(&format!("solve 70 --solver {solver} --seed {seed}")).output();
         assert!(solve(1) == solve(1) && solve(1) != solve(2), "{solver}");
@@ -43,7 +45,8 @@ fn a_seed_varies_and_repeats() {
     assert_eq!(feed("verify -", &large).output(), "valid: N = 200000\n");
 }
 
-fn check_first(sizes: std::ops::RangeInclusive<u32>) {
+/// Asserts that `--solver first` finds the published first solution of each of these sizes.
+fn assert_first_solutions(sizes: std::ops::RangeInclusive<u32>) {
     for row in tsv_rows("tests/data/queens/first.tsv") {
         let (size, first) = (&row[0], &row[1]);
         if sizes.contains(&size.parse().unwrap()) && first != "-" {
@@ -54,13 +57,13 @@ fn check_first(sizes: std::ops::RangeInclusive<u32>) {
 
 #[test]
 fn first_is_lexicographically_first() {
-    check_first(1..=27);
+    assert_first_solutions(1..=27);
 }
 
 #[test]
 #[ignore = "takes some seconds"]
 fn first_is_lexicographically_first_to_33() {
-    check_first(28..=33);
+    assert_first_solutions(28..=33);
 }
 
 #[test]

@@ -1,17 +1,16 @@
-//! Reports and comparisons of a stored folder, whose solvers have awkward names.
-
-use std::process::Command;
+//! `report` and `diff` on stored results.
 
 use super::support::csv_rows;
 use crate::driver::Folder;
 
+/// Solvers in the stored results. Each name means something else in CSV, Markdown, HTML or LaTeX.
 const NAMES: [&str; 4] = ["=1+1", "a|b", "<b>x</b>", "50%_é"];
 
 #[test]
 fn version_1_opens_and_a_newer_one_is_refused() {
     let folder = Folder::with_stored_results();
     let cells = csv_rows(&folder.run("report v1 --format csv --baseline 'a|b'").output());
-    let cell = cells.iter().find(|it| it["solver"] == "array" && it["case"] == "9").unwrap();
+    let cell = cells.iter().find(|cell| cell["solver"] == "array" && cell["case"] == "9").unwrap();
     let figures = ["median_seconds", "speedup", "nodes"].map(|column| &cell[column]);
     assert_eq!(figures, ["0.004", "0.5", "8394"]);
 
@@ -43,16 +42,19 @@ fn names_stay_text_in_every_format() {
 #[test]
 fn a_file_from_a_spreadsheet_gives_the_same_report() {
     let folder = Folder::with_stored_results();
-    let (original, expected) =
-        (folder.read("v1/samples.csv"), folder.run("report v1 --json").output());
+    let original = folder.read("v1/samples.csv");
+    let expected = folder.run("report v1 --json").output();
+
+    // A byte order mark, a title, CRLF, semicolons, decimal commas, blank rows, no quote before
+    // a formula, and the columns in another order.
     let mut saved = String::from("\u{feff}Queens on my laptop\r\n\r\n");
     let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(original.as_bytes());
     for record in reader.records().map(Result::unwrap) {
-        let local = |field: &str| match field.parse::<f64>() {
+        let localized = |field: &str| match field.parse::<f64>() {
             Ok(_) => field.replace('.', ","),
             Err(_) => field.trim_start_matches('\'').into(),
         };
-        saved += &(Vec::from_iter(record.iter().rev().map(local)).join(";") + "\r\n;;;\r\n");
+        saved += &(Vec::from_iter(record.iter().rev().map(localized)).join(";") + "\r\n;;;\r\n");
     }
     folder.write("v1/samples.csv", &saved);
     assert_eq!(folder.run("report v1 --json").output(), expected);
@@ -73,12 +75,9 @@ fn folders_stand_side_by_side() {
 #[test]
 fn diff_exits_1_on_a_slowdown_over_the_threshold() {
     let folder = Folder::with_stored_results();
-    assert!(!folder.run("diff v1 v1").err.contains("hosts differ"));
-    folder.run("diff v1 v1").exits(0);
+    folder.run("diff v1 v1").exits(0).never_says("hosts differ");
     folder.write_scaled_results("v2", |_| 1.2);
-    let run = folder.run("diff v1 v2");
-    run.exits(1);
-    assert!(run.out.contains("+20.0%") && run.err.contains("hosts differ"));
+    folder.run("diff v1 v2").exits(1).shows("+20.0%").says("hosts differ");
     folder.run("diff v1 v2 --threshold 25%").exits(0);
     let reversed = folder.run("diff v2 v1 --json").exits(0).json();
     assert_eq!(reversed["cells"][0]["verdict"], "faster");
@@ -90,13 +89,14 @@ fn diff_exits_1_on_a_slowdown_over_the_threshold() {
 #[ignore = "needs pdflatex with booktabs"]
 fn latex_compiles_whatever_the_names() {
     let folder = Folder::with_stored_results();
+    // From ASCII through Latin and Greek to the end of Cyrillic.
     let every_character: String = (' '..='ӿ').filter(|c| !c.is_control() && *c != '"').collect();
     let row = format!("queens,8,\"[*{every_character}♛\",serial,1,,,1,ok,8,,,,,,,,,,,\n");
     folder.write("v1/samples.csv", folder.read("v1/samples.csv") + &row);
     folder.write("report.tex", folder.run("report v1 --format latex").output());
-    let mut latex = Command::new("pdflatex");
+    let mut latex = folder.program("pdflatex");
     latex.args(["-halt-on-error", "-interaction=nonstopmode", "report.tex"]);
-    let output = latex.current_dir(folder.path("")).output().unwrap();
+    let output = latex.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }
 
@@ -107,12 +107,15 @@ fn the_page_and_its_plots_load_in_a_browser() {
     let folder = Folder::with_stored_results();
     folder.run("report v1 --out v1").exits(0);
     let load = |file: &str| {
-        let mut browser = Command::new("chromium");
+        let mut browser = folder.program("chromium");
         browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
         browser.args(["--disable-background-networking", "--disable-component-update"]);
         browser.args(["--disable-sync", "--dump-dom"]);
         // SAFETY: `geteuid` only reads this process's user id.
-        browser.args((unsafe { libc::geteuid() } == 0).then_some("--no-sandbox"));
+        if unsafe { libc::geteuid() } == 0 {
+            // Chromium does not start its sandbox as root.
+            browser.arg("--no-sandbox");
+        }
         browser.arg(format!("--user-data-dir={}", folder.path("profile").display()));
         browser.arg(format!("file://{}", folder.path(file).display()));
         String::from_utf8(browser.output().unwrap().stdout).unwrap()
@@ -120,7 +123,10 @@ fn the_page_and_its_plots_load_in_a_browser() {
     let page = load("v1/index.html");
     assert_eq!(page.matches("<svg ").count(), 4);
     assert!(page.contains("<th scope=\"row\">&lt;b&gt;x&lt;/b&gt;</th>"));
-    assert!(["<b>", "<script", " src=", "url(", "href=\"http"].iter().all(|it| !page.contains(it)));
+    // No name has become markup, and the page runs and fetches nothing.
+    for markup in ["<b>", "<script", " src=", "url(", "href=\"http"] {
+        assert!(!page.contains(markup), "{markup}");
+    }
     let plot = load("v1/queens-time.svg");
     assert!(plot.contains(">50%_é</text>") && !plot.contains("parsererror"));
 }
