@@ -1,58 +1,82 @@
 //! How much memory this process may use.
 
-use std::path::Path;
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// Assumed where the operating system does not say.
-const FALLBACK_BYTES: u64 = 4 << 30;
+/// Assumed where the operating system does not say, as on Linux without `/proc`.
+const ASSUMED_BYTES: u64 = 4 << 30;
 
-/// The machine's memory or the container's limit, whichever is less.
+/// The machine's memory in bytes, or the limit of a container or a batch job if that is less.
 pub(crate) fn installed() -> u64 {
-    physical().unwrap_or(FALLBACK_BYTES).min(container_limit().unwrap_or(u64::MAX))
+    let only_ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let bytes = match System::new_with_specifics(only_ram).total_memory() {
+        0 => ASSUMED_BYTES,
+        bytes => bytes,
+    };
+    #[cfg(target_os = "linux")]
+    if let Some(limit) = cgroup::own_limit() {
+        return bytes.min(limit);
+    }
+    bytes
 }
 
-#[cfg(unix)]
-fn physical() -> Option<u64> {
-    // SAFETY: `sysconf` only reads its argument.
-    let query = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
-    query(libc::_SC_PHYS_PAGES)?.checked_mul(query(libc::_SC_PAGESIZE)?)
-}
+/// Linux limits memory by control groups, which form a tree. A limit binds every group below it:
+/// Slurm, for one, limits a job's group and runs the program in a group further down.
+///
+/// sysinfo's `cgroup_limits` reads only the root of the tree, and so would miss such a limit.
+#[cfg(target_os = "linux")]
+mod cgroup {
+    use std::fs;
+    use std::path::Path;
 
-#[cfg(not(unix))]
-fn physical() -> Option<u64> {
-    None
-}
+    use procfs::ProcessCGroup;
+    use procfs::process::Process;
 
-fn container_limit() -> Option<u64> {
-    let groups = std::fs::read_to_string("/proc/self/cgroup").ok()?;
-    cgroup_limit(&groups, Path::new("/sys/fs/cgroup"))
-}
+    /// The least limit that binds this process.
+    pub(super) fn own_limit() -> Option<u64> {
+        let groups = Process::myself().ok()?.cgroups().ok()?;
+        groups.0.iter().filter_map(|group| limit(group, Path::new("/sys/fs/cgroup"))).min()
+    }
 
-/// The least limit on this process's control groups and their ancestors, in version 1 or 2.
-fn cgroup_limit(groups: &str, root: &Path) -> Option<u64> {
-    let limits = groups.lines().filter_map(|line| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (folder, file) = match controllers {
-            "" => ("", "memory.max"),
-            "memory" => ("memory", "memory.limit_in_bytes"),
+    /// The least limit on `group` and its ancestors, with the groups mounted at `mount`.
+    fn limit(group: &ProcessCGroup, mount: &Path) -> Option<u64> {
+        // Version 2 has one tree, which names no controller. Version 1 has a tree for each.
+        let (tree, file) = match group.controllers.join(",").as_str() {
+            "" => (mount.to_owned(), "memory.max"),
+            "memory" => (mount.join("memory"), "memory.limit_in_bytes"),
             _ => return None,
         };
-        let read = |group| std::fs::read_to_string(root.join(folder).join(group).join(file)).ok();
-        Path::new(group).ancestors().filter_map(|group| read(group)?.trim().parse().ok()).min()
-    });
-    limits.min()
-}
+        // A group without a limit has no such file, or the word `max` in it.
+        let read =
+            |group| fs::read_to_string(tree.join(group).join(file)).ok()?.trim().parse().ok();
+        Path::new(group.pathname.trim_start_matches('/')).ancestors().filter_map(read).min()
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    #[cfg(test)]
+    mod tests {
+        use procfs::{FromRead, ProcessCGroups};
 
-    #[test]
-    fn an_ancestor_group_bounds_its_children() {
-        let root = tempfile::tempdir().unwrap();
-        std::fs::create_dir_all(root.path().join("batch/job")).unwrap();
-        std::fs::write(root.path().join("batch/memory.max"), "1048576\n").unwrap();
-        std::fs::write(root.path().join("batch/job/memory.max"), "max\n").unwrap();
-        assert_eq!(cgroup_limit("0::/batch/job\n", root.path()), Some(1 << 20));
-        assert_eq!(cgroup_limit("0::/elsewhere\n", root.path()), None);
+        use super::*;
+
+        #[test]
+        fn an_ancestor_group_bounds_its_children() {
+            let mount = tempfile::tempdir().unwrap();
+            for (file, text) in [
+                ("batch/memory.max", "1048576\n"),
+                ("batch/job/memory.max", "max\n"),
+                ("memory/batch/memory.limit_in_bytes", "2097152\n"),
+                ("memory/batch/job/memory.limit_in_bytes", "9223372036854771712\n"),
+            ] {
+                let path = mount.path().join(file);
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                fs::write(path, text).unwrap();
+            }
+            let limit_of = |line: &str| {
+                limit(&ProcessCGroups::from_read(line.as_bytes()).unwrap().0[0], mount.path())
+            };
+            assert_eq!(limit_of("0::/batch/job"), Some(1 << 20));
+            assert_eq!(limit_of("4:memory:/batch/job"), Some(2 << 20));
+            assert_eq!(limit_of("0::/elsewhere"), None);
+            assert_eq!(limit_of("1:cpu:/batch/job"), None);
+        }
     }
 }

@@ -1,12 +1,22 @@
-//! All that differs by operating system.
+//! All that differs by operating system: memory, clocks, signals, processes and files.
+//!
+//! The rest of the crate is the same everywhere. A figure that a system cannot give is `None`.
 
-mod cpu;
+mod child;
 mod files;
+mod host;
+mod load;
 pub(crate) mod memory;
+mod signals;
 pub(crate) mod usage;
 
-#[cfg(feature = "mpi")]
-pub(crate) use cpu::installed_cpus;
-pub(crate) use cpu::{host_name, usable_cpus};
+#[allow(unused_imports)]
+pub(crate) use child::{Child, Exit, IDLE_PROGRAM};
 pub(crate) use files::{make_folder, replace_file};
+#[cfg(feature = "mpi")]
+pub(crate) use host::installed_cpus;
+pub(crate) use host::{cpu_name, host_name, usable_cpus};
+pub(crate) use load::Ticks;
+#[allow(unused_imports)]
+pub(crate) use signals::on_interrupt;
 pub(crate) use usage::thread_time;

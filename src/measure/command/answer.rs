@@ -10,26 +10,41 @@ pub(crate) fn pattern(text: &str) -> Result<Regex, String> {
     pattern.map_err(|cause| cause.to_string())
 }
 
-/// The last integer, or the first group of the last match of `wanted`.
-pub(super) fn find(output: &[u8], wanted: Option<&Regex>) -> Result<String, String> {
-    static COLOR: LazyLock<Regex> =
+/// The answer in a program's `output`: its last integer, or what the user's pattern picks.
+/// The error says what the program did, as in "printed no integer".
+pub(super) fn find(output: &[u8], user_pattern: Option<&Regex>) -> Result<String, String> {
+    // A terminal's color codes, such as `\x1b[32m`, have digits in them.
+    static COLOR_CODE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]").expect("a valid pattern"));
+
+    let output = COLOR_CODE.replace_all(output, b"");
+    let answer = match user_pattern {
+        None => last_integer(&output).ok_or("printed no integer")?,
+        Some(regex) => {
+            last_match(&output, regex).ok_or("printed nothing that matches the pattern")?
+        }
+    };
+    // A count may be printed as 14,200 or 14_200.
+    Ok(String::from_utf8_lossy(answer).trim().replace([',', '_'], ""))
+}
+
+/// The last number that is an integer: the `92` of `92 solutions in 0.35 s`.
+fn last_integer(output: &[u8]) -> Option<&[u8]> {
+    // This matches all of `0.35` and `3e-1`, lest a part be taken for an integer. `\B` tells a
+    // minus sign from the hyphen in `queens-92`.
     static NUMBER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(\B-)?\d+(\.\d+)*([eE][-+]?\d+)?").expect("a valid pattern"));
 
-    let output = COLOR.replace_all(output, b"");
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let Some(wanted) = wanted else {
-        let is_integer = |number: &&[u8]| !number.iter().any(|byte| b".eE".contains(byte));
-        let last_of =
-            |line| NUMBER.find_iter(line).map(|it| it.as_bytes()).filter(is_integer).last();
-        let last = output.rsplit(|&byte| byte == b'\n').find_map(last_of);
-        return last.map(text).ok_or_else(|| "printed no integer".into());
-    };
-    let groups =
-        wanted.captures_iter(&output).last().ok_or("printed nothing that matches --pattern")?;
-    let found = groups.get(1).map_or(&groups[0], |group| group.as_bytes());
-    Ok(text(found).trim().replace([',', '_'], ""))
+    let is_integer = |number: &&[u8]| !number.iter().any(|byte| b".eE".contains(byte));
+    // From the last line back, since the output may be long.
+    let mut lines = output.rsplit(|&byte| byte == b'\n');
+    lines.find_map(|line| NUMBER.find_iter(line).map(|it| it.as_bytes()).filter(is_integer).last())
+}
+
+/// The first group of the last match, or the whole match if it has no group.
+fn last_match<'a>(output: &'a [u8], regex: &Regex) -> Option<&'a [u8]> {
+    let groups = regex.captures_iter(output).last()?;
+    Some(groups.get(1).or(groups.get(0))?.as_bytes())
 }
 
 #[cfg(test)]

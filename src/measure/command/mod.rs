@@ -1,8 +1,7 @@
 //! Outside programs as solvers.
 
 mod answer;
-#[cfg_attr(not(unix), path = "child_portable.rs")]
-mod child;
+mod capture;
 mod process;
 
 use std::str::FromStr;

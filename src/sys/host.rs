@@ -1,4 +1,6 @@
-//! The machine and its CPUs.
+//! The machine's name and its CPUs.
+
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 /// The CPUs that this process may use, within its affinity mask and its container's quota.
 pub(crate) fn usable_cpus() -> usize {
@@ -10,11 +12,21 @@ pub(crate) fn usable_cpus() -> usize {
 /// All the CPUs of the machine, whether or not this process may use them.
 #[cfg(feature = "mpi")]
 pub(crate) fn installed_cpus() -> usize {
-    // SAFETY: `sysconf` only reads a setting.
-    usize::try_from(unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }).unwrap_or(1)
+    list_cpus().cpus().len()
+}
+
+/// The processor's model, such as `AMD EPYC` or `Apple M2`.
+pub(crate) fn cpu_name() -> Option<String> {
+    let name = list_cpus().cpus().first()?.brand().trim().to_owned();
+    (!name.is_empty()).then_some(name)
 }
 
 /// The machine's name on the network; empty if it has none.
 pub(crate) fn host_name() -> String {
-    gethostname::gethostname().to_string_lossy().into_owned()
+    System::host_name().unwrap_or_default()
+}
+
+/// Reads only the names of the CPUs, and not their clock rates or their load.
+fn list_cpus() -> System {
+    System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))
 }
