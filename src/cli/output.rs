@@ -10,13 +10,15 @@ pub(super) fn line(text: impl Display) -> Result<(), Error> {
     writeln!(io::stdout(), "{text}").map_err(Error::io("standard output"))
 }
 
-/// Prints a line of a result that may be "no", which a closed pipe must not turn into exit code 0.
-/// Says whether anyone still reads.
+/// Prints a line of a result that may be "no", and returns whether the pipe is still open.
+///
+/// An error from a closed pipe, as after `| head -1`, ends a command quietly with exit code 0.
+/// That would turn a "no" into a "yes", so here a closed pipe is no error.
 pub(super) fn verdict(text: impl Display) -> Result<bool, Error> {
     allow_closed(line(text))
 }
 
-/// Whether something was `printed`; a closed pipe is no error.
+/// Turns the result of printing into whether the pipe is still open. Other errors stay errors.
 pub(super) fn allow_closed(printed: Result<(), Error>) -> Result<bool, Error> {
     match printed {
         Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => Ok(false),

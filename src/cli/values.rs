@@ -6,6 +6,9 @@ use std::time::Duration;
 use crate::queens::MAX_COUNT_SIZE;
 use crate::runtime::MAX_THREADS;
 
+/// No search tree that is split into tasks is deeper than this.
+const MAX_CUTOFF: u64 = 64;
+
 /// A whole number within `range`; `what` names it in the error.
 pub(super) fn number_in(text: &str, what: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     let number = text.trim().parse().ok().filter(|number| range.contains(number));
@@ -14,18 +17,22 @@ pub(super) fn number_in(text: &str, what: &str, range: RangeInclusive<u64>) -> R
     })
 }
 
+/// A board size whose solutions can be counted.
 pub(super) fn countable_size(text: &str) -> Result<u32, String> {
     number_in(text, "N", 0..=MAX_COUNT_SIZE.into()).map(|n| n as u32)
 }
 
+/// A number of threads.
 pub(super) fn threads(text: &str) -> Result<usize, String> {
     number_in(text, "the thread count", 1..=MAX_THREADS as u64).map(|threads| threads as usize)
 }
 
+/// The depth down to which tasks spawn tasks.
 pub(super) fn cutoff(text: &str) -> Result<u32, String> {
-    number_in(text, "the cutoff", 0..=64).map(|depth| depth as u32)
+    number_in(text, "the cutoff", 0..=MAX_CUTOFF).map(|depth| depth as u32)
 }
 
+/// A time above zero, such as `500ms` or `1h 30m`.
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
     match humantime::parse_duration(text) {
         Ok(Duration::ZERO) => Err("the duration must be more than zero".into()),
@@ -34,16 +41,15 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-/// `512M`, `4G`, `1.5GiB` or plain bytes. The units are powers of 1024.
+/// A size such as `512M`, `4G` or `1.5GiB`, or plain bytes. Every unit is a power of 1024.
 pub(super) fn bytes(text: &str) -> Result<u64, String> {
-    let upper = text.trim().to_ascii_uppercase();
-    let (number, unit) = upper.split_at(upper.find(char::is_alphabetic).unwrap_or(upper.len()));
-    let prefix = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == prefix);
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number), Some(power)) if number > 0.0 => {
-            Ok((number * 1024f64.powi(power as i32)) as u64)
-        }
+    // parse-size needs a digit first, so `.5G` and `+4G` are given to it as `0.5G` and `04G`.
+    let text: String = text.split_whitespace().collect();
+    let text = format!("0{}", text.strip_prefix('+').unwrap_or(&text));
+    match parse_size::Config::new().with_binary().parse_size(text) {
+        Ok(bytes @ 1..) => Ok(bytes),
+        // A bound this large bounds nothing.
+        Err(parse_size::Error::PosOverflow) => Ok(u64::MAX),
         _ => Err("write a size above zero, like 512M or 4G".into()),
     }
 }
@@ -58,6 +64,10 @@ mod tests {
             ["4096", "64m", "64 MB", "1.5GiB"].map(bytes),
             [4096, 64 << 20, 64 << 20, 3 << 29].map(Ok)
         );
-        assert!(["", "G", "0", "-1G", "4X", "nan", "1e3"].iter().all(|text| bytes(text).is_err()));
+        assert_eq!(
+            [".5G", "+4k", " 2.\tT ", "99999999999T"].map(bytes),
+            [1 << 29, 4 << 10, 2 << 40, u64::MAX].map(Ok)
+        );
+        assert!(["", "G", "0", "-1G", "4X", "nan", "1,5G"].iter().all(|text| bytes(text).is_err()));
     }
 }
