@@ -4,17 +4,18 @@ mod diff;
 mod document;
 mod folder;
 mod formats;
+mod grouping;
 mod instances;
 mod plot;
 mod ranking;
 mod records;
 mod scaling;
-mod study;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod units;
 pub(crate) mod warnings;
+mod workload_results;
 
 pub(crate) use diff::Diff;
 pub(crate) use folder::refuse_foreign_pages;
@@ -22,7 +23,7 @@ pub(crate) use folder::refuse_foreign_pages;
 use crate::Error;
 use crate::samples::Results;
 use document::Block;
-use study::Study;
+use workload_results::WorkloadResults;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -51,7 +52,7 @@ pub(crate) struct View {
 /// One or more result folders, side by side.
 pub(crate) struct Report<'a> {
     folders: &'a [Results],
-    studies: Vec<Study<'a>>,
+    workloads: Vec<WorkloadResults<'a>>,
     brief: bool,
 }
 
@@ -59,7 +60,7 @@ impl<'a> Report<'a> {
     /// # Errors
     /// If `view` names what the samples do not have.
     pub(crate) fn new(folders: &'a [Results], view: &View) -> Result<Report<'a>, Error> {
-        Ok(Report { folders, studies: study::all(folders, view)?, brief: view.brief })
+        Ok(Report { folders, workloads: workload_results::all(folders, view)?, brief: view.brief })
     }
 
     /// `width` is the terminal's, for text.
@@ -69,8 +70,8 @@ impl<'a> Report<'a> {
             Format::Markdown => formats::markdown(&self.blocks()),
             Format::Latex => formats::latex(&self.blocks()),
             Format::Html => formats::html(&self.illustrated()),
-            Format::Csv => records::csv(&self.studies),
-            Format::Json => records::json(self.folders, &self.studies),
+            Format::Csv => records::csv(&self.workloads),
+            Format::Json => records::json(self.folders, &self.workloads),
         }
     }
 
@@ -88,19 +89,19 @@ impl<'a> Report<'a> {
             let warnings = self.warnings().into_iter();
             blocks.extend(warnings.map(|warning| Block::Text(format!("Warning: {warning}."))));
         }
-        if self.studies.is_empty() {
+        if self.workloads.is_empty() {
             blocks.push(Block::Text("There are no samples.".into()));
         }
-        for (index, study) in self.studies.iter().enumerate() {
-            blocks.push(Block::Heading(study.workload.into()));
-            let times = if study.has_instances { instances::by_size } else { tables::times };
-            blocks.push(Block::Table(times(study)));
-            blocks.extend(tables::faults(study).map(Block::List));
+        for (index, workload) in self.workloads.iter().enumerate() {
+            blocks.push(Block::Heading(workload.name.into()));
+            let times = if workload.has_instances { instances::by_size } else { tables::times };
+            blocks.push(Block::Table(times(workload)));
+            blocks.extend(tables::faults(workload).map(Block::List));
             if self.brief {
                 continue;
             }
             if with_plots {
-                blocks.extend(plot::all(study, index).into_iter().map(Block::Plot));
+                blocks.extend(plot::all(workload, index).into_iter().map(Block::Plot));
             }
             let details = [
                 instances::totals,
@@ -111,7 +112,7 @@ impl<'a> Report<'a> {
                 scaling::cutoffs,
                 tables::effort,
             ];
-            blocks.extend(details.iter().filter_map(|table| table(study)).map(Block::Table));
+            blocks.extend(details.iter().filter_map(|table| table(workload)).map(Block::Table));
         }
         blocks
     }

@@ -1,7 +1,7 @@
 //! The ranking by geometric mean, over the cases that all rows finished.
 
 use super::document::{Entry, Table, Tone};
-use super::study::{Row, Study, geometric_mean};
+use super::workload_results::{SetupRow, WorkloadResults, geometric_mean};
 use super::{tables, units};
 use crate::samples::Status;
 use crate::stats::{Estimate, sorted};
@@ -13,7 +13,7 @@ pub(super) struct Ranking<'a> {
 }
 
 pub(super) struct Place<'a> {
-    pub(super) row: &'a Row<'a>,
+    pub(super) row: &'a SetupRow<'a>,
     /// One more than the number of rows whose intervals lie wholly below its own.
     pub(super) rank: usize,
     /// Whether another interval overlaps its own.
@@ -22,12 +22,12 @@ pub(super) struct Place<'a> {
     pub(super) mean: Estimate,
 }
 
-pub(super) fn rank<'a>(study: &'a Study) -> Ranking<'a> {
-    let rows = study.trusted_rows().map(|(_, row)| row);
+pub(super) fn rank<'a>(workload: &'a WorkloadResults) -> Ranking<'a> {
+    let rows = workload.trusted_rows().map(|(_, row)| row);
     let rows: Vec<_> = rows.filter(|row| row.times().next().is_some()).collect();
     let all_finished = |&case: &usize| rows.iter().all(|row| row.time(case).is_some());
-    let cases: Vec<_> = (0..study.cases.len()).filter(all_finished).collect();
-    let place = |&row: &&'a Row| {
+    let cases: Vec<_> = (0..workload.cases.len()).filter(all_finished).collect();
+    let place = |&row: &&'a SetupRow| {
         let mean = |part: fn(Estimate) -> f64| {
             geometric_mean(cases.iter().filter_map(|&case| row.time(case)).map(part))
         };
@@ -49,17 +49,17 @@ pub(super) fn rank<'a>(study: &'a Study) -> Ranking<'a> {
     Ranking { cases, places }
 }
 
-pub(super) fn table(study: &Study) -> Option<Table> {
-    let Ranking { cases, places } = rank(study);
+pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
+    let Ranking { cases, places } = rank(workload);
     let fastest = places.first().filter(|_| places.len() > 1)?;
-    let names: Vec<_> = cases.iter().map(|&case| study.case_label(case)).collect();
+    let names: Vec<_> = cases.iter().map(|&case| workload.case_label(case)).collect();
     let mut legend = format!("Over the cases that all finished: {}.", units::some_of(&names));
     if places.iter().any(|place| place.is_shared) {
         legend +=
             " A rank counts only the rows that are clearly faster; = marks overlapping intervals.";
     }
-    let is_out = |row: &&Row| row.count(Status::Wrong) > 0 || row.times().next().is_none();
-    let unranked: Vec<_> = study.rows.iter().filter(is_out).map(|row| &row.label).collect();
+    let is_out = |row: &&SetupRow| row.count(Status::Wrong) > 0 || row.times().next().is_none();
+    let unranked: Vec<_> = workload.rows.iter().filter(is_out).map(|row| &row.label).collect();
     if !unranked.is_empty() {
         legend +=
             &format!(" Not ranked, for a wrong answer or none: {}.", units::some_of(&unranked));

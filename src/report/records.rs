@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
-use super::study::{Row, Study};
+use super::workload_results::{SetupRow, WorkloadResults};
 use super::{ranking, scaling, tables};
 use crate::samples::{FORMAT_VERSION, Results, Status, csv_line, guard_formula, rounded};
 use crate::stats::median;
@@ -58,16 +58,16 @@ fn figure(number: Option<f64>) -> Value {
     number.map(rounded).into()
 }
 
-fn record(study: &Study, row: &Row, case: usize, is_fastest: bool) -> Record {
+fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, is_fastest: bool) -> Record {
     // Counts are strings, since they may pass 2^53.
     let count = |count: Option<u64>| count.map(|count| count.to_string()).into();
     let text = |text: &str| (!text.is_empty()).then_some(text).into();
     let (series, time) = (row.cells[&case].series, row.time(case));
     let interval = time.and_then(|time| time.interval);
-    let scaling = scaling::at(study, row, case);
+    let scaling = scaling::at(workload, row, case);
     Record([
         row.folder.into(),
-        text(study.workload),
+        text(workload.name),
         text(&series.key.case),
         series.size.into(),
         text(&row.setup.solver),
@@ -81,10 +81,10 @@ fn record(study: &Study, row: &Row, case: usize, is_fastest: bool) -> Record {
         figure(interval.map(|(low, _)| low)),
         figure(interval.map(|(_, high)| high)),
         figure(time.and(median(&series.cpu_seconds))),
-        text(&study.baseline().label),
-        figure(study.speedup(row, case)),
+        text(&workload.baseline().label),
+        figure(workload.speedup(row, case)),
         is_fastest.into(),
-        figure(tables::growth_at(study, row, case)),
+        figure(tables::growth_at(workload, row, case)),
         figure(scaling.map(|scaling| scaling.speedup)),
         figure(scaling.map(|scaling| scaling.efficiency)),
         figure(scaling.and_then(|scaling| scaling.serial_fraction)),
@@ -98,17 +98,19 @@ fn record(study: &Study, row: &Row, case: usize, is_fastest: bool) -> Record {
     ])
 }
 
-fn records<'a>(studies: &'a [Study]) -> impl Iterator<Item = Record> + 'a {
-    studies.iter().flat_map(|study| {
-        let winners = study.winners();
-        let rows = study.rows.iter().enumerate();
+fn records<'a>(workloads: &'a [WorkloadResults]) -> impl Iterator<Item = Record> + 'a {
+    workloads.iter().flat_map(|workload| {
+        let winners = workload.winners();
+        let rows = workload.rows.iter().enumerate();
         let cells =
             rows.flat_map(|(index, row)| row.cells.keys().map(move |&case| (index, row, case)));
-        cells.map(move |(index, row, case)| record(study, row, case, winners[case] == Some(index)))
+        cells.map(move |(index, row, case)| {
+            record(workload, row, case, winners[case] == Some(index))
+        })
     })
 }
 
-pub(super) fn csv(studies: &[Study]) -> String {
+pub(super) fn csv(workloads: &[WorkloadResults]) -> String {
     fn field(value: &Value) -> String {
         match value {
             Value::Null => String::new(),
@@ -117,11 +119,11 @@ pub(super) fn csv(studies: &[Study]) -> String {
             _ => value.to_string(),
         }
     }
-    let rows = records(studies).map(|record| record.0.each_ref().map(field));
+    let rows = records(workloads).map(|record| record.0.each_ref().map(field));
     [FIELDS.map(String::from)].into_iter().chain(rows).map(|row| csv_line(&row)).collect()
 }
 
-pub(super) fn json(folders: &[Results], studies: &[Study]) -> String {
+pub(super) fn json(folders: &[Results], workloads: &[WorkloadResults]) -> String {
     #[derive(serde::Serialize)]
     struct Whole {
         format_version: u64,
@@ -133,14 +135,14 @@ pub(super) fn json(folders: &[Results], studies: &[Study]) -> String {
     let whole = Whole {
         format_version: FORMAT_VERSION,
         hosts: folders.iter().map(host).collect(),
-        workloads: studies.iter().map(summary).collect(),
-        cells: records(studies).collect(),
+        workloads: workloads.iter().map(summary).collect(),
+        cells: records(workloads).collect(),
     };
     serde_json::to_string_pretty(&whole).expect("all keys are strings") + "\n"
 }
 
-fn summary(study: &Study) -> Value {
-    let ranking = ranking::rank(study);
+fn summary(workload: &WorkloadResults) -> Value {
+    let ranking = ranking::rank(workload);
     let place = |place: &ranking::Place| {
         json!({
             "label": place.row.label,
@@ -150,20 +152,20 @@ fn summary(study: &Study) -> Value {
             "geometric_mean_seconds": rounded(place.mean.median),
         })
     };
-    let totals = |row: &Row| {
+    let totals = |row: &SetupRow| {
         json!({
             "label": row.label,
             "solver": row.setup.solver,
             "solved": row.times().count(),
             "timeouts": row.count(Status::Timeout),
-            "largest_n_within_a_second": tables::within_a_second(study, row).map(|(size, _)| size),
+            "largest_n_within_a_second": tables::within_a_second(workload, row).map(|(size, _)| size),
         })
     };
     json!({
-        "workload": study.workload,
-        "baseline": study.baseline().label,
-        "rows": Vec::from_iter(study.rows.iter().map(totals)),
-        "ranked_cases": Vec::from_iter(ranking.cases.iter().map(|&case| study.cases[case].name)),
+        "workload": workload.name,
+        "baseline": workload.baseline().label,
+        "rows": Vec::from_iter(workload.rows.iter().map(totals)),
+        "ranked_cases": Vec::from_iter(ranking.cases.iter().map(|&case| workload.cases[case].name)),
         "ranking": Vec::from_iter(ranking.places.iter().map(place)),
     })
 }

@@ -1,7 +1,8 @@
 //! Thread sweeps and cutoff sweeps.
 
 use super::document::{Entry, Table};
-use super::study::{Row, Study, grouped};
+use super::grouping::grouped;
+use super::workload_results::{SetupRow, WorkloadResults};
 use super::{tables, units};
 
 /// A parallel run against the same solver's serial one.
@@ -13,8 +14,8 @@ pub(super) struct Scaling {
     pub(super) serial_fraction: Option<f64>,
 }
 
-pub(super) fn at(study: &Study, row: &Row, case: usize) -> Option<Scaling> {
-    let speedup = study.serial_of(row)?.time(case)?.median / row.time(case)?.median;
+pub(super) fn at(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Option<Scaling> {
+    let speedup = workload.serial_of(row)?.time(case)?.median / row.time(case)?.median;
     let threads = row.setup.threads as f64;
     let fraction = (1.0 / speedup - 1.0 / threads) / (1.0 - 1.0 / threads);
     let serial_fraction = (threads > 1.0).then_some(fraction);
@@ -24,7 +25,7 @@ pub(super) fn at(study: &Study, row: &Row, case: usize) -> Option<Scaling> {
 /// Rows that differ in one setting, and the case on which to compare them.
 pub(super) struct Sweep<'a> {
     pub(super) label: String,
-    pub(super) rows: Vec<&'a Row<'a>>,
+    pub(super) rows: Vec<&'a SetupRow<'a>>,
     pub(super) case: usize,
 }
 
@@ -32,8 +33,8 @@ impl<'a> Sweep<'a> {
     /// Takes the largest of the cases that the most rows have a figure for.
     fn new(
         label: String,
-        mut rows: Vec<&'a Row<'a>>,
-        has_figure: impl Fn(&Row, usize) -> bool,
+        mut rows: Vec<&'a SetupRow<'a>>,
+        has_figure: impl Fn(&SetupRow, usize) -> bool,
     ) -> Option<Sweep<'a>> {
         let figures = rows.iter().flat_map(|row| {
             row.times().filter(|&(case, _)| has_figure(row, case)).map(|(case, _)| (case, ()))
@@ -45,21 +46,21 @@ impl<'a> Sweep<'a> {
     }
 }
 
-pub(super) fn thread_sweeps<'a>(study: &'a Study) -> Vec<Sweep<'a>> {
-    let rows = study.rows.iter().filter(|row| !row.setup.is_serial());
+pub(super) fn thread_sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>> {
+    let rows = workload.rows.iter().filter(|row| !row.setup.is_serial());
     let groups =
         grouped(rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.cutoff), row)));
-    let sweep = |((family, scheduler, cutoff), rows): ((_, _, Option<u32>), Vec<&'a Row>)| {
+    let sweep = |((family, scheduler, cutoff), rows): ((_, _, Option<u32>), Vec<&'a SetupRow>)| {
         let cutoff = cutoff.map(|depth| format!(", cutoff {depth}")).unwrap_or_default();
         let label = format!("{family}, {scheduler}{cutoff}");
-        Sweep::new(label, rows, |row, case| at(study, row, case).is_some())
+        Sweep::new(label, rows, |row, case| at(workload, row, case).is_some())
     };
     let sweeps = groups.into_iter().filter_map(sweep);
     sweeps.filter(|sweep| sweep.rows.iter().any(|row| row.setup.threads > 1)).collect()
 }
 
-pub(super) fn cutoff_sweeps<'a>(study: &'a Study) -> Vec<Sweep<'a>> {
-    let rows = study.rows.iter().filter(|row| row.setup.cutoff.is_some());
+pub(super) fn cutoff_sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>> {
+    let rows = workload.rows.iter().filter(|row| row.setup.cutoff.is_some());
     let groups =
         grouped(rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.threads), row)));
     let sweep = |((family, scheduler, threads), rows)| {
@@ -69,17 +70,17 @@ pub(super) fn cutoff_sweeps<'a>(study: &'a Study) -> Vec<Sweep<'a>> {
     groups.into_iter().filter_map(sweep).filter(|sweep| sweep.rows.len() > 1).collect()
 }
 
-pub(super) fn threads(study: &Study) -> Option<Table> {
+pub(super) fn threads(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Scaling with threads",
         &["solver", "case", "speed-up", "efficiency", "serial fraction"],
         "Speed-up is over the same solver's serial run, and efficiency is that per thread. \
          The serial fraction is the Karp-Flatt metric.",
     );
-    for Sweep { rows, case, .. } in thread_sweeps(study) {
-        for (row, scaling) in rows.iter().filter_map(|row| Some((row, at(study, row, case)?))) {
+    for Sweep { rows, case, .. } in thread_sweeps(workload) {
+        for (row, scaling) in rows.iter().filter_map(|row| Some((row, at(workload, row, case)?))) {
             let figures = [
-                study.case_label(case).into(),
+                workload.case_label(case).into(),
                 units::ratio(scaling.speedup).into(),
                 units::percent(scaling.efficiency).into(),
                 Entry::or_blank(scaling.serial_fraction.map(|fraction| format!("{fraction:.3}"))),
@@ -90,17 +91,17 @@ pub(super) fn threads(study: &Study) -> Option<Table> {
     table.pruned()
 }
 
-pub(super) fn cutoffs(study: &Study) -> Option<Table> {
+pub(super) fn cutoffs(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Time against task count",
         &["solver", "case", "tasks", "steals", "balance", "median time"],
         "Too few tasks leave workers idle; too many cost more to schedule than to run.",
     );
-    for Sweep { rows, case, .. } in cutoff_sweeps(study) {
+    for Sweep { rows, case, .. } in cutoff_sweeps(workload) {
         for row in rows {
             let cell = &row.cells[&case];
             let figures = [
-                study.case_label(case).into(),
+                workload.case_label(case).into(),
                 Entry::or_blank(cell.series.effort.tasks.map(units::count)),
                 Entry::or_blank(cell.series.effort.steals.map(units::count)),
                 Entry::or_blank(tables::balance(cell).map(units::percent)),

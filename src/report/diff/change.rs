@@ -5,7 +5,7 @@
 //! only samples that were taken at the same machine speed are compared, and the interval has an
 //! allowance for the rest. All widths here are natural logarithms of ratios.
 
-use crate::report::study::grouped;
+use crate::report::grouping::grouped;
 use crate::samples::{Conditions, Series};
 use crate::stats::{Estimate, median, quantile, sorted};
 

@@ -7,7 +7,7 @@ mod tests;
 use serde_json::json;
 
 use super::document::{BLANK, Block, Entry, Table};
-use super::study::grouped;
+use super::grouping::grouped;
 use super::{formats, units};
 use crate::Error;
 use crate::samples::{Results, Series, Status, rounded};

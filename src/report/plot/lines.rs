@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use super::axis::{Axis, Scale};
 use super::svg::{Spot, Svg, shortened, text_width};
-use crate::report::study::grouped;
+use crate::report::grouping::grouped;
 
 const LEFT: f64 = 88.0;
 const TOP: f64 = 50.0;

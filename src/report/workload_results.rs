@@ -1,18 +1,18 @@
 //! One workload's samples, arranged with solvers down and cases across.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::hash::Hash;
 
 use super::View;
+use super::grouping::grouped;
 use crate::Error;
 use crate::samples::{Results, Series, Setup, Status};
 use crate::stats::Estimate;
 
-pub(super) struct Study<'a> {
-    pub(super) workload: &'a str,
+pub(super) struct WorkloadResults<'a> {
+    pub(super) name: &'a str,
     /// Smallest first.
     pub(super) cases: Vec<Case<'a>>,
-    pub(super) rows: Vec<Row<'a>>,
+    pub(super) rows: Vec<SetupRow<'a>>,
     baseline: usize,
     /// Whether the cases are separate instances, and not one problem at growing sizes.
     pub(super) has_instances: bool,
@@ -24,7 +24,7 @@ pub(super) struct Case<'a> {
     pub(super) size: Option<u32>,
 }
 
-pub(super) struct Row<'a> {
+pub(super) struct SetupRow<'a> {
     pub(super) label: String,
     /// The label without the scheduler, threads and cutoff.
     pub(super) family: String,
@@ -43,7 +43,7 @@ pub(super) struct Cell<'a> {
     pub(super) time: Option<Estimate>,
 }
 
-impl Row<'_> {
+impl SetupRow<'_> {
     pub(super) fn time(&self, case: usize) -> Option<Estimate> {
         self.cells.get(&case)?.time
     }
@@ -58,21 +58,21 @@ impl Row<'_> {
     }
 }
 
-impl<'a> Study<'a> {
-    pub(super) fn baseline(&self) -> &Row<'a> {
+impl<'a> WorkloadResults<'a> {
+    pub(super) fn baseline(&self) -> &SetupRow<'a> {
         &self.rows[self.baseline]
     }
 
-    pub(super) fn speedup(&self, row: &Row, case: usize) -> Option<f64> {
+    pub(super) fn speedup(&self, row: &SetupRow, case: usize) -> Option<f64> {
         Some(self.baseline().time(case)?.median / row.time(case)?.median)
     }
 
-    pub(super) fn serial_of(&self, row: &Row) -> Option<&Row<'a>> {
+    pub(super) fn serial_of(&self, row: &SetupRow) -> Option<&SetupRow<'a>> {
         row.serial.map(|serial| &self.rows[serial])
     }
 
     /// The rows that may be ranked: one wrong answer rules a row out everywhere.
-    pub(super) fn trusted_rows(&self) -> impl Iterator<Item = (usize, &Row<'a>)> {
+    pub(super) fn trusted_rows(&self) -> impl Iterator<Item = (usize, &SetupRow<'a>)> {
         self.rows.iter().enumerate().filter(|(_, row)| row.count(Status::Wrong) == 0)
     }
 
@@ -100,7 +100,7 @@ impl<'a> Study<'a> {
     }
 
     /// `members` pairs each series with the index of its folder.
-    fn new(folders: &'a [Results], members: &[(usize, &'a Series)]) -> Study<'a> {
+    fn new(folders: &'a [Results], members: &[(usize, &'a Series)]) -> WorkloadResults<'a> {
         let workload = members[0].1.key.workload.as_str();
         let hosts = folders.iter().filter_map(|folder| folder.host.as_ref());
         let infos: Vec<_> = hosts.filter_map(|host| host.workloads.get(workload)).collect();
@@ -120,7 +120,7 @@ impl<'a> Study<'a> {
         let order: HashMap<_, _> =
             solvers.iter().enumerate().map(|(at, (name, _))| (*name, at)).collect();
         let mut groups = grouped(members.iter().map(|&(folder, it)| ((folder, &it.key.setup), it)));
-        groups.sort_by_key(|&((folder, it), _)| {
+        groups.sort_by_key(|&(folder, it), _| {
             (
                 order[&it.solver],
                 folder,
@@ -136,7 +136,7 @@ impl<'a> Study<'a> {
             cases.iter().enumerate().map(|(at, case)| (case.name, at)).collect();
         let simds: HashSet<_> =
             groups.iter().map(|((_, it), _)| &it.simd).filter(|it| !it.is_empty()).collect();
-        let row = |((folder, setup), series): &((usize, &'a Setup), Vec<&'a Series>)| {
+        let row = |((folder, setup), series): (&(usize, &'a Setup), &Vec<&'a Series>)| {
             let folder = (folders.len() > 1).then_some(folders[*folder].name.as_str());
             let label = |setup: &Setup| match folder {
                 None => setup.label(simds.len() > 1),
@@ -148,7 +148,14 @@ impl<'a> Study<'a> {
                 (places[series.key.case.as_str()], Cell { series, time: series.estimate() })
             };
             let cells = series.iter().map(cell).collect();
-            Row { label: label(setup), family: label(&family), folder, setup, cells, serial: None }
+            SetupRow {
+                label: label(setup),
+                family: label(&family),
+                folder,
+                setup,
+                cells,
+                serial: None,
+            }
         };
         let mut rows: Vec<_> = groups.iter().map(row).collect();
         rows.chunk_by_mut(|a, b| a.family == b.family).fold(0, |start, family| {
@@ -156,11 +163,13 @@ impl<'a> Study<'a> {
             start + family.len()
         });
 
-        let mut study = Study { workload, cases, rows, baseline: 0, has_instances };
-        let usual = infos.iter().find_map(|info| study.row_named(info.baseline.as_ref()?));
-        let has_time = |&row: &usize| study.rows[row].times().next().is_some();
-        study.baseline = usual.into_iter().chain(0..study.rows.len()).find(has_time).unwrap_or(0);
-        study
+        let mut workload =
+            WorkloadResults { name: workload, cases, rows, baseline: 0, has_instances };
+        let usual = infos.iter().find_map(|info| workload.row_named(info.baseline.as_ref()?));
+        let has_time = |&row: &usize| workload.rows[row].times().next().is_some();
+        workload.baseline =
+            usual.into_iter().chain(0..workload.rows.len()).find(has_time).unwrap_or(0);
+        workload
     }
 
     /// The row with this label, or else the first of this solver, which is its serial one.
@@ -171,7 +180,7 @@ impl<'a> Study<'a> {
 }
 
 /// Prefers the serial scheduler, then the same cutoff. `start` is the index of the first row.
-fn link_serial_rows(family: &mut [Row], start: usize) {
+fn link_serial_rows(family: &mut [SetupRow], start: usize) {
     let single: Vec<_> = (start..)
         .zip(family.iter().map(|row| row.setup))
         .filter(|(_, it)| it.threads == 1)
@@ -188,21 +197,24 @@ fn link_serial_rows(family: &mut [Row], start: usize) {
     }
 }
 
-/// A study of each workload that `view` shows.
-pub(super) fn all<'a>(folders: &'a [Results], view: &View) -> Result<Vec<Study<'a>>, Error> {
+/// The results of each workload that `view` shows.
+pub(super) fn all<'a>(
+    folders: &'a [Results],
+    view: &View,
+) -> Result<Vec<WorkloadResults<'a>>, Error> {
     let series = folders.iter().enumerate().flat_map(|(index, folder)| {
         folder.series().iter().map(move |series| (series.key.workload.as_str(), (index, series)))
     });
     let mut workloads = grouped(series);
     if let Some(wanted) = &view.workload {
         let names: Vec<_> = workloads.iter().map(|(name, _)| *name).collect();
-        workloads.retain(|(name, _)| name == wanted);
+        workloads.retain(|name, _| name == wanted);
         if workloads.is_empty() {
             return Err(Error::unknown_name("workload", wanted, &names));
         }
     }
     if let Some(sizes) = &view.sizes {
-        workloads.retain_mut(|(_, members)| {
+        workloads.retain(|_, members| {
             members.retain(|(_, series)| series.size.is_some_and(|size| sizes.contains(&size)));
             !members.is_empty()
         });
@@ -210,35 +222,20 @@ pub(super) fn all<'a>(folders: &'a [Results], view: &View) -> Result<Vec<Study<'
             return Err(Error::Input("there are no samples of the sizes that -n names".into()));
         }
     }
-    let mut studies: Vec<_> =
-        workloads.iter().map(|(_, members)| Study::new(folders, members)).collect();
-    if let Some(wanted) = view.baseline.as_ref().filter(|_| !studies.is_empty()) {
-        if studies.iter().all(|study| study.row_named(wanted).is_none()) {
-            let rows = studies.iter().flat_map(|study| &study.rows);
+    let mut workloads: Vec<_> =
+        workloads.iter().map(|(_, members)| WorkloadResults::new(folders, members)).collect();
+    if let Some(wanted) = view.baseline.as_ref().filter(|_| !workloads.is_empty()) {
+        if workloads.iter().all(|workload| workload.row_named(wanted).is_none()) {
+            let rows = workloads.iter().flat_map(|workload| &workload.rows);
             let solvers = grouped(rows.map(|row| (row.setup.solver.as_str(), ())));
             let names: Vec<_> = solvers.into_iter().map(|(name, _)| name).collect();
             return Err(Error::unknown_name("baseline", wanted, &names));
         }
-        for study in &mut studies {
-            study.baseline = study.row_named(wanted).unwrap_or(study.baseline);
+        for workload in &mut workloads {
+            workload.baseline = workload.row_named(wanted).unwrap_or(workload.baseline);
         }
     }
-    Ok(studies)
-}
-
-/// The values of each key, with the keys in the order in which they first come.
-pub(super) fn grouped<K: Copy + Eq + Hash, V>(
-    pairs: impl IntoIterator<Item = (K, V)>,
-) -> Vec<(K, Vec<V>)> {
-    let (mut groups, mut places) = (Vec::<(K, Vec<V>)>::new(), HashMap::new());
-    for (key, value) in pairs {
-        let place = *places.entry(key).or_insert_with(|| {
-            groups.push((key, Vec::new()));
-            groups.len() - 1
-        });
-        groups[place].1.push(value);
-    }
-    groups
+    Ok(workloads)
 }
 
 /// `None` if there are no values.
