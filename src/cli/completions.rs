@@ -1,9 +1,8 @@
 //! `queenside completions`.
 
-use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 
-use super::{Cli, Globals, Outcome, output};
+use super::{Globals, Outcome, output};
 use crate::{Error, Scheduler, Simd};
 
 #[derive(clap::Args)]
@@ -12,19 +11,20 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+/// `cli` describes the whole command line.
+pub(super) fn run(args: &Args, cli: clap::Command, globals: &Globals) -> Result<Outcome, Error> {
     let entries = || globals.registry.entries();
     let names = Names {
         workloads: entries().map(|entry| entry.name().into()).collect(),
         solvers: entries().flat_map(|entry| entry.solvers()).map(|it| it.name.into()).collect(),
     };
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut names.offer(Cli::command()), "queenside", &mut script);
+    clap_complete::generate(args.shell, &mut names.offer(cli), "queenside", &mut script);
     output::line(String::from_utf8_lossy(&script).trim_end())?;
     Ok(Outcome::Yes)
 }
 
-/// What only the registry knows.
+/// The names that clap cannot know, since they depend on the registry.
 struct Names {
     workloads: Vec<String>,
     solvers: Vec<String>,
@@ -33,11 +33,11 @@ struct Names {
 impl Names {
     /// Lists the choices of the flags that take a name.
     fn offer(&self, command: clap::Command) -> clap::Command {
-        let compares = ["bench", "report"].contains(&command.get_name());
+        let takes_registry_names = ["bench", "report"].contains(&command.get_name());
         let offer = |arg: clap::Arg| {
             let mut choices: Vec<String> = match arg.get_id().as_str() {
-                "workload" if compares => self.workloads.clone(),
-                "solver" | "baseline" if compares => self.solvers.clone(),
+                "workload" if takes_registry_names => self.workloads.clone(),
+                "solver" | "baseline" if takes_registry_names => self.solvers.clone(),
                 "scheduler" => Scheduler::ALL.map(|it| it.name().into()).into(),
                 "simd" => {
                     ["auto"].into_iter().chain(Simd::ALL.map(Simd::name)).map(Into::into).collect()

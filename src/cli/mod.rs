@@ -23,7 +23,7 @@ mod watchdog;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Registry;
 pub use bench::run_criterion;
@@ -79,7 +79,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
         Command::Bench(args) => bench::run(&args, &globals),
         Command::Report(args) => report::run(&args),
         Command::Diff(args) => diff::run(&args),
-        Command::Completions(args) => completions::run(&args, &globals),
+        Command::Completions(args) => completions::run(&args, Cli::command(), &globals),
         Command::Count(args) => count::run(&args, &globals),
         Command::Journal(args) => journal::run(&args, &globals),
         Command::Estimate(args) => estimate::run(&args, &globals),

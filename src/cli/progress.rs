@@ -1,105 +1,105 @@
 //! Progress on standard error: a bar on a terminal, an occasional plain line otherwise.
 
-use std::fmt;
+use std::fmt::Display;
 use std::io::IsTerminal;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Globals, output, watchdog};
-use crate::Context;
+use crate::sync::with_ticker;
+use crate::{Context, Error};
 
 const TICK: Duration = Duration::from_millis(100);
 /// Shorter work shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
-const FIRST_LINE: Duration = Duration::from_secs(10);
-const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 const BAR_STEPS: u64 = 1000;
+/// Plain lines come ever less often, between these two pauses, so that a long count's log is short.
+const SHORTEST_PAUSE: Duration = Duration::from_secs(10);
+const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 
-/// Runs `work`, showing the progress that it reports to `context`. Progress from before, as of a
-/// resumed count, has no part in the pace.
+/// Runs `work`, showing the progress that it reports to `context`, and ends the process if it
+/// ignores the context's deadline.
 pub(super) fn watch<T>(
     globals: &Globals,
-    label: &(impl fmt::Display + Sync + ?Sized),
+    label: &(impl Display + Sync + ?Sized),
     context: &Context,
     work: impl FnOnce() -> T,
 ) -> T {
-    let (finished, wait) = mpsc::channel::<()>();
-    let mut display = (!globals.quiet).then(|| Display::new(&label, context.progress()));
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while wait.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                if let Some(display) = &mut display {
-                    display.show(context.progress());
-                }
-                // An outside solver may never poll.
-                if context
-                    .deadline()
-                    .is_some_and(|deadline| deadline.elapsed() > watchdog::GRACE - TICK)
-                {
-                    drop(display);
-                    output::note("error: out of time");
-                    std::process::exit(3);
-                }
-            }
-        });
-        let _finished = finished;
-        work()
+    let bar = Bar::new(globals);
+    let is_overdue = || context.deadline().is_some_and(|deadline| Instant::now() >= deadline);
+    let give_up = || {
+        bar.clear();
+        Error::Timeout.to_string()
+    };
+    watchdog::guard(watchdog::GRACE, is_overdue, give_up, || {
+        bar.show(&label, || context.progress(), work)
     })
 }
 
-struct Display<'a> {
-    label: &'a (dyn fmt::Display + Sync),
-    started: Instant,
-    head_start: f64,
-    bar: Option<ProgressBar>,
-    next_line: Duration,
+/// Where progress is shown.
+pub(super) enum Bar {
+    Hidden,
+    Terminal(ProgressBar),
+    Lines,
 }
 
-impl<'a> Display<'a> {
-    fn new(label: &'a (dyn fmt::Display + Sync), head_start: f64) -> Self {
-        let style =
-            ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("a valid template");
-        let bar = || ProgressBar::new(BAR_STEPS).with_style(style);
-        let bar = std::io::stderr().is_terminal().then(bar);
-        Display { label, started: Instant::now(), head_start, bar, next_line: FIRST_LINE }
-    }
-
-    fn show(&mut self, done: f64) {
-        let elapsed = self.started.elapsed();
-        match &self.bar {
-            Some(bar) if elapsed >= BAR_DELAY => {
-                bar.set_prefix(self.label.to_string());
-                bar.set_message(describe(done, self.head_start, elapsed));
-                bar.set_position((done * BAR_STEPS as f64) as u64);
-            }
-            None if elapsed >= self.next_line => {
-                output::note(format_args!(
-                    "{}: {}",
-                    self.label,
-                    describe(done, self.head_start, elapsed)
-                ));
-                self.next_line = elapsed + (elapsed / 2).clamp(FIRST_LINE, LONGEST_SILENCE);
-            }
-            _ => {}
+impl Bar {
+    pub(super) fn new(globals: &Globals) -> Bar {
+        if globals.quiet {
+            Bar::Hidden
+        } else if std::io::stderr().is_terminal() {
+            let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}");
+            Bar::Terminal(ProgressBar::new(BAR_STEPS).with_style(style.expect("a valid template")))
+        } else {
+            Bar::Lines
         }
     }
-}
 
-impl Drop for Display<'_> {
-    fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
+    /// Runs `work`, and shows the `fraction` of it that is done.
+    pub(super) fn show<T>(
+        &self,
+        label: &(dyn Display + Sync),
+        fraction: impl Fn() -> f64 + Sync,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let started = Instant::now();
+        let done_before = fraction();
+        let mut next_line = SHORTEST_PAUSE;
+        let tick = || {
+            let elapsed = started.elapsed();
+            let done = fraction();
+            match self {
+                Bar::Terminal(bar) if elapsed >= BAR_DELAY => {
+                    bar.set_prefix(label.to_string());
+                    bar.set_message(describe(done, done_before, elapsed));
+                    bar.set_position((done * BAR_STEPS as f64) as u64);
+                }
+                Bar::Lines if elapsed >= next_line => {
+                    output::note(format_args!("{label}: {}", describe(done, done_before, elapsed)));
+                    next_line = elapsed + (elapsed / 2).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+                }
+                _ => {}
+            }
+        };
+        let result = with_ticker(TICK, tick, work);
+        self.clear();
+        result
+    }
+
+    pub(super) fn clear(&self) {
+        if let Bar::Terminal(bar) = self {
             bar.finish_and_clear();
         }
     }
 }
 
-fn describe(done: f64, head_start: f64, elapsed: Duration) -> String {
+/// What was `done_before` this process started, as in a resumed count, has no part in the ETA.
+fn describe(done: f64, done_before: f64, elapsed: Duration) -> String {
     let seconds = elapsed.as_secs_f64();
     let so_far = format!("{:.1}% in {}", 100.0 * done, rough_time(seconds));
-    if done > head_start {
-        format!("{so_far}, ETA {}", rough_time(seconds * (1.0 - done) / (done - head_start)))
+    if done > done_before {
+        format!("{so_far}, ETA {}", rough_time(seconds * (1.0 - done) / (done - done_before)))
     } else {
         so_far
     }

@@ -1,12 +1,16 @@
 //! `queenside replay`.
 
+use std::sync::Arc;
+
 use serde_json::json;
 
 use super::count::count_at_once;
-use super::{Globals, Outcome, catch_signals, output, values};
+use super::options::RunOptions;
+use super::{Globals, Outcome, output, values};
 use crate::queens::Queens;
 use crate::queens::count::DEFAULT_SOLVER;
-use crate::{Context, Error, Simd};
+use crate::runtime::{Replay, TraceRecorder};
+use crate::{Error, Simd};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -36,24 +40,19 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let solver = globals.registry.solver::<Queens>(&args.solver)?;
     solver.admit(&args.n)?;
-    let mut builder = Context::builder().threads(1).simd(args.simd).interrupt(catch_signals());
-    if let Some(cutoff) = args.cutoff {
-        builder = builder.cutoff(cutoff);
-    }
-    if let Some(timeout) = args.timeout {
-        builder = builder.timeout(timeout);
-    }
-    let context = builder.build()?.tracing();
-
+    let Args { cutoff, simd, timeout, .. } = *args;
+    let one_thread = RunOptions { scheduler: None, threads: Some(1), cutoff, simd, timeout };
+    let recorder = Arc::new(TraceRecorder::default());
+    let context = one_thread.context()?.with_observer(recorder.clone());
     let Some((_, elapsed)) = count_at_once(solver, args.n, &context, globals)? else {
         return Ok(Outcome::No);
     };
 
-    let trace = context.take_trace();
-    let (seconds, longest) = (elapsed.as_secs_f64(), trace.longest_task().as_secs_f64());
-    let serial = elapsed.saturating_sub(trace.work()).as_secs_f64();
-    let rows =
-        args.workers.iter().map(|&workers| (workers, serial + trace.replay(workers).as_secs_f64()));
+    let replay = Replay::new(recorder.take(), elapsed);
+    let seconds = elapsed.as_secs_f64();
+    let longest = replay.longest_task().as_secs_f64();
+    let serial = replay.serial_time.as_secs_f64();
+    let rows = args.workers.iter().map(|&workers| (workers, replay.time_on(workers).as_secs_f64()));
     if args.json {
         let row = |(workers, time): (usize, f64)| json!({"workers": workers, "seconds": time, "speedup": seconds / time});
         output::line(json!({
@@ -61,13 +60,14 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             "solver": solver.name(),
             "seconds": seconds,
             "serial_seconds": serial,
-            "tasks": trace.tasks(),
+            "tasks": replay.tasks(),
             "longest_task_seconds": longest,
             "simulated": rows.map(row).collect::<Vec<_>>(),
         }))?;
         return Ok(Outcome::Yes);
     }
-    let (tasks, percent) = (trace.tasks(), |part: f64| 100.0 * part / seconds);
+    let tasks = replay.tasks();
+    let percent = |part: f64| 100.0 * part / seconds;
     output::line(format_args!(
         "Measured on one thread: {} at N = {}, {seconds:.3} s in {tasks} tasks.",
         solver.name(),

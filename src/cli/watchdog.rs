@@ -1,28 +1,59 @@
-//! Ending the process when work does not stop.
+//! Ending the process when work does not stop as it should.
+//!
+//! Work stops by polling `Context::check`. But a user's solver may never poll, a read may never
+//! return, and a thread cannot be killed. So after Ctrl-C or a timeout the work gets a short grace,
+//! and then the process ends without it. Nothing else in the crate ends the process.
 
+use std::fmt::Display;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use super::outcome::{INTERRUPTED, OUT_OF_TIME};
 use super::output;
-use crate::Interrupt;
+use crate::sync::with_ticker;
+use crate::{Error, Interrupt};
 
-/// How long a solver may take to notice that it must stop, before the process ends without it.
-pub(super) const GRACE: Duration = Duration::from_millis(900);
+/// Short enough that the process always ends within a second.
+pub(super) const GRACE: Duration = Duration::from_millis(800);
+const TICK: Duration = Duration::from_millis(100);
 
 /// From now on Ctrl-C and SIGTERM raise the returned flag, for a command that has work to save.
 /// Until then they end the process at once, which suits a command that waits for input.
 pub(super) fn catch_signals() -> Interrupt {
-    static INTERRUPT: std::sync::LazyLock<Interrupt> = std::sync::LazyLock::new(|| {
+    static INTERRUPT: LazyLock<Interrupt> = LazyLock::new(|| {
         let interrupt = Interrupt::new();
         let flag = interrupt.clone();
         // Fails only if the program that embeds us has a handler of its own, which then stays.
         let _ = ctrlc::set_handler(move || {
             flag.raise();
-            // An outside solver may never poll, and a read may never return.
-            std::thread::sleep(GRACE);
-            output::note("error: interrupted");
-            std::process::exit(130);
+            std::thread::sleep(GRACE + TICK);
+            end_process(Error::Interrupted, INTERRUPTED);
         });
         interrupt
     });
     INTERRUPT.clone()
+}
+
+/// Runs `work`. If it `is_overdue` for all of `grace`, calls `give_up`, which saves what it can and
+/// returns the error message, and ends the process.
+pub(super) fn guard<T>(
+    grace: Duration,
+    is_overdue: impl Fn() -> bool + Sync,
+    give_up: impl Fn() -> String + Sync,
+    work: impl FnOnce() -> T,
+) -> T {
+    // Counted in ticks and not by the clock, which also runs while the process is suspended.
+    let mut overdue_for = Duration::ZERO;
+    let tick = || {
+        overdue_for = if is_overdue() { overdue_for + TICK } else { Duration::ZERO };
+        if overdue_for > grace {
+            end_process(give_up(), OUT_OF_TIME);
+        }
+    };
+    with_ticker(TICK, tick, work)
+}
+
+fn end_process(error: impl Display, code: u8) -> ! {
+    output::note(format_args!("error: {error}"));
+    std::process::exit(code.into())
 }

@@ -1,22 +1,29 @@
-//! Workloads, cases and inputs with their types erased, so that one harness times them all.
+//! Workloads, cases, inputs and answers with their types erased.
+//!
+//! Each workload has its own types of input and answer, but the registry must hold them all in one
+//! list, and `measure` must time them all with the same code. So each is also available as a trait
+//! object, which leads to the next:
+//!
+//! ```text
+//! AnyEntry --cases()--> AnyCase --load()--> AnyInput --prepare()--> AnyRuns
+//! ```
 
 use std::any::Any;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 
-use crate::sys::usage;
 use crate::{Case, Context, Error, Scheduler, Selection, Solver, Verdict, Workload};
 
 /// One workload with its solvers.
-pub(crate) struct Entry<W: Workload> {
-    pub(crate) workload: W,
-    pub(crate) solvers: Vec<Box<dyn Solver<W>>>,
+pub(super) struct Entry<W: Workload> {
+    pub(super) workload: W,
+    pub(super) solvers: Vec<Box<dyn Solver<W>>>,
 }
 
 /// An [`Entry`] of any workload.
 pub(crate) trait AnyEntry: Any + Send + Sync {
     fn name(&self) -> &str;
     fn description(&self) -> &str;
+    /// The solver that speed-ups are measured against.
     fn baseline(&self) -> Option<&str>;
     /// Whether an outside program can answer by printing a number.
     fn takes_numbers(&self) -> bool;
@@ -47,47 +54,24 @@ pub(crate) trait AnyCase {
 /// A loaded case. Solvers go by their [`SolverInfo::index`].
 pub(crate) trait AnyInput {
     fn admit(&self, solver: usize) -> Result<(), Error>;
-    /// Times `runs` runs in a row, and then judges the answer of each.
-    fn run(&self, solver: usize, context: &Context, runs: usize) -> Result<Timing, Error>;
+    /// Makes room for the answers of `runs` runs, so that none of that is timed.
+    fn prepare(&self, solver: usize, runs: usize) -> Box<dyn AnyRuns + '_>;
     fn nodes(&self, solver: usize, context: &Context) -> Result<Option<u64>, Error>;
-    /// Judges what an outside program printed.
-    fn judge_number(&self, number: u128) -> Judgement;
+    /// Checks the number that an outside program printed.
+    fn check_number(&self, number: u128) -> CheckedAnswer;
 }
 
-/// What one or more runs took together, and the worst of their answers.
-pub(crate) struct Timing {
-    pub(crate) wall: Duration,
-    pub(crate) cpu: Option<Duration>,
-    /// Known here only for an outside program.
-    pub(crate) peak_bytes: Option<u64>,
-    pub(crate) judgement: Judgement,
+/// Several runs of one solver on one input. Solving and checking are apart, so that only the
+/// first is timed.
+pub(crate) trait AnyRuns {
+    /// Makes the runs, one after another, and keeps their answers.
+    fn solve(&mut self, context: &Context) -> Result<(), Error>;
+    /// Checks each answer that was kept.
+    fn check(&self) -> Box<dyn Iterator<Item = CheckedAnswer> + '_>;
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Judgement {
-    pub(crate) verdict: Verdict,
-    pub(crate) summary: String,
-}
-
-impl Judgement {
-    pub(crate) fn wrong(summary: String, reason: String) -> Judgement {
-        Judgement { verdict: Verdict::Wrong(reason), summary }
-    }
-
-    /// Takes in a further run of the same solver on the same case.
-    pub(crate) fn merge(&mut self, next: Judgement) {
-        match (&self.verdict, &next.verdict) {
-            (Verdict::Wrong(_), _) => {}
-            (_, Verdict::Wrong(_) | Verdict::GaveUp) => *self = next,
-            (Verdict::GaveUp, _) | (Verdict::Right, Verdict::Right) => {}
-            _ if self.summary != next.summary => {
-                let reason = format!("answered {}, and then {}", self.summary, next.summary);
-                *self = Judgement::wrong(next.summary, reason);
-            }
-            _ => {}
-        }
-    }
-}
+/// An answer's [`Workload::summary`], and what [`Workload::check`] says of it.
+pub(crate) type CheckedAnswer = (String, Verdict);
 
 impl<W: Workload> AnyEntry for Entry<W> {
     fn name(&self) -> &str {
@@ -148,9 +132,9 @@ impl<W: Workload> AnyCase for Typed<'_, W, Case<W::Input>> {
 }
 
 impl<W: Workload> Typed<'_, W, W::Input> {
-    fn judge(&self, answer: &W::Answer) -> Judgement {
+    fn check(&self, answer: &W::Answer) -> CheckedAnswer {
         let workload = &self.entry.workload;
-        Judgement { verdict: workload.check(&self.item, answer), summary: workload.summary(answer) }
+        (workload.summary(answer), workload.check(&self.item, answer))
     }
 }
 
@@ -159,31 +143,39 @@ impl<W: Workload> AnyInput for Typed<'_, W, W::Input> {
         self.entry.solvers[solver].admit(&self.item)
     }
 
-    fn run(&self, solver: usize, context: &Context, runs: usize) -> Result<Timing, Error> {
-        let solver = &self.entry.solvers[solver];
-        let mut answers = Vec::with_capacity(runs);
-        Error::catch_panic(|| {
-            let cpu_before = usage::cpu_time();
-            let started = Instant::now();
-            for _ in 0..runs {
-                answers.push(solver.solve(black_box(&self.item), context)?);
-            }
-            let wall = started.elapsed();
-            let cpu = usage::cpu_time().zip(cpu_before).map(|(now, then)| now.saturating_sub(then));
-            let mut judgement = self.judge(&answers[0]);
-            answers[1..].iter().for_each(|answer| judgement.merge(self.judge(answer)));
-            Ok(Timing { wall, cpu, peak_bytes: None, judgement })
-        })
+    fn prepare(&self, solver: usize, runs: usize) -> Box<dyn AnyRuns + '_> {
+        let solver = self.entry.solvers[solver].as_ref();
+        Box::new(Runs { input: self, solver, runs, answers: Vec::with_capacity(runs) })
     }
 
     fn nodes(&self, solver: usize, context: &Context) -> Result<Option<u64>, Error> {
-        Error::catch_panic(|| self.entry.solvers[solver].nodes(&self.item, context))
+        self.entry.solvers[solver].nodes(&self.item, context)
     }
 
-    fn judge_number(&self, number: u128) -> Judgement {
+    fn check_number(&self, number: u128) -> CheckedAnswer {
         match self.entry.workload.answer_from_number(number) {
-            Some(answer) => self.judge(&answer),
-            None => Judgement::wrong(number.to_string(), format!("{number} is no possible answer")),
+            Some(answer) => self.check(&answer),
+            None => (number.to_string(), Verdict::Wrong(format!("{number} is no possible answer"))),
         }
+    }
+}
+
+struct Runs<'a, W: Workload> {
+    input: &'a Typed<'a, W, W::Input>,
+    solver: &'a dyn Solver<W>,
+    runs: usize,
+    answers: Vec<W::Answer>,
+}
+
+impl<W: Workload> AnyRuns for Runs<'_, W> {
+    fn solve(&mut self, context: &Context) -> Result<(), Error> {
+        for _ in 0..self.runs {
+            self.answers.push(self.solver.solve(black_box(&self.input.item), context)?);
+        }
+        Ok(())
+    }
+
+    fn check(&self) -> Box<dyn Iterator<Item = CheckedAnswer> + '_> {
+        Box::new(self.answers.iter().map(|answer| self.input.check(answer)))
     }
 }

@@ -82,6 +82,7 @@ impl Registry {
         })
     }
 
+    /// The entry of the workload of type `W`, with its type restored.
     fn entry<W: Workload>(&self) -> Result<&Entry<W>, Error> {
         let mut entries = self.entries.iter();
         entries

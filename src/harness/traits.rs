@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use crate::{Context, Error, Scheduler};
 
-/// A family of cases, and the judge of their answers.
+/// A kind of problem, such as counting N-Queens. It lists the cases and checks the answers.
+///
+/// A *case* is one instance of the problem, such as N = 8.
 pub trait Workload: Send + Sync + 'static {
     /// What a solver is given.
     type Input: Send + Sync + 'static;
@@ -27,7 +29,8 @@ pub trait Workload: Send + Sync + 'static {
     /// Judges an answer.
     fn check(&self, input: &Self::Input, answer: &Self::Answer) -> Verdict;
 
-    /// The part of an answer on which all solvers must agree, as short text.
+    /// The part of an answer on which all solvers must agree, as short text: the count, say, or
+    /// whether a puzzle has a solution, but not which one was found.
     fn summary(&self, answer: &Self::Answer) -> String;
 
     /// The solver that speed-ups are measured against; by default the first one registered.
@@ -52,7 +55,8 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
         ""
     }
 
-    /// Answers one case, calling [`Context::check`] many times a second.
+    /// Answers one case. It should call [`Context::check`] many times a second, which is how a
+    /// timeout or Ctrl-C stops it.
     ///
     /// # Errors
     /// What `check` returns, or what [`admit`](Self::admit) would.
@@ -67,7 +71,8 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
         Ok(())
     }
 
-    /// The search nodes that the case takes, from a separate run that is not timed.
+    /// How many nodes the search visits on this case. It is called apart from the timed runs, so
+    /// counting need not slow [`solve`](Self::solve).
     ///
     /// # Errors
     /// As for [`solve`](Self::solve).
@@ -86,7 +91,8 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
         false
     }
 
-    /// The schedulers on which a default benchmark adds an all-core row to the serial one.
+    /// A default benchmark times every solver on one thread. For each scheduler named here, it
+    /// also times this solver on all cores, as a further row of the tables.
     fn all_core_rows(&self) -> &[Scheduler] {
         &[]
     }
@@ -135,12 +141,12 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// For a workload that reads no files.
+    /// Fails if files were given, for a workload that reads none.
     pub(crate) fn refuse_puzzles(&self, workload: &str) -> Result<(), Error> {
         if self.puzzles.is_empty() {
             return Ok(());
         }
-        Err(Error::Input(format!("the workload '{workload}' takes no --puzzles")))
+        Err(Error::Input(format!("the workload '{workload}' takes no puzzle files")))
     }
 }
 

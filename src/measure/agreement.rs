@@ -1,73 +1,97 @@
 //! Checking solvers against each other, where a workload has no reference answer.
+//!
+//! An answer that is known to be right decides. Otherwise the answer of most solvers does, and a
+//! tie marks both sides wrong. A solver has one vote however many settings it ran with, so it
+//! cannot confirm itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Verdict;
-use crate::harness::erased::Judgement;
+use super::run_result::RunResult;
+use crate::samples::Status;
 
-/// Judges an unchecked answer by all the answers to its case, its own included.
-///
-/// An answer known to be right decides; otherwise most solvers do. A tie leaves no side right.
-/// A solver has one vote however many settings it ran with, and cannot confirm itself.
-pub(super) fn verdict(summary: &str, answers: &[(&str, Judgement)]) -> Verdict {
-    let mut voters = BTreeMap::<&str, BTreeSet<&str>>::new();
-    let mut proven = BTreeSet::new();
-    for (solver, Judgement { verdict, summary }) in answers {
-        if matches!(verdict, Verdict::Right | Verdict::Unchecked) {
-            voters.entry(summary).or_default().insert(solver);
-        }
-        if *verdict == Verdict::Right {
-            proven.insert(summary.as_str());
+/// Who stands behind each answer to one case.
+#[derive(Default)]
+pub(super) struct Votes(BTreeMap<String, Support>);
+
+#[derive(Default)]
+struct Support {
+    is_known_right: bool,
+    solvers: BTreeSet<String>,
+}
+
+impl Support {
+    /// Tuples compare by their first field first, so a known answer beats any majority.
+    fn strength(&self) -> (bool, usize) {
+        (self.is_known_right, self.solvers.len())
+    }
+}
+
+impl Votes {
+    pub(super) fn add(&mut self, solver: &str, result: &RunResult) {
+        if result.status.is_finished() {
+            let support = self.0.entry(result.answer.clone()).or_default();
+            support.is_known_right |= result.status == Status::Ok;
+            support.solvers.insert(solver.to_owned());
         }
     }
-    let weight = |summary: &str| (proven.contains(summary), voters.get(summary).map(BTreeSet::len));
-    let rival = voters
-        .iter()
-        .filter(|(other, _)| **other != summary)
-        .max_by_key(|(other, _)| weight(other));
-    match rival {
-        _ if proven.contains(summary) => Verdict::Right,
-        Some((other, solvers)) if weight(other) >= weight(summary) => {
-            let solvers = Vec::from_iter(solvers.iter().copied()).join(", ");
-            Verdict::Wrong(format!("answered {summary}, and disagrees with {solvers}: {other}"))
+
+    /// What the votes make of `result`, which must be among them. Only an unchecked one changes.
+    pub(super) fn decide(&self, result: RunResult) -> RunResult {
+        if result.status != Status::Unchecked {
+            return result;
         }
-        _ if weight(summary).1 > Some(1) => Verdict::Right,
-        _ => Verdict::Unchecked,
+        let own = &self.0[&result.answer];
+        let others = self.0.iter().filter(|(answer, _)| **answer != result.answer);
+        if let Some((other_answer, other)) = others.max_by_key(|(_, other)| other.strength())
+            && other.strength() >= own.strength()
+            && !own.is_known_right
+        {
+            let solvers = Vec::from_iter(other.solvers.iter().cloned()).join(", ");
+            let reason =
+                format!("answered {}, and disagrees with {solvers}: {other_answer}", result.answer);
+            return RunResult::wrong(result.answer, reason);
+        }
+        let is_confirmed = own.is_known_right || own.solvers.len() > 1;
+        if is_confirmed { RunResult { status: Status::Ok, ..result } } else { result }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Verdict::{GaveUp, Right, Unchecked, Wrong};
+    use crate::Verdict::{self, GaveUp, Right, Unchecked};
 
-    /// The verdict on the first answer.
-    fn first(answers: &[(&'static str, Verdict, &str)]) -> Verdict {
-        let judged = answers.iter().cloned().map(|(solver, verdict, summary)| {
-            (solver, Judgement { verdict, summary: summary.into() })
-        });
-        verdict(answers[0].2, &judged.collect::<Vec<_>>())
+    /// What becomes of the first of these answers.
+    fn first(answers: &[(&str, Verdict, &str)]) -> RunResult {
+        let result = |(_, verdict, answer): &(&str, Verdict, &str)| {
+            RunResult::from((answer.to_string(), verdict.clone()))
+        };
+        let mut votes = Votes::default();
+        answers.iter().for_each(|answer| votes.add(answer.0, &result(answer)));
+        votes.decide(result(&answers[0]))
     }
 
     #[test]
     fn only_another_solver_confirms() {
-        assert_eq!(first(&[("a", Unchecked, "1"), ("a", Unchecked, "1")]), Unchecked);
-        assert_eq!(first(&[("a", Unchecked, "1"), ("b", GaveUp, "?")]), Unchecked);
-        assert_eq!(first(&[("a", Unchecked, "1"), ("b", Unchecked, "1")]), Right);
+        let status_beside = |other| first(&[("a", Unchecked, "1"), other]).status;
+        assert_eq!(status_beside(("a", Unchecked, "1")), Status::Unchecked);
+        assert_eq!(status_beside(("b", GaveUp, "?")), Status::Unchecked);
+        assert_eq!(status_beside(("b", Unchecked, "1")), Status::Ok);
     }
 
     #[test]
     fn a_majority_wins_and_a_tie_does_not() {
         let (a, b, c) = (("a", Unchecked, "1"), ("b", Unchecked, "1"), ("c", Unchecked, "2"));
-        assert_eq!(first(&[a.clone(), b.clone(), c.clone()]), Right);
-        let outvoted = Wrong("answered 2, and disagrees with a, b: 1".into());
+        assert_eq!(first(&[a.clone(), b.clone(), c.clone()]).status, Status::Ok);
+        let outvoted =
+            RunResult::wrong("2".into(), "answered 2, and disagrees with a, b: 1".into());
         assert_eq!(first(&[c.clone(), a.clone(), b]), outvoted);
-        assert!(matches!(first(&[a, c]), Wrong(_)));
+        assert_eq!(first(&[a, c]).status, Status::Wrong);
     }
 
     #[test]
     fn a_proof_beats_a_majority() {
         let answers = [("a", Unchecked, "unsat"), ("b", Unchecked, "unsat"), ("c", Right, "sat")];
-        assert!(matches!(first(&answers), Wrong(_)));
+        assert_eq!(first(&answers).status, Status::Wrong);
     }
 }

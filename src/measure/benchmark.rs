@@ -1,81 +1,82 @@
-//! Running a plan: case by case, with the rows taking turns.
+//! Running a plan: case by case, with the rows taking turns on each.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
-use super::agreement;
-use super::contender::{Batch, Contender, Observer};
-use super::pace::Pace;
-use super::plan::{Plan, Row, Runner};
+use super::agreement::Votes;
+use super::cell::Cell;
+use super::clock::Clock;
+use super::listener::Listener;
+use super::plan::{Plan, Runner};
+use super::policy::SamplingPolicy;
+use super::sampler::CellSampler;
 use crate::harness::erased::{AnyCase, AnyInput};
 use crate::samples::{Key, Sample, Status, one_line};
-use crate::{Context, ContextBuilder, Error, Scheduler, Simd, Verdict};
+use crate::{Context, ContextBuilder, Error, Scheduler, Simd};
 
 /// A plan, and how to run it.
 pub(crate) struct Benchmark<'a> {
     pub(crate) plan: &'a Plan<'a>,
-    pub(crate) pace: Pace,
+    pub(crate) policy: SamplingPolicy,
     /// Whether to count nodes, in a further run.
     pub(crate) counts_nodes: bool,
     /// The interrupt, the memory bound and where warnings go.
     pub(crate) settings: ContextBuilder,
-    pub(crate) observer: &'a dyn Observer,
+    pub(crate) clock: &'a dyn Clock,
+    pub(crate) listener: &'a dyn Listener,
 }
 
-/// Takes the samples of one case from contenders that have had their first run.
-pub(crate) type Sampler<'s> = dyn FnMut(&dyn AnyCase, &mut [Contender]) -> Result<(), Error> + 's;
-
 impl Benchmark<'_> {
-    /// Measures the cells of the plan that are `wanted`.
-    pub(crate) fn run(
+    /// Measures every cell of the plan.
+    pub(crate) fn run(&self) -> Result<(), Error> {
+        self.for_each_case(sample_in_turns)
+    }
+
+    /// Calls `measure` on each case, smallest first, with the rows that should run on it.
+    pub(super) fn for_each_case(
         &self,
-        wanted: &dyn Fn(&Row, &dyn AnyCase) -> bool,
-        sampler: &mut Sampler,
+        mut measure: impl FnMut(&mut CaseRun, &[usize]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Plan { rows, cases, .. } = self.plan;
-        let wanted =
-            |row: &Row, case: &dyn AnyCase| self.plan.includes(row, case) && wanted(row, case);
-        let rows_on = |case: &dyn AnyCase| rows.iter().filter(|row| wanted(row, case)).count();
-        let cells: usize = cases.iter().map(|case| rows_on(case.as_ref())).sum();
-        if cells == 0 {
-            return Ok(());
-        }
+        let Plan { rows, cases, selection, .. } = self.plan;
+        let planned_rows = |case: &dyn AnyCase| -> Vec<usize> {
+            (0..rows.len()).filter(|&row| self.plan.includes(&rows[row], case)).collect()
+        };
+        let cells: usize = cases.iter().map(|case| planned_rows(case.as_ref()).len()).sum();
         let contexts = self.contexts()?;
-        let mut spared = vec![false; rows.len()];
-        for siblings in cases.chunk_by(|a, b| a.size() == b.size()) {
+
+        // A row that times out on every case of one size is spared the larger sizes. That does not
+        // hold for a user's files, whose sizes say little of how hard they are.
+        let mut is_spared = vec![false; rows.len()];
+        for same_size in cases.chunk_by(|a, b| a.size() == b.size()) {
             let mut timeouts = vec![0; rows.len()];
-            for case in siblings.iter().map(Box::as_ref) {
-                let mut entered: Vec<_> = (0..rows.len())
-                    .filter(|&row| !spared[row] && wanted(&rows[row], case))
-                    .collect();
-                if !entered.is_empty() {
-                    let input = case.load()?;
-                    entered.retain(|&row| admits(&rows[row], case, input.as_ref(), &contexts[row]));
-                    let enter =
-                        |&row: &usize| self.enter(&rows[row], case, input.as_ref(), &contexts[row]);
-                    let mut contenders: Vec<_> = entered.iter().map(enter).collect();
-                    self.first_round(&mut contenders)?;
-                    sampler(case, &mut contenders)?;
-                    for (&row, contender) in entered.iter().zip(&contenders) {
-                        timeouts[row] += usize::from(contender.status() == Status::Timeout);
-                    }
+            for case in same_size.iter().map(Box::as_ref) {
+                let mut entered = planned_rows(case);
+                let share = entered.len() as f64 / cells as f64;
+                entered.retain(|&row| !is_spared[row]);
+
+                let mut run = CaseRun::new(self, case, &contexts);
+                measure(&mut run, &entered)?;
+                for (&row, sampler) in &run.samplers {
+                    timeouts[row] += usize::from(sampler.status() == Status::Timeout);
                 }
-                self.observer.advance(rows_on(case) as f64 / cells as f64);
+                self.listener.advance(share);
             }
-            // One hard instance says nothing of the next, and nor does the size of a user's file.
-            if siblings[0].size().is_some() && self.plan.selection.puzzles.is_empty() {
-                for (spared, timeouts) in spared.iter_mut().zip(timeouts) {
-                    *spared |= timeouts == siblings.len();
+            if same_size[0].size().is_some() && selection.puzzles.is_empty() {
+                for (is_spared, timeouts) in is_spared.iter_mut().zip(timeouts) {
+                    *is_spared |= timeouts == same_size.len();
                 }
             }
         }
         Ok(())
     }
 
-    /// A context for each row. All threads start here, outside every timing.
+    /// A context for each row. All threads start here, outside every timing, and rows with the
+    /// same scheduler and thread count share them.
     fn contexts(&self) -> Result<Vec<Context>, Error> {
         let mut pools = HashMap::new();
-        let context = |row: &Row| {
+        let mut contexts = Vec::new();
+        for row in &self.plan.rows {
             let (scheduler, threads, simd) = match row.runner {
                 Runner::Solver { scheduler, simd, .. } => (scheduler, row.setup.threads, simd),
                 Runner::Program(_) => (Scheduler::Serial, 1, Simd::best()),
@@ -83,82 +84,100 @@ impl Benchmark<'_> {
             let pool = match pools.entry((scheduler, threads)) {
                 Entry::Occupied(pool) => pool.into_mut(),
                 Entry::Vacant(place) => {
-                    let settings = self.settings.clone().timeout(self.pace.timeout);
-                    place.insert(settings.scheduler(scheduler).threads(threads).build()?)
+                    let builder = self.settings.clone().timeout(self.policy.timeout);
+                    place.insert(builder.scheduler(scheduler).threads(threads).build()?)
                 }
             };
-            Ok(pool.tuned(row.setup.cutoff, simd))
-        };
-        self.plan.rows.iter().map(context).collect()
-    }
-
-    fn enter<'c>(
-        &'c self,
-        row: &'c Row,
-        case: &dyn AnyCase,
-        input: &'c dyn AnyInput,
-        context: &'c Context,
-    ) -> Contender<'c> {
-        let (workload, name) = (one_line(self.plan.entry.name()), one_line(case.name()));
-        let key = Key { workload, case: name, setup: row.setup.clone() };
-        let blank = Sample { key, size: case.size(), ..Sample::default() };
-        Contender::new(row, input, context, self.observer, self.pace, blank)
-    }
-
-    /// Gives each its first run, and checks the answers that have no reference against each other.
-    fn first_round(&self, contenders: &mut [Contender]) -> Result<(), Error> {
-        let mut unrecorded: Vec<Option<Batch>> = vec![None; contenders.len()];
-        let mut nodes = HashMap::new();
-        let ran = contenders.iter_mut().zip(&mut unrecorded).try_for_each(|(contender, batch)| {
-            *batch = contender.first_run()?;
-            if self.counts_nodes && contender.status().is_finished() {
-                let setup = &contender.row.setup;
-                let counted = nodes.entry((&setup.solver, &setup.simd));
-                contender.effort.nodes =
-                    *counted.or_insert_with(|| count_nodes(contender, self.pace));
-            }
-            // An unchecked answer waits for the other solvers' answers.
-            let settled = batch.take_if(|_| contender.status() != Status::Unchecked);
-            settled.map_or(Ok(()), |batch| contender.record(batch))
-        });
-
-        let answers: Vec<_> = (contenders.iter())
-            .filter_map(|it| Some((it.row.setup.solver.as_str(), it.judgement.clone()?)))
-            .collect();
-        for (contender, batch) in contenders.iter_mut().zip(unrecorded) {
-            let unchecked =
-                contender.judgement.as_mut().filter(|it| it.verdict == Verdict::Unchecked);
-            let Some(judgement) = unchecked else { continue };
-            judgement.verdict = agreement::verdict(&judgement.summary, &answers);
-            if batch.is_some() || contender.status() == Status::Wrong {
-                contender.record(batch.unwrap_or(contender.last_run()))?;
-            }
+            contexts.push(pool.restarted_with(|settings| {
+                settings.cutoff = row.setup.cutoff;
+                settings.simd = simd;
+            }));
         }
-        ran
+        Ok(contexts)
     }
 }
 
-/// Samples in turns, so that drift hits all alike: the next turn goes to the row that has had the
-/// least time, and one whose interval is tight stays in until the others are done too.
-pub(crate) fn in_turns(_: &dyn AnyCase, contenders: &mut [Contender]) -> Result<(), Error> {
-    contenders.iter_mut().try_for_each(Contender::warm_up)?;
-    while !contenders.iter().all(Contender::is_done) {
-        let waiting = contenders.iter_mut().filter(|contender| contender.may_go_on());
-        waiting.min_by_key(|contender| contender.spent).map_or(Ok(()), Contender::take_sample)?;
+/// Samples the rows in turns, so that a drift in the machine's speed hits all alike. The next turn
+/// goes to the row that has had the least time. A row that has enough samples stays in until the
+/// others have too.
+fn sample_in_turns(case: &mut CaseRun, rows: &[usize]) -> Result<(), Error> {
+    let started = rows.iter().try_for_each(|&row| case.start(row).map(|_| ()));
+    // Also after Ctrl-C, or the samples that wait for it would be lost.
+    case.cross_check()?;
+    started?;
+
+    let samplers = &mut case.samplers;
+    samplers.values_mut().try_for_each(CellSampler::warm_up)?;
+    while !samplers.values().all(CellSampler::is_done) {
+        let waiting = samplers.values_mut().filter(|sampler| sampler.may_go_on());
+        let next = waiting.min_by_key(|sampler| sampler.spent());
+        next.expect("one that is not done may go on").take_sample()?;
     }
     Ok(())
 }
 
-fn admits(row: &Row, case: &dyn AnyCase, input: &dyn AnyInput, context: &Context) -> bool {
-    let Runner::Solver { solver, .. } = row.runner else { return true };
-    let warn =
-        |limit: &Error| context.warn(&format!("{} skips {}: {limit}", solver.name, case.name()));
-    input.admit(solver.index).inspect_err(warn).is_ok()
+/// One case, and the rows that have started on it. Rows go by their index in the plan.
+pub(super) struct CaseRun<'a> {
+    benchmark: &'a Benchmark<'a>,
+    pub(super) case: &'a dyn AnyCase,
+    contexts: &'a [Context],
+    /// Loaded when the first row starts.
+    input: Option<Rc<dyn AnyInput + 'a>>,
+    /// Nodes are counted once for each solver and back end, whatever the scheduler.
+    nodes: HashMap<(&'a str, &'a str), Option<u64>>,
+    samplers: BTreeMap<usize, CellSampler<'a>>,
 }
 
-/// `None` too if counting runs out of time, which is no fault of the timed runs.
-fn count_nodes(contender: &Contender, pace: Pace) -> Option<u64> {
-    let Runner::Solver { solver, .. } = contender.row.runner else { return None };
-    let limit = pace.counting_limit(contender.last_run().wall, contender.row.setup.threads);
-    contender.input.nodes(solver.index, &contender.context.limited(limit)).ok()?
+impl<'a> CaseRun<'a> {
+    fn new(benchmark: &'a Benchmark, case: &'a dyn AnyCase, contexts: &'a [Context]) -> Self {
+        let (nodes, samplers) = Default::default();
+        CaseRun { benchmark, case, contexts, input: None, nodes, samplers }
+    }
+
+    /// The sampler of the row `index`, which has had its first run. `None`, after a warning, if
+    /// the row's solver refuses the case.
+    pub(super) fn start(&mut self, index: usize) -> Result<Option<&mut CellSampler<'a>>, Error> {
+        if !self.samplers.contains_key(&index) {
+            let Some(cell) = self.cell(index)? else { return Ok(None) };
+            let Benchmark { policy, counts_nodes, listener, .. } = *self.benchmark;
+            listener.cell_started()?;
+            let setup = &cell.row.setup;
+            let nodes = self.nodes.entry((&setup.solver, &setup.simd));
+            let sampler = CellSampler::start(cell, policy, |cell, run_time| {
+                let timeout = policy.node_count_timeout(run_time, setup.threads);
+                *nodes.or_insert_with(|| counts_nodes.then(|| cell.count_nodes(timeout))?)
+            })?;
+            self.samplers.insert(index, sampler);
+        }
+        Ok(self.samplers.get_mut(&index))
+    }
+
+    fn cell(&mut self, index: usize) -> Result<Option<Cell<'a>>, Error> {
+        let Benchmark { plan, policy, clock, listener, .. } = *self.benchmark;
+        let (row, context) = (&plan.rows[index], &self.contexts[index]);
+        let input = match &self.input {
+            Some(input) => input.clone(),
+            None => self.input.insert(self.case.load()?.into()).clone(),
+        };
+        if let Runner::Solver { solver, .. } = row.runner
+            && let Err(limit) = input.admit(solver.index)
+        {
+            context.warn(&format!("{} skips {}: {limit}", solver.name, self.case.name()));
+            return Ok(None);
+        }
+        let key = Key {
+            workload: one_line(plan.entry.name()),
+            case: one_line(self.case.name()),
+            setup: row.setup.clone(),
+        };
+        let template = Sample { key, size: self.case.size(), ..Sample::default() };
+        Ok(Some(Cell { row, input, context, template, timeout: policy.timeout, clock, listener }))
+    }
+
+    /// Checks the answers that have no reference against each other.
+    pub(super) fn cross_check(&mut self) -> Result<(), Error> {
+        let mut votes = Votes::default();
+        self.samplers.values().for_each(|sampler| sampler.vote(&mut votes));
+        self.samplers.values_mut().try_for_each(|sampler| sampler.cross_check(&votes))
+    }
 }

@@ -1,10 +1,30 @@
-//! Timing solvers and checking their answers.
+//! Timing solvers and checking their answers. Samples come out; nothing here makes a table.
+//!
+//! A *row* is a solver with one choice of settings, and a *cell* is one row on one case. A *run*
+//! is one call of the solver. A *sample* is the mean time of a *batch* of runs, which is a single
+//! run unless runs are very short. To follow one sample, read in this order:
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `plan.rs` | From the user's request to rows and cases |
+//! | `benchmark.rs` | Goes through the cases, and has the rows take turns on each |
+//! | `sampler.rs` | Takes one cell's samples, as many and as long as `policy.rs` says |
+//! | `cell.rs` | Times a batch of runs, and checks every answer |
+//! | `samples/` | Receives the sample, through a [`listener::Listener`], and writes its CSV row |
+//!
+//! Under `cargo bench`, `criterion.rs` lets criterion choose the batches instead.
 
 mod agreement;
 pub(crate) mod benchmark;
+mod cell;
+pub(crate) mod clock;
 pub(crate) mod command;
-pub(crate) mod contender;
-mod gauge;
+pub(crate) mod criterion;
+pub(crate) mod listener;
 pub(crate) mod machine;
-pub(crate) mod pace;
 pub(crate) mod plan;
+pub(crate) mod policy;
+mod run_result;
+mod sampler;
+#[cfg(test)]
+mod tests;

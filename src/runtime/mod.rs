@@ -1,10 +1,39 @@
-//! What a solver runs on: its context, the schedulers, and the search tree that they share out.
+//! What a solver runs on. Nothing here knows a puzzle.
+//!
+//! A solver describes its work as tasks that may spawn more tasks, and a scheduler decides which
+//! thread runs which task. Read in this order:
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `tree.rs` | Turns a backtracking search into tasks |
+//! | `context.rs` | What a solver is given: a pool, settings, and the state of its run |
+//! | `pool.rs` | The threads, which start once and serve many runs |
+//! | `schedulers/` | Which worker gets which task, a file for each way |
+//! | `executor.rs` | Runs one task, for any scheduler |
+//! | `observer.rs` | Who is told of each task: `loads.rs` or `trace.rs` |
+//! | `replay.rs` | Simulates more workers from a trace |
 
+mod builder;
 mod context;
+mod executor;
+mod interrupt;
+mod loads;
+mod observer;
+mod pool;
 mod replay;
+mod run_state;
 mod schedulers;
+#[cfg(test)]
+mod tests;
+mod trace;
 pub(crate) mod tree;
 
-pub use context::{Context, ContextBuilder};
-pub(crate) use schedulers::MAX_THREADS;
-pub use schedulers::{Interrupt, Scheduler};
+pub use builder::ContextBuilder;
+pub use context::Context;
+pub use interrupt::Interrupt;
+pub(crate) use loads::LoadRecorder;
+pub(crate) use pool::MAX_THREADS;
+pub(crate) use replay::Replay;
+pub(crate) use run_state::Progress;
+pub use schedulers::Scheduler;
+pub(crate) use trace::TraceRecorder;

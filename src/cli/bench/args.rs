@@ -7,14 +7,16 @@ use crate::cli::lists::{self, Numbers};
 use crate::cli::report::Layout;
 use crate::cli::values;
 use crate::measure::command::{self, Program};
-use crate::measure::pace::Pace;
 use crate::measure::plan::{Plan, Request};
+use crate::measure::policy::SamplingPolicy;
 use crate::samples::Existing;
 use crate::{Scheduler, Selection, Simd};
 
-const USUAL: Pace = Pace::new(Duration::from_secs(1), Duration::from_secs(60));
+/// The budget and the timeout, unless flags set them.
+const USUAL: SamplingPolicy = SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
 /// A benchmark of the default cases is meant to be quick.
-const ON_DEFAULT_CASES: Pace = Pace::new(Duration::from_millis(400), Duration::from_secs(10));
+const ON_DEFAULT_CASES: SamplingPolicy =
+    SamplingPolicy::new(Duration::from_millis(400), Duration::from_secs(10));
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -108,9 +110,9 @@ impl Args {
         }
     }
 
-    pub(super) fn pace(&self, plan: &Plan) -> Pace {
+    pub(super) fn policy(&self, plan: &Plan) -> SamplingPolicy {
         let usual = if plan.has_default_cases() { ON_DEFAULT_CASES } else { USUAL };
-        Pace {
+        SamplingPolicy {
             budget: self.budget.unwrap_or(usual.budget),
             timeout: self.timeout.unwrap_or(usual.timeout),
             most_samples: self.max_samples,

@@ -1,16 +1,16 @@
-//! `queenside bench`, and the same under criterion.
+//! `queenside bench`, and the same under `cargo bench`.
 
 mod args;
 mod cargo;
 mod monitor;
-#[cfg(test)]
-mod tests;
 
 pub(super) use args::Args;
 pub use cargo::run_criterion;
 
+use super::progress::Bar;
 use super::{Globals, Outcome, catch_signals, output};
-use crate::measure::benchmark::{self, Benchmark};
+use crate::measure::benchmark::Benchmark;
+use crate::measure::clock::SystemClock;
 use crate::measure::plan::Plan;
 use crate::measure::{command, machine};
 use crate::report::{self, warnings};
@@ -23,36 +23,41 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let entry = globals.registry.entry_named(args.workload.as_deref().unwrap_or(first))?;
     let request = args.request();
     let plan = Plan::new(entry, &request)?;
+    // When appending, the baseline may be among the earlier results.
     if let Some(baseline) = args.layout.baseline.as_deref().filter(|_| !args.append) {
-        plan.require_row(baseline)?;
+        plan.check_baseline(baseline)?;
     }
     let mut settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);
     if let Some(bytes) = args.memory {
         settings = settings.memory(bytes);
     }
-    let pace = args.pace(&plan);
+    let policy = args.policy(&plan);
 
     let mut host = machine::host();
     host.workloads.extend([plan.info()]);
     if !request.programs.is_empty() {
-        let context = settings.clone().threads(1).timeout(pace.timeout).build()?;
+        let context = settings.clone().threads(1).timeout(policy.timeout).build()?;
         host.process_start_seconds = command::start_up_seconds(&context);
     }
     let most_threads = plan.rows.iter().map(|row| row.setup.threads).max();
-    warnings::of_set_up(&host, most_threads).iter().for_each(|warning| output::warning(warning));
-    let recorder = match &args.out {
-        Some(folder) => {
-            if args.existing() != Existing::Overwrite {
-                report::refuse_foreign_pages(folder)?;
-            }
-            Recorder::in_folder(host, folder, args.existing(), &output::warning)?
+    let open_recorder = || {
+        warnings::of_set_up(&host, most_threads).iter().for_each(|text| output::warning(text));
+        let Some(folder) = &args.out else { return Ok(Recorder::in_memory(host.clone())) };
+        if args.existing() != Existing::Overwrite {
+            report::refuse_foreign_pages(folder)?;
         }
-        None => Recorder::in_memory(host),
+        Recorder::in_folder(host.clone(), folder, args.existing(), &output::warning)
     };
 
-    let monitor = Monitor::new(recorder, &args.layout)?;
-    let counts_nodes = !args.no_nodes;
-    let benchmark = Benchmark { plan: &plan, pace, counts_nodes, settings, observer: &monitor };
-    let measured = monitor.watch(globals, || benchmark.run(&|_, _| true, &mut benchmark::in_turns));
-    monitor.conclude(measured)
+    let monitor = Monitor::new(&open_recorder, &args.layout, Bar::new(globals));
+    let benchmark = Benchmark {
+        plan: &plan,
+        policy,
+        counts_nodes: !args.no_nodes,
+        settings,
+        clock: &SystemClock,
+        listener: &monitor,
+    };
+    let measured = monitor.watch(|| benchmark.run());
+    monitor.conclude(measured)?.ok_or(Error::Input("no solver takes any of the cases".into()))
 }

@@ -1,146 +1,157 @@
-//! Following a benchmark: keeping its samples, showing its progress, and ending with its report.
+//! Following a benchmark: storing its samples, showing its progress, and ending with its report.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::Error;
+use crate::cli::progress::Bar;
 use crate::cli::report::Layout;
-use crate::cli::{Globals, Outcome, output, progress};
-use crate::measure::contender::Observer;
+use crate::cli::{Outcome, output, watchdog};
+use crate::measure::listener::Listener;
 use crate::measure::machine::Ticks;
 use crate::report::{Report, View, warnings};
+use crate::runtime::Progress;
 use crate::samples::{Recorder, Sample, Status};
 use crate::sync::lock;
-use crate::{Context, Error};
 
-const TICK: Duration = Duration::from_millis(100);
-/// How long past its timeout a solver may run. A thread cannot be killed, so then we must end.
-const OVERDUE_TICKS: u32 = 30;
+/// How long past its timeout a solver may run. It is generous, since the alternative is to end the
+/// whole benchmark.
+const GRACE: Duration = Duration::from_secs(3);
+
+type OpenRecorder<'a> = dyn Fn() -> Result<Recorder, Error> + Sync + 'a;
 
 pub(super) struct Monitor<'a> {
-    recorder: Mutex<Recorder>,
+    /// Called just before the first run, so a benchmark that runs nothing touches no folder.
+    open_recorder: &'a OpenRecorder<'a>,
+    recorder: Mutex<Option<Recorder>>,
     layout: &'a Layout,
-    /// Only carries the progress.
-    progress: Context,
-    latest: Mutex<Option<Run>>,
-    started: Option<Ticks>,
+    bar: Bar,
+    progress: Progress,
+    latest_run: Mutex<Option<LatestRun>>,
+    ticks_at_start: Option<Ticks>,
+    /// Whether any run was wrong or failed.
     saw_fault: AtomicBool,
 }
 
-struct Run {
-    /// Its sample, should it never return.
-    overdue: Arc<Sample>,
+struct LatestRun {
+    timeout_sample: Arc<Sample>,
     /// `None` once it has returned.
-    since: Option<Instant>,
+    running_since: Option<Instant>,
 }
 
 impl<'a> Monitor<'a> {
-    pub(super) fn new(recorder: Recorder, layout: &'a Layout) -> Result<Self, Error> {
-        Ok(Monitor {
-            recorder: Mutex::new(recorder),
+    pub(super) fn new(open_recorder: &'a OpenRecorder, layout: &'a Layout, bar: Bar) -> Self {
+        Monitor {
+            open_recorder,
+            recorder: Mutex::default(),
             layout,
-            progress: Context::builder().threads(1).build()?,
-            latest: Mutex::new(None),
-            started: Ticks::now(),
+            bar,
+            progress: Progress::default(),
+            latest_run: Mutex::default(),
+            ticks_at_start: Ticks::now(),
             saw_fault: AtomicBool::new(false),
+        }
+    }
+
+    /// Runs `work` with its progress shown, and ends the process if a solver ignores its timeout.
+    pub(super) fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
+        let shown = || self.bar.show(self, || self.progress.fraction(), work);
+        watchdog::guard(GRACE, || self.is_overdue(), || self.give_up(), shown)
+    }
+
+    fn is_overdue(&self) -> bool {
+        lock(&self.latest_run).as_ref().is_some_and(|run| {
+            let timeout = run.timeout_sample.seconds;
+            run.running_since.is_some_and(|since| since.elapsed().as_secs_f64() > timeout)
         })
     }
 
-    /// Runs `work` with progress shown, and ends the process if a solver ignores its timeout.
-    pub(super) fn watch<T>(&self, globals: &Globals, work: impl FnOnce() -> T) -> T {
-        let (finished, wait) = mpsc::channel::<()>();
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                // Ticks and not the clock, which also runs while the process is suspended.
-                let mut late_ticks = 0;
-                while wait.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    let late = self.late_run();
-                    late_ticks = if late.is_some() { late_ticks + 1 } else { 0 };
-                    if let Some(sample) = late.filter(|_| late_ticks > OVERDUE_TICKS) {
-                        self.abandon(&sample);
-                    }
-                }
-            });
-            let _finished = finished;
-            progress::watch(globals, self, &self.progress, work)
-        })
-    }
-
-    fn late_run(&self) -> Option<Arc<Sample>> {
-        let latest = lock(&self.latest);
-        let Run { overdue, since } = latest.as_ref()?;
-        (since.as_ref()?.elapsed().as_secs_f64() > overdue.seconds).then(|| overdue.clone())
-    }
-
-    fn abandon(&self, sample: &Sample) -> ! {
-        if let Err(error) = self.conclude(self.record(sample.clone())) {
+    /// Records the overdue run as a timeout, and reports all that was measured.
+    fn give_up(&self) -> String {
+        self.bar.clear();
+        let latest_run = lock(&self.latest_run);
+        let sample = &latest_run.as_ref().expect("a run is overdue").timeout_sample;
+        if let Err(error) = self.conclude(self.record(Sample::clone(sample))) {
             output::note(format_args!("error: {error}"));
         }
-        output::note(format_args!(
-            "error: {} ran past its timeout, so the benchmark ends here; a solver must call \
+        format!(
+            "{} ran past its timeout, so the benchmark ends here; a solver must call \
              Context::check many times a second",
             sample.key.setup.solver
-        ));
-        std::process::exit(3)
+        )
     }
 
-    /// Saves and prints whatever was measured, however the measuring ended.
-    pub(super) fn conclude(&self, measured: Result<(), Error>) -> Result<Outcome, Error> {
+    /// Saves and prints whatever was measured, however the measuring ended. `None` if it ended well
+    /// but measured nothing.
+    pub(super) fn conclude(&self, measured: Result<(), Error>) -> Result<Option<Outcome>, Error> {
         let mut recorder = lock(&self.recorder);
-        let load =
-            Ticks::now().zip(self.started).and_then(|(now, start)| now.other_load_since(start));
-        let finished = recorder.finish(load);
-        let folders = std::slice::from_ref(recorder.results());
-        if folders[0].series().is_empty() {
-            measured?;
-            return Err(Error::Input("no solver takes any of the cases".into()));
+        let Some(recorder) = recorder.as_mut() else { return measured.map(|()| None) };
+        let ticks = Ticks::now().zip(self.ticks_at_start);
+        let finished = recorder.finish(ticks.and_then(|(now, start)| now.other_load_since(start)));
+        if recorder.results().series().is_empty() {
+            return measured.map(|()| None);
         }
-        // The baseline may have no samples, if the benchmark ended early.
-        let (view, mut baseline) = (self.layout.view(), self.layout.view().baseline);
-        let printable = Report::new(folders, &view).or_else(|error| {
-            baseline = None;
+
+        let results = std::slice::from_ref(recorder.results());
+        let mut view = self.layout.view();
+        // If the benchmark ended early, the baseline may have no samples.
+        if let Err(error) = Report::new(results, &view) {
             output::warning(&format!("using the default baseline: {error}"));
-            Report::new(folders, &View { baseline: None, ..self.layout.view() })
-        });
+            view.baseline = None;
+        }
         let saved = recorder.folder().map_or(Ok(()), |folder| {
-            Report::new(folders, &View { brief: false, baseline, ..self.layout.view() })?
-                .write_to(folder)
+            let whole = View { baseline: view.baseline.clone(), ..View::default() };
+            Report::new(results, &whole)?.write_to(folder)
         });
-        warnings::of_noise(&folders[0]).iter().for_each(|warning| output::warning(warning));
-        let printed = self.layout.print(&printable?);
+        warnings::of_noise(recorder.results()).iter().for_each(|text| output::warning(text));
+        let printed = self.layout.print(&Report::new(results, &view)?);
+
         measured.and(finished).and(saved)?;
-        if self.saw_fault.load(Relaxed) { Ok(Outcome::No) } else { printed.map(|()| Outcome::Yes) }
+        // A closed pipe must not hide a wrong answer.
+        if self.saw_fault.load(Relaxed) {
+            return Ok(Some(Outcome::No));
+        }
+        printed.map(|()| Some(Outcome::Yes))
     }
 }
 
-impl Observer for Monitor<'_> {
-    fn running(&self, overdue: Option<&Arc<Sample>>) {
-        let mut latest = lock(&self.latest);
-        match (overdue, latest.as_mut()) {
-            (Some(overdue), _) => {
-                *latest = Some(Run { overdue: overdue.clone(), since: Some(Instant::now()) });
-            }
-            (None, Some(run)) => run.since = None,
-            (None, None) => {}
+impl Listener for Monitor<'_> {
+    fn cell_started(&self) -> Result<(), Error> {
+        let mut recorder = lock(&self.recorder);
+        if recorder.is_none() {
+            *recorder = Some((self.open_recorder)()?);
+        }
+        Ok(())
+    }
+
+    fn record(&self, sample: Sample) -> Result<(), Error> {
+        self.saw_fault.fetch_or(matches!(sample.status, Status::Wrong | Status::Failed), Relaxed);
+        lock(&self.recorder).as_mut().expect("a cell has started").record(sample)
+    }
+
+    fn run_started(&self, timeout_sample: &Arc<Sample>) {
+        let timeout_sample = timeout_sample.clone();
+        *lock(&self.latest_run) =
+            Some(LatestRun { timeout_sample, running_since: Some(Instant::now()) });
+    }
+
+    fn run_ended(&self) {
+        if let Some(run) = lock(&self.latest_run).as_mut() {
+            run.running_since = None;
         }
     }
 
     fn advance(&self, fraction: f64) {
         self.progress.advance(fraction);
     }
-
-    fn record(&self, sample: Sample) -> Result<(), Error> {
-        self.saw_fault.fetch_or(matches!(sample.status, Status::Wrong | Status::Failed), Relaxed);
-        lock(&self.recorder).record(sample)
-    }
 }
 
 /// The label of the progress bar: the case in hand.
 impl fmt::Display for Monitor<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match lock(&self.latest).as_ref().map(|run| &run.overdue.key) {
+        match lock(&self.latest_run).as_ref().map(|run| &run.timeout_sample.key) {
             Some(key) => write!(f, "{} {}", key.workload, key.case),
             None => f.write_str("bench"),
         }

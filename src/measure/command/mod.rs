@@ -5,12 +5,12 @@ mod capture;
 mod process;
 
 use std::str::FromStr;
+use std::time::Duration;
 
 use regex::bytes::Regex;
 
 pub(crate) use answer::pattern;
 
-use crate::harness::erased::{AnyInput, Judgement, Timing};
 use crate::samples::{one_line, rounded};
 use crate::stats::median;
 use crate::{Context, Error};
@@ -24,6 +24,14 @@ pub(crate) struct Program {
     words: Vec<String>,
     /// Where the answer stands in the output; by default it is the last integer.
     pub(crate) pattern: Option<Regex>,
+}
+
+/// What one run of a program took, and what it answered.
+pub(super) struct ProgramRun {
+    pub(super) wall: Duration,
+    pub(super) cpu: Option<Duration>,
+    pub(super) peak_bytes: Option<u64>,
+    pub(super) answer: String,
 }
 
 impl FromStr for Program {
@@ -48,26 +56,22 @@ impl Program {
         self.words.iter().any(|word| word.contains("{threads}"))
     }
 
+    /// Runs the program once, and finds the answer in its output.
     pub(super) fn run(
         &self,
         size: Option<u32>,
         threads: usize,
-        input: &dyn AnyInput,
         context: &Context,
-    ) -> Result<Timing, Error> {
+    ) -> Result<ProgramRun, Error> {
         let size = size.map(|size| size.to_string()).unwrap_or_default();
         let fill =
             |word: &String| word.replace("{n}", &size).replace("{threads}", &threads.to_string());
         let words: Vec<_> = self.words.iter().map(fill).collect();
-        let process::Finished { wall, exit, output } = process::run(&words, context)?;
-        let answer = answer::find(&output, self.pattern.as_ref()).map_err(Error::Failed)?;
-        let judgement = match answer.parse() {
-            Ok(number) => input.judge_number(number),
-            Err(_) => {
-                Judgement::wrong(answer.clone(), format!("answered {answer}, which is no count"))
-            }
-        };
-        Ok(Timing { wall, cpu: exit.cpu, peak_bytes: exit.peak_bytes, judgement })
+        let finished = process::run(&words, context)?;
+        let answer =
+            answer::find(&finished.output, self.pattern.as_ref()).map_err(Error::Failed)?;
+        let (cpu, peak_bytes) = (finished.exit.cpu, finished.exit.peak_bytes);
+        Ok(ProgramRun { wall: finished.wall, cpu, peak_bytes, answer })
     }
 }
 

@@ -1,27 +1,17 @@
-//! Schedulers: four ways to run a tree of tasks. Nothing here knows a puzzle.
+//! The schedulers: four ways to run a tree of tasks, a file each.
 //!
-//! A task runs with its worker's own state and may spawn more tasks. The four schedulers differ
-//! only in which worker gets which task.
+//! They differ only in which worker gets which task. Each has one function, `run`, which returns
+//! once every task has run. Read them in the order `serial`, `static_shares`, `rayon_scope`, `steal`.
 
-mod on_rayon;
-mod run;
-mod shares;
-mod steal;
-mod stop;
-#[cfg(test)]
-mod tests;
+pub(super) mod rayon_scope;
+pub(super) mod serial;
+pub(super) mod static_shares;
+pub(super) mod steal;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use run::{Load, Run, Work};
-pub use stop::Interrupt;
-pub(crate) use stop::Stop;
-
 use crate::Error;
-
-/// More threads than this are surely a typing mistake, and would exhaust the process.
-pub(crate) const MAX_THREADS: usize = 4096;
 
 /// How tasks are handed to threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +19,7 @@ pub(crate) const MAX_THREADS: usize = 4096;
 pub enum Scheduler {
     /// One task after another, on the calling thread.
     Serial,
-    /// Equal shares, dealt once: shows what imbalance costs.
+    /// Equal shares, handed out once. It shows what imbalance costs.
     Static,
     /// Rayon's work stealing.
     Rayon,
@@ -39,6 +29,11 @@ pub enum Scheduler {
 
 impl Scheduler {
     pub(crate) const ALL: [Scheduler; 4] = [Self::Serial, Self::Static, Self::Rayon, Self::Steal];
+
+    /// The scheduler to use when the user names none.
+    pub(crate) fn default_for(threads: usize) -> Scheduler {
+        if threads == 1 { Self::Serial } else { Self::Rayon }
+    }
 
     /// The name on the command line and in results.
     pub fn name(self) -> &'static str {
@@ -63,48 +58,5 @@ impl FromStr for Scheduler {
     fn from_str(name: &str) -> Result<Self, Error> {
         let found = Self::ALL.into_iter().find(|scheduler| scheduler.name() == name);
         found.ok_or_else(|| Error::unknown_name("scheduler", name, &Self::ALL.map(Self::name)))
-    }
-}
-
-/// A scheduler and its threads, which are started once and serve any number of runs.
-pub(crate) struct Pool {
-    scheduler: Scheduler,
-    /// Rayon also lends its threads to `static` and `steal`, which then do their own scheduling.
-    threads: Option<rayon::ThreadPool>,
-}
-
-impl Pool {
-    pub(crate) fn new(scheduler: Scheduler, threads: usize) -> Result<Pool, Error> {
-        if scheduler == Scheduler::Serial {
-            return Ok(Pool { scheduler, threads: None });
-        }
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .thread_name(|index| format!("worker-{index}"))
-            .build()
-            .map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
-        // Wait until every thread is up, so that no timing includes their start.
-        pool.broadcast(|_| ());
-        Ok(Pool { scheduler, threads: Some(pool) })
-    }
-
-    pub(crate) fn scheduler(&self) -> Scheduler {
-        self.scheduler
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        self.threads.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
-    }
-
-    /// Runs `roots` and all that they spawn. Returns early once the run has failed.
-    pub(crate) fn run<T: Send, S: Send>(&self, run: &Run<'_, T, S>, roots: Vec<T>) {
-        // A task that starts a run of its own cannot wait for workers that may be waiting for it.
-        let threads = self.threads.as_ref().filter(|pool| pool.current_thread_index().is_none());
-        match (self.scheduler, threads) {
-            (Scheduler::Serial, _) | (_, None) => run.depth_first(0, roots),
-            (Scheduler::Static, Some(pool)) => shares::run(pool, run, roots),
-            (Scheduler::Rayon, Some(pool)) => on_rayon::run(pool, run, roots),
-            (Scheduler::Steal, Some(pool)) => steal::run(pool, run, roots),
-        }
     }
 }

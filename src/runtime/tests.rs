@@ -1,7 +1,10 @@
-use std::sync::Barrier;
+//! Every scheduler, through `Context::run_tasks`.
+
+use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
-use crate::{Context, Error, Interrupt, Scheduler};
+use super::LoadRecorder;
+use crate::{Context, Error, Interrupt, Scheduler, Simd};
 
 fn contexts() -> impl Iterator<Item = Context> {
     let parallel = Scheduler::ALL[1..].iter().flat_map(|&s| [1, 2, 5].map(|threads| (s, threads)));
@@ -36,9 +39,9 @@ fn every_task_runs_once_and_the_pool_is_reusable() {
 #[test]
 fn loads_add_up_to_the_tasks() {
     for context in contexts() {
-        let context = context.restarted().recording_load();
-        leaves(&context, 15).unwrap();
-        assert_eq!(context.loads().iter().map(|load| load.tasks).sum::<u64>(), 2 * 987 - 1);
+        let recorder = Arc::new(LoadRecorder::new(context.threads()));
+        leaves(&context.with_observer(recorder.clone()), 15).unwrap();
+        assert_eq!(recorder.loads().iter().map(|load| load.tasks).sum::<u64>(), 2 * 987 - 1);
     }
 }
 
@@ -46,20 +49,22 @@ fn loads_add_up_to_the_tasks() {
 fn an_idle_worker_steals() {
     for scheduler in [Scheduler::Rayon, Scheduler::Steal] {
         let context = Context::builder().scheduler(scheduler).threads(2).build().unwrap();
-        let context = context.recording_load();
-        let meeting = Barrier::new(2);
+        let recorder = Arc::new(LoadRecorder::new(2));
+        let context = context.with_observer(recorder.clone());
+        // Neither child can end until both are running.
+        let both_running = Barrier::new(2);
         let outcome = context.run_tasks(vec![true], &mut [(), ()], |(), is_root, spawned| {
             if is_root {
                 // Long enough for the other worker to fall asleep.
                 std::thread::sleep(Duration::from_millis(20));
                 spawned.extend([false, false]);
             } else {
-                meeting.wait();
+                both_running.wait();
             }
             Ok(())
         });
         outcome.unwrap();
-        assert_eq!(context.loads().iter().map(|load| load.steals).sum::<u64>(), 1);
+        assert_eq!(recorder.loads().iter().map(|load| load.steals).sum::<u64>(), 1);
     }
 }
 
@@ -101,4 +106,25 @@ fn deadlines_and_interrupts_end_an_endless_tree() {
         interrupt.raise();
         assert!(matches!(leaves(&context, 90), Err(Error::Interrupted)));
     }
+}
+
+#[test]
+fn derived_contexts_go_on_with_the_same_run_unless_restarted() {
+    let builder = Context::builder().threads(2).timeout(Duration::from_secs(3600));
+    let recorder = Arc::new(LoadRecorder::new(2));
+    let context = builder.build().unwrap().with_observer(recorder.clone());
+    let tasks = || recorder.loads().iter().map(|load| load.tasks).sum::<u64>();
+
+    let derived = context.with_threads(1).unwrap().with_simd(Simd::Portable);
+    derived.advance(0.5);
+    leaves(&derived, 0).unwrap();
+    assert_eq!((context.progress(), context.threads_used(), tasks()), (0.5, 1, 1));
+    assert_eq!(derived.deadline(), context.deadline());
+
+    let next_step = context.with_fresh_progress();
+    assert_eq!((next_step.progress(), next_step.deadline()), (0.0, context.deadline()));
+
+    let restarted = context.restarted();
+    leaves(&restarted, 0).unwrap();
+    assert_eq!((restarted.progress(), restarted.threads_used(), tasks()), (0.0, 2, 1));
 }

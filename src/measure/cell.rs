@@ -1,0 +1,188 @@
+//! One row on one case: timing a batch of its runs, and checking every answer.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::clock::Clock;
+use super::command::{Program, ProgramRun};
+use super::listener::Listener;
+use super::plan::{PlanRow, Runner};
+use super::run_result::RunResult;
+use crate::harness::erased::AnyInput;
+use crate::runtime::LoadRecorder;
+use crate::samples::{Sample, Status};
+use crate::{Context, Error};
+
+/// A batch is timed in *groups*: runs that go back to back between two readings of the clock, and
+/// whose answers are checked afterwards. A group lasts about this long. With more answers waiting
+/// they would take fresh memory, and its page faults would be timed.
+const GROUP_TIME: Duration = Duration::from_micros(100);
+const MOST_RUNS_IN_GROUP: u128 = 4096;
+
+/// A solver or an outside program, with its settings and its input.
+pub(super) struct Cell<'a> {
+    pub(super) row: &'a PlanRow<'a>,
+    pub(super) input: Rc<dyn AnyInput + 'a>,
+    /// The row's threads and settings. Each group of runs restarts it.
+    pub(super) context: &'a Context,
+    /// The fields that are copied into every sample: the names of the cell, and the case's size.
+    pub(super) template: Sample,
+    /// The limit on one run.
+    pub(super) timeout: Duration,
+    pub(super) clock: &'a dyn Clock,
+    pub(super) listener: &'a dyn Listener,
+}
+
+/// Some runs of one cell, taken together.
+#[derive(Clone)]
+pub(super) struct Batch {
+    pub(super) runs: u64,
+    /// The time inside the solver.
+    pub(super) wall: Duration,
+    /// The same with the checking of the answers, which is what uses up a budget.
+    pub(super) elapsed: Duration,
+    pub(super) cpu: Option<Duration>,
+    /// Known here only for an outside program.
+    pub(super) peak_bytes: Option<u64>,
+    /// The mean of [`Clock::gauge`] before and after.
+    pub(super) gauge: Option<Duration>,
+    pub(super) result: RunResult,
+}
+
+impl Batch {
+    fn new(runs: u64, wall: Duration, result: RunResult) -> Batch {
+        Batch { runs, wall, elapsed: wall, cpu: None, peak_bytes: None, gauge: None, result }
+    }
+
+    fn followed_by(self, later: Batch) -> Batch {
+        Batch {
+            runs: self.runs + later.runs,
+            wall: self.wall + later.wall,
+            cpu: self.cpu.zip(later.cpu).map(|(cpu, more)| cpu + more),
+            result: self.result.merge(later.result),
+            ..self
+        }
+    }
+
+    /// One run's share of `total`.
+    pub(super) fn per_run(&self, total: Duration) -> Duration {
+        total.div_f64(self.runs as f64)
+    }
+}
+
+impl Cell<'_> {
+    /// Times and checks `runs` runs that take about `run_time` each. It stops at the first that
+    /// goes wrong, which the batch's result then says. The only error is [`Error::Interrupted`].
+    pub(super) fn run(&self, runs: u64, run_time: Duration) -> Result<Batch, Error> {
+        let group_size = GROUP_TIME.as_nanos() / run_time.as_nanos().max(1);
+        let group_size = group_size.clamp(1, MOST_RUNS_IN_GROUP) as u64;
+        self.run_batch(runs, group_size, || self.context.restarted())
+    }
+
+    /// The same for one run, whose tasks `recorder` is told of.
+    pub(super) fn run_observed(&self, recorder: Arc<LoadRecorder>) -> Result<Batch, Error> {
+        self.run_batch(1, 1, || self.context.restarted().with_observer(recorder.clone()))
+    }
+
+    /// `None` if the solver does not count nodes, or takes too long. That is no fault of its runs.
+    pub(super) fn count_nodes(&self, timeout: Duration) -> Option<u64> {
+        let Runner::Solver { solver, .. } = self.row.runner else { return None };
+        let context = self.context.restarted_with(|settings| settings.timeout = Some(timeout));
+        Error::catch_panic(|| self.input.nodes(solver.index, &context)).ok()?
+    }
+
+    fn run_batch(
+        &self,
+        runs: u64,
+        group_size: u64,
+        new_context: impl Fn() -> Context,
+    ) -> Result<Batch, Error> {
+        let timeout_sample = Arc::new(self.timeout_sample());
+        let next_group = |runs_left: u64| {
+            self.listener.run_started(&timeout_sample);
+            let group = self.run_group(runs_left.min(group_size), &new_context());
+            self.listener.run_ended();
+            group
+        };
+        let all_groups = || {
+            let mut batch = next_group(runs)?;
+            while batch.runs < runs && batch.result.status.is_finished() {
+                let group = next_group(runs - batch.runs)?;
+                batch = batch.followed_by(group);
+            }
+            Ok(batch)
+        };
+
+        let gauge_before = self.clock.gauge();
+        let started = self.clock.now();
+        let batch = all_groups();
+        let elapsed = self.clock.now() - started;
+        let gauge = Some((gauge_before + self.clock.gauge()) / 2);
+
+        let no_answer =
+            |status, note, wall| Batch::new(1, wall, RunResult::no_answer(status, note));
+        match batch {
+            Ok(batch) => Ok(Batch { elapsed, gauge, ..batch }),
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(Error::Timeout) => {
+                Ok(no_answer(Status::Timeout, timeout_sample.note.clone(), self.timeout))
+            }
+            Err(error) => Ok(no_answer(Status::Failed, error.to_string(), elapsed)),
+        }
+    }
+
+    fn run_group(&self, runs: u64, context: &Context) -> Result<Batch, Error> {
+        // A quick solver may answer without polling, and so never see Ctrl-C.
+        if let Err(Error::Interrupted) = context.check() {
+            return Err(Error::Interrupted);
+        }
+        let group = match self.row.runner {
+            Runner::Solver { solver, .. } => {
+                Error::catch_panic(|| self.run_solver(solver.index, runs, context))?
+            }
+            Runner::Program(program) => self.run_program(program, context)?,
+        };
+        // For the same reason it may answer after its time is up.
+        if group.per_run(group.wall) > self.timeout { Err(Error::Timeout) } else { Ok(group) }
+    }
+
+    /// This is where a solver is timed.
+    fn run_solver(&self, solver: usize, runs: u64, context: &Context) -> Result<Batch, Error> {
+        let mut prepared = self.input.prepare(solver, runs as usize);
+        let cpu_before = self.clock.cpu_time();
+        let started = self.clock.now();
+        prepared.solve(context)?;
+        let wall = self.clock.now() - started;
+        let cpu_after = self.clock.cpu_time();
+
+        let cpu = cpu_after.zip(cpu_before).map(|(after, before)| after.saturating_sub(before));
+        let result = prepared.check().map(RunResult::from).reduce(RunResult::merge);
+        Ok(Batch { cpu, ..Batch::new(runs, wall, result.expect("a group has a run")) })
+    }
+
+    /// A program's group is always a single run.
+    fn run_program(&self, program: &Program, context: &Context) -> Result<Batch, Error> {
+        let ProgramRun { wall, cpu, peak_bytes, answer } =
+            program.run(self.template.size, self.row.setup.threads, context)?;
+        let result = match answer.parse() {
+            Ok(number) => self.input.check_number(number).into(),
+            Err(_) => {
+                let reason = format!("answered {answer}, which is no count");
+                RunResult::wrong(answer, reason)
+            }
+        };
+        Ok(Batch { cpu, peak_bytes, ..Batch::new(1, wall, result) })
+    }
+
+    /// What to record of a run that never returns.
+    fn timeout_sample(&self) -> Sample {
+        Sample {
+            status: Status::Timeout,
+            seconds: self.timeout.as_secs_f64(),
+            batch: 1,
+            note: format!("stopped after {}", humantime::format_duration(self.timeout)),
+            ..self.template.clone()
+        }
+    }
+}

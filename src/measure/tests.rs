@@ -1,0 +1,264 @@
+//! Sampling and checking, on solvers that only pretend to take time, and on the standard registry.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::benchmark::Benchmark;
+use super::clock::{Clock, SystemClock};
+use super::listener::Listener;
+use super::plan::{Plan, Request};
+use super::policy::SamplingPolicy;
+use crate::harness::erased::AnyEntry;
+use crate::samples::{Results, Sample, Status};
+use crate::{Case, Context, Error, Registry, Selection, Solver, Verdict, Workload};
+
+const MILLISECOND: Duration = Duration::from_millis(1);
+const ONE_SECOND_EACH: SamplingPolicy =
+    SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
+
+impl Listener for RefCell<Vec<Sample>> {
+    fn record(&self, sample: Sample) -> Result<(), Error> {
+        self.borrow_mut().push(sample);
+        Ok(())
+    }
+}
+
+/// The samples of the first `cases` default cases.
+fn samples(
+    entry: &dyn AnyEntry,
+    cases: usize,
+    policy: SamplingPolicy,
+    clock: &dyn Clock,
+) -> Vec<Sample> {
+    let request = Request::default();
+    let mut plan = Plan::new(entry, &request).unwrap();
+    plan.cases.truncate(cases);
+    let log = RefCell::new(Vec::new());
+    let settings = Context::builder();
+    let benchmark =
+        Benchmark { plan: &plan, policy, counts_nodes: false, settings, clock, listener: &log };
+    benchmark.run().unwrap();
+    log.into_inner()
+}
+
+fn samples_of<'a>(solver: &str, samples: &'a [Sample]) -> Vec<&'a Sample> {
+    samples.iter().filter(|sample| sample.key.setup.solver == solver).collect()
+}
+
+#[test]
+fn every_registered_solver_is_right_on_its_smallest_cases() {
+    let policy = SamplingPolicy::new(MILLISECOND, Duration::from_secs(600));
+    for entry in Registry::standard().entries() {
+        let samples = samples(entry, 2, policy, &SystemClock);
+        for solver in entry.solvers() {
+            // Local search may give up on a case, but a solver that never answers is broken.
+            let own = samples_of(solver.name, &samples);
+            let has_answer = own.iter().any(|sample| sample.status == Status::Ok);
+            assert!(has_answer, "{} gave no answer on {}", solver.name, entry.name());
+            for sample in own {
+                assert!(matches!(sample.status, Status::Ok | Status::Unknown), "{sample:?}");
+            }
+        }
+    }
+}
+
+/// A clock that moves only when a [`Scripted`] solver moves it.
+#[derive(Clone, Default)]
+struct FakeClock {
+    nanoseconds: Arc<AtomicU64>,
+}
+
+impl Clock for FakeClock {
+    fn now(&self) -> Duration {
+        Duration::from_nanos(self.nanoseconds.load(Relaxed))
+    }
+
+    /// As if two threads were always busy.
+    fn cpu_time(&self) -> Option<Duration> {
+        Some(2 * self.now())
+    }
+
+    fn gauge(&self) -> Duration {
+        Duration::from_micros(25)
+    }
+}
+
+/// Answer a number with itself. There are two cases of each size, and only 10 has a reference.
+struct Echo;
+
+impl Workload for Echo {
+    type Input = u32;
+    type Answer = Option<u32>;
+
+    fn name(&self) -> &str {
+        "echo"
+    }
+
+    fn description(&self) -> &str {
+        ""
+    }
+
+    fn cases(&self, _: &Selection) -> Result<Vec<Case<u32>>, Error> {
+        let case =
+            |number: u32| Case::new(number.to_string(), move || Ok(number)).sized(number / 10);
+        Ok([10, 11, 20, 21, 30, 31].map(case).into())
+    }
+
+    fn check(&self, &input: &u32, answer: &Option<u32>) -> Verdict {
+        let check = |answer: u32| Verdict::of_count(answer.into(), (input == 10).then_some(10));
+        answer.map_or(Verdict::GaveUp, check)
+    }
+
+    fn summary(&self, answer: &Option<u32>) -> String {
+        format!("{answer:?}")
+    }
+}
+
+/// The answer to an input, given how many runs came before.
+type Reply = fn(u32, u64) -> Result<Option<u32>, Error>;
+
+const HONEST: Reply = |input, _| Ok(Some(input));
+
+/// A solver of [`Echo`] whose times and answers the test dictates.
+struct Scripted {
+    name: &'static str,
+    /// The times of its runs, over and over.
+    times: Vec<Duration>,
+    reply: Reply,
+    runs: AtomicU64,
+    clock: FakeClock,
+}
+
+impl Solver<Echo> for Scripted {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn solve(&self, &input: &u32, _: &Context) -> Result<Option<u32>, Error> {
+        let run = self.runs.fetch_add(1, Relaxed);
+        let time = self.times[run as usize % self.times.len()];
+        self.clock.nanoseconds.fetch_add(time.as_nanos() as u64, Relaxed);
+        (self.reply)(input, run)
+    }
+}
+
+/// Benchmarks solvers, given by name, times and reply, on the first `cases` of [`Echo`].
+fn echo(solvers: &[(&'static str, &[Duration], Reply)], cases: usize) -> Vec<Sample> {
+    let clock = FakeClock::default();
+    let mut registry = Registry::new();
+    registry.add_workload(Echo).unwrap();
+    for &(name, times, reply) in solvers {
+        let runs = AtomicU64::new(0);
+        let solver = Scripted { name, times: times.to_vec(), reply, runs, clock: clock.clone() };
+        registry.add_solver(solver).unwrap();
+    }
+    samples(registry.entry_named("echo").unwrap(), cases, ONE_SECOND_EACH, &clock)
+}
+
+/// The samples of an honest solver whose runs take these milliseconds, over and over.
+fn timed(milliseconds: &[u32]) -> Vec<Sample> {
+    let times: Vec<_> = milliseconds.iter().map(|&time| time * MILLISECOND).collect();
+    echo(&[("a", &times, HONEST)], 1)
+}
+
+/// The status of the first solver on each case that it ran on. Every run takes `time`.
+fn statuses(solvers: &[(&'static str, Reply)], time: Duration) -> String {
+    let times = [time];
+    let scripts: Vec<_> = solvers.iter().map(|&(name, reply)| (name, &times[..], reply)).collect();
+    let mut results = Results::default();
+    echo(&scripts, 6).into_iter().for_each(|sample| results.add(sample));
+    let own = results.series().iter().filter(|series| series.key.setup.solver == solvers[0].0);
+    own.map(|series| series.status.name()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn sampling_ends_when_precise_or_out_of_budget() {
+    assert_eq!(timed(&[20]).len(), 10);
+    assert_eq!(timed(&[20, 30]).len(), 40);
+    assert_eq!(timed(&[400]).len(), 3);
+    assert_eq!(timed(&[9000]).len(), 1);
+}
+
+#[test]
+fn only_a_long_first_run_is_a_sample() {
+    assert_eq!(timed(&[200, 900])[0].seconds, 0.9);
+    assert_eq!(timed(&[300, 900])[0].seconds, 0.3);
+}
+
+#[test]
+fn short_runs_are_batched_and_a_sample_is_their_mean() {
+    let times = [1, 3].map(Duration::from_micros);
+    for sample in echo(&[("a", &times, HONEST)], 1) {
+        // A fiftieth of the budget.
+        assert_eq!((sample.batch, sample.seconds), (10_000, 2e-6));
+        assert_eq!((sample.cpu_seconds, sample.gauge_seconds), (Some(4e-6), Some(25e-6)));
+    }
+}
+
+#[test]
+fn the_row_that_has_had_the_least_time_goes_next() {
+    let (quick, slow) = ([20 * MILLISECOND], [50 * MILLISECOND]);
+    let samples = echo(&[("a", &quick, HONEST), ("b", &slow, HONEST)], 1);
+    let turns: String = samples.iter().map(|sample| sample.key.setup.solver.as_str()).collect();
+    assert!(turns.starts_with("abaabaaabaab"), "{turns}");
+    // `a` is precise after ten samples, but stays in until `b` is too.
+    assert_eq!((samples_of("a", &samples).len(), samples_of("b", &samples).len()), (23, 10));
+}
+
+#[test]
+fn an_answer_after_the_timeout_is_a_timeout() {
+    let [sample] = &timed(&[61_000])[..] else { panic!("one sample is enough") };
+    assert_eq!((sample.status, sample.seconds), (Status::Timeout, 60.0));
+    assert_eq!(sample.note, "stopped after 1m");
+}
+
+#[test]
+fn solvers_check_each_other_where_there_is_no_reference() {
+    let liar: Reply = |input, _| Ok(Some(input + u32::from(input == 20)));
+    // A long first run is a sample, which must wait for the other solvers' answers.
+    for time in [20 * MILLISECOND, 2000 * MILLISECOND] {
+        let alone = statuses(&[("a", HONEST)], time);
+        assert_eq!(alone, "ok unchecked unchecked unchecked unchecked unchecked");
+        let outvoted = statuses(&[("liar", liar), ("a", HONEST), ("b", HONEST)], time);
+        assert_eq!(outvoted, "ok ok wrong ok ok ok");
+        let confirmed = statuses(&[("a", HONEST), ("liar", liar), ("b", HONEST)], time);
+        assert_eq!(confirmed, "ok ok ok ok ok ok");
+    }
+}
+
+#[test]
+fn one_wrong_answer_inside_a_batch_is_caught() {
+    let flaky: Reply = |input, run| Ok(Some(input + u32::from(run == 70_007)));
+    let samples = echo(&[("flaky", &[Duration::from_micros(1)], flaky)], 1);
+    let last = samples.last().unwrap();
+    assert_eq!((last.status, last.note.as_str()), (Status::Wrong, "answered 11, expected 10"));
+}
+
+#[test]
+fn a_solver_that_changes_its_answer_is_wrong() {
+    let fickle: Reply = |input, run| Ok(Some(if input == 10 { 10 } else { run as u32 }));
+    let samples = echo(&[("fickle", &[400 * MILLISECOND], fickle)], 2);
+    let last = samples.last().unwrap();
+    assert_eq!(last.status, Status::Wrong);
+    assert_eq!(last.note, "answered Some(3), and then Some(4)");
+}
+
+#[test]
+fn only_timeouts_on_a_whole_size_spare_the_larger_ones() {
+    let slow: Reply = |input, _| if input == 11 { Ok(Some(input)) } else { Err(Error::Timeout) };
+    let statuses = statuses(&[("slow", slow), ("a", HONEST)], 20 * MILLISECOND);
+    assert_eq!(statuses, "timeout ok timeout timeout");
+}
+
+#[test]
+fn panics_and_giving_up_mark_their_cells_alone() {
+    let frail: Reply = |input, _| match input {
+        11 => panic!("on purpose"),
+        20 => Ok(None),
+        _ => Ok(Some(input)),
+    };
+    let statuses = statuses(&[("frail", frail), ("a", HONEST)], 20 * MILLISECOND);
+    assert_eq!(statuses, "ok failed unknown ok ok ok");
+}

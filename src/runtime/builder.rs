@@ -1,0 +1,91 @@
+//! Choosing the settings of a context, and starting its threads.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use super::context::{Settings, Warn};
+use super::pool::{MAX_THREADS, Pool};
+use crate::{Context, Error, Interrupt, Scheduler, Simd, sys};
+
+impl Context {
+    /// Begins with the default settings.
+    pub fn builder() -> ContextBuilder {
+        ContextBuilder::default()
+    }
+}
+
+/// The settings of a [`Context`]. Each has a default.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct ContextBuilder {
+    scheduler: Option<Scheduler>,
+    threads: Option<usize>,
+    cutoff: Option<u32>,
+    simd: Option<Simd>,
+    memory: Option<u64>,
+    timeout: Option<Duration>,
+    interrupt: Interrupt,
+    warn: Option<Warn>,
+}
+
+impl ContextBuilder {
+    /// By default `rayon`, or `serial` on one thread.
+    pub fn scheduler(self, scheduler: Scheduler) -> Self {
+        Self { scheduler: Some(scheduler), ..self }
+    }
+
+    /// From 1 to 256, or to four for each usable CPU if that is more, and never over 4096. By
+    /// default the CPUs that this process may use. `serial` always has one.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// How deep tasks spawn tasks; by default each strategy chooses.
+    pub fn cutoff(self, depth: u32) -> Self {
+        Self { cutoff: Some(depth), ..self }
+    }
+
+    /// By default the fastest back end that the CPU has.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd: Some(simd), ..self }
+    }
+
+    /// A bound on peak memory; by default half of what the machine or container has.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// A time limit, counted from [`build`](Self::build).
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// A flag by which another thread can stop the work.
+    pub fn interrupt(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
+    }
+
+    /// Where solvers' warnings go; by default nowhere.
+    pub fn on_warning(self, warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { warn: Some(Arc::new(warn)), ..self }
+    }
+
+    /// Starts the threads.
+    ///
+    /// # Errors
+    /// If the thread count is out of range, or the CPU lacks the back end.
+    pub fn build(self) -> Result<Context, Error> {
+        static INSTALLED_MEMORY: LazyLock<u64> = LazyLock::new(sys::memory::installed);
+        let settings = Settings {
+            cutoff: self.cutoff,
+            simd: self.simd.map_or(Ok(Simd::best()), Simd::require)?,
+            memory: self.memory.unwrap_or_else(|| *INSTALLED_MEMORY / 2),
+            timeout: self.timeout,
+            interrupt: self.interrupt,
+            warn: self.warn,
+        };
+        let threads = self.threads.unwrap_or_else(|| sys::usable_cpus().min(MAX_THREADS));
+        let scheduler = self.scheduler.unwrap_or(Scheduler::default_for(threads));
+        Ok(Context::new(Pool::new(scheduler, threads)?, settings))
+    }
+}
