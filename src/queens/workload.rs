@@ -1,6 +1,7 @@
 //! The `queens` workload.
 
-use super::{count, known};
+use super::count::admit;
+use super::known;
 use crate::{Case, Error, Selection, Verdict, Workload};
 
 const DEFAULT_SIZES: [u32; 6] = [8, 10, 12, 14, 16, 18];
@@ -25,8 +26,7 @@ impl Workload for Queens {
     fn cases(&self, selection: &Selection) -> Result<Vec<Case<u32>>, Error> {
         selection.refuse_puzzles(self.name())?;
         let sizes = selection.sizes.as_deref().unwrap_or(&DEFAULT_SIZES);
-        let case =
-            |&n: &u32| count::admit(n).map(|()| Case::new(n.to_string(), move || Ok(n)).sized(n));
+        let case = |&n: &u32| admit(n).map(|()| Case::new(n.to_string(), move || Ok(n)).sized(n));
         sizes.iter().map(case).collect()
     }
 

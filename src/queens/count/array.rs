@@ -1,13 +1,23 @@
 //! `array`: remember what is attacked.
 //!
-//! One flag for each column and each diagonal says whether a queen stands on it. Testing a square
-//! takes three look-ups, where `matrix` rescans the board; every square of a row is still tried.
+//! `matrix` rescans the board for every square that it tries. Here each column and each diagonal
+//! has a flag that says whether a queen stands on it, so a test is three look-ups. Along a diagonal,
+//! either the sum or the difference of row and column is constant, which gives it its index:
+//!
+//! ```text
+//! rising: row + column      falling: n - row + column
+//!       0 1 2 3                     4 5 6 7
+//!       1 2 3 4                     3 4 5 6
+//!       2 3 4 5                     2 3 4 5
+//!       3 4 5 6                     1 2 3 4
+//! ```
 
-use super::{MAX_COUNT_SIZE, POLL_ROWS};
+use super::limits::{MAX_COUNT_SIZE, POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
 use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Solver};
 
+/// Every board has room for the largest, so that none needs an allocation.
 const SIDE: usize = MAX_COUNT_SIZE as usize;
 
 pub(crate) struct Array;
@@ -40,20 +50,26 @@ impl Board {
     fn for_each_child(&mut self, mut visit: impl FnMut(&mut Board)) {
         let (n, row) = (self.n, self.row);
         for column in 0..n {
-            let (rising, falling) = (row + column, n - row + column);
+            let rising = row + column;
+            let falling = n - row + column;
             // `|` rather than `||`: one branch that is hard to predict instead of three.
             if !(self.columns[column] | self.rising[rising] | self.falling[falling]) {
-                (self.columns[column], self.rising[rising], self.falling[falling]) =
-                    (true, true, true);
+                self.set_flags(column, rising, falling, true);
                 self.row = row + 1;
                 visit(self);
                 self.row = row;
-                (self.columns[column], self.rising[rising], self.falling[falling]) =
-                    (false, false, false);
+                self.set_flags(column, rising, falling, false);
             }
         }
     }
 
+    fn set_flags(&mut self, column: usize, rising: usize, falling: usize, has_queen: bool) {
+        self.columns[column] = has_queen;
+        self.rising[rising] = has_queen;
+        self.falling[falling] = has_queen;
+    }
+
+    /// The number of ways to fill the empty rows.
     fn solutions(&mut self) -> u64 {
         if self.row == self.n {
             return 1;
@@ -64,13 +80,16 @@ impl Board {
     }
 }
 
-struct Search(u32);
+/// The search on an `n` by `n` board, as a tree that a scheduler can split into tasks.
+struct ArrayTree {
+    n: u32,
+}
 
-impl Tree for Search {
+impl Tree for ArrayTree {
     type Node = Board;
 
     fn default_cutoff(&self) -> u32 {
-        super::row_cutoff(self.0)
+        row_cutoff(self.n)
     }
 
     fn split(&self, board: &Board, spawn: &mut dyn FnMut(Board)) {
@@ -96,13 +115,13 @@ impl Solver<Queens> for Array {
     }
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        super::admit(n)?;
-        tree::count(&Search(n), vec![Board::empty(n)], context)
+        admit(n)?;
+        tree::count(&ArrayTree { n }, vec![Board::empty(n)], context)
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        super::admit(n)?;
-        tree::nodes(&Search(n), vec![Board::empty(n)], context).map(Some)
+        admit(n)?;
+        tree::nodes(&ArrayTree { n }, vec![Board::empty(n)], context).map(Some)
     }
 
     fn is_parallel(&self) -> bool {

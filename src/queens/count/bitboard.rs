@@ -1,15 +1,26 @@
-//! `bitboard`: three masks.
+//! `bitboard`: a whole row at once.
 //!
-//! The arrays of `array` become three words, seen from the next row: the open columns, and the
-//! squares attacked along each diagonal, which shift by one place per row. One expression gives
-//! all safe squares of the row, so attacked ones are never tried, and nothing needs undoing.
+//! `array` tests the squares of a row one by one. Here a row is a *mask*, a word with a bit for
+//! each square, and three masks say all that the next row needs to know of the queens above it:
+//!
+//! - `open`: the columns that have no queen yet;
+//! - `left`: the squares attacked along a diagonal that runs down and to the left;
+//! - `right`: the same, down and to the right.
+//!
+//! The safe squares are `open & !(left | right)`, so an attacked square is never even tried. A
+//! diagonal moves by one column in each row, so going down a row shifts `left` and `right` by one
+//! bit. Here is a 5 by 5 board, with the masks written in binary as the squares lie:
 //!
 //! ```text
-//! . . Q . .
-//! . \ | / .     left = 01000    open = 11011    right = 00010    safe = 10001
+//!                       open    left    right    safe
+//! row 0   . Q . . .     11111   00000   00000    11111    we try 01000
+//! row 1   / | \ Q .     10111   10000   00100    00011    we try 00010
+//! row 2   . | / | \     10101   00100   00011    10000    only one square is left
 //! ```
+//!
+//! Placing a queen makes three new masks and leaves the old ones alone, so nothing needs undoing.
 
-use super::POLL_ROWS;
+use super::limits::{POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
 use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Solver};
@@ -26,14 +37,18 @@ pub(super) struct Masks {
 
 impl Masks {
     pub(super) fn empty(n: u32) -> Masks {
+        // In 64 bits, since `1u32 << 32` would overflow.
         Masks { open: ((1u64 << n) - 1) as u32, left: 0, right: 0 }
     }
 
+    /// The squares of the next row that no queen attacks.
     #[inline(always)]
     pub(super) fn safe(self) -> u32 {
         self.open & !(self.left | self.right)
     }
 
+    /// The masks one row further down, once a queen stands on the one square of the mask `queen`.
+    /// Bits of `left` that move off the board do no harm, since `open` is 0 there.
     #[inline(always)]
     pub(super) fn place(self, queen: u32) -> Masks {
         Masks {
@@ -43,24 +58,29 @@ impl Masks {
         }
     }
 
+    /// There are as many empty rows as open columns.
     pub(super) fn rows_left(self) -> u32 {
         self.open.count_ones()
     }
 }
 
-/// The squares of a row's mask, each as a mask of its own.
+/// Each set bit of `mask` as a mask of its own: 10110 gives 00010, 00100 and 10000.
 #[inline(always)]
 pub(super) fn squares(mut mask: u32) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
+        // Negating flips every bit above the lowest set one, so `&` leaves only that one.
         let lowest = mask & mask.wrapping_neg();
         mask ^= lowest;
         (lowest != 0).then_some(lowest)
     })
 }
 
-// The masks are separate arguments so that they stay in registers.
+/// The number of ways to fill the empty rows.
+///
+/// The masks are separate arguments because a struct of three would be passed through memory.
 fn solutions(open: u32, left: u32, right: u32) -> u64 {
     let board = Masks { open, left, right };
+    // With no open column, every row has its queen: that is one solution, and the loop is empty.
     let mut found = u64::from(open == 0);
     for queen in squares(board.safe()) {
         let next = board.place(queen);
@@ -69,13 +89,16 @@ fn solutions(open: u32, left: u32, right: u32) -> u64 {
     found
 }
 
-struct Search(u32);
+/// The search on an `n` by `n` board, as a tree that a scheduler can split into tasks.
+struct BitboardTree {
+    n: u32,
+}
 
-impl Tree for Search {
+impl Tree for BitboardTree {
     type Node = Masks;
 
     fn default_cutoff(&self) -> u32 {
-        super::row_cutoff(self.0)
+        row_cutoff(self.n)
     }
 
     fn split(&self, board: &Masks, spawn: &mut dyn FnMut(Masks)) {
@@ -101,13 +124,13 @@ impl Solver<Queens> for Bitboard {
     }
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        super::admit(n)?;
-        tree::count(&Search(n), vec![Masks::empty(n)], context)
+        admit(n)?;
+        tree::count(&BitboardTree { n }, vec![Masks::empty(n)], context)
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        super::admit(n)?;
-        tree::nodes(&Search(n), vec![Masks::empty(n)], context).map(Some)
+        admit(n)?;
+        tree::nodes(&BitboardTree { n }, vec![Masks::empty(n)], context).map(Some)
     }
 
     fn is_parallel(&self) -> bool {
@@ -116,5 +139,18 @@ impl Solver<Queens> for Bitboard {
 
     fn largest_default_size(&self) -> Option<u32> {
         Some(14)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_masks_are_those_of_the_example() {
+        let on_board = |masks: Masks| [masks.open, masks.left & 0b11111, masks.right, masks.safe()];
+        let row_1 = Masks::empty(5).place(0b01000);
+        assert_eq!(on_board(row_1), [0b10111, 0b10000, 0b00100, 0b00011]);
+        assert_eq!(on_board(row_1.place(0b00010)), [0b10101, 0b00100, 0b00011, 0b10000]);
     }
 }

@@ -1,6 +1,19 @@
-//! Solutions that a turn of the board leaves unchanged, and the classes under all eight symmetries.
+//! Counting solutions up to symmetry.
+//!
+//! Solutions that are turns or mirror images of each other form a *class*. Most classes have eight
+//! members, but a solution that a half turn leaves unchanged has only four in its class, and one
+//! that a quarter turn leaves unchanged has two. Burnside's lemma says that the number of classes
+//! is the mean, over the eight symmetries, of the solutions that each leaves unchanged. For N = 8:
+//!
+//! ```text
+//! no change   half turn   two quarter turns   four mirrors
+//! (   92    +     4     +       2 * 0       +    4 * 0    ) / 8  =  12 classes
+//! ```
+//!
+//! So besides the total we need only the symmetric solutions, which are few and quick to count.
 
 use super::bitboard::squares;
+use super::limits::{admit, row_cutoff};
 use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error};
 
@@ -18,86 +31,92 @@ pub(crate) struct Symmetric {
 impl Symmetric {
     /// Counts them directly, which takes a small fraction of the time that Q(n) takes.
     pub(crate) fn count(n: u32, context: &Context) -> Result<Symmetric, Error> {
-        super::admit(n)?;
+        admit(n)?;
         Ok(Symmetric {
-            half_turn: Orbits::<2>(n).total(context)?,
-            quarter_turn: Orbits::<4>(n).total(context)?,
+            half_turn: SymmetricTree::<2> { n }.total(context)?,
+            quarter_turn: SymmetricTree::<4> { n }.total(context)?,
         })
     }
 
     /// The number of classes among `total` solutions, by Burnside's lemma; `None` if it would not
     /// be whole, which proves a count wrong.
     pub(crate) fn fundamental(self, n: u32, total: u128) -> Option<u128> {
-        // The four mirrors fix no solution, but for the trivial boards'.
+        // A queen attacks its own mirror image, so from N = 2 no mirror leaves a solution unchanged.
         let mirrored = if n < 2 { 4 * total } else { 0 };
         let fixed = total + self.half_turn + 2 * self.quarter_turn + mirrored;
         fixed.is_multiple_of(8).then_some(fixed / 8)
     }
 }
 
-/// Places each queen together with its images under the turns of `360 / QUEENS` degrees.
-struct Orbits<const QUEENS: usize>(u32);
+/// The search for solutions that a turn of `360 / QUEENS` degrees leaves unchanged. Each step
+/// places `QUEENS` queens: one, and its images under that turn.
+struct SymmetricTree<const QUEENS: usize> {
+    n: u32,
+}
 
-impl<const QUEENS: usize> Orbits<QUEENS> {
+impl<const QUEENS: usize> SymmetricTree<QUEENS> {
     fn total(&self, context: &Context) -> Result<u128, Error> {
-        let (n, mut lines) = (self.0, Lines::empty(self.0));
+        let n = self.n;
+        let mut board = Board::empty(n);
+        // On an odd board one queen must be its own image, so it stands in the center.
         if n % 2 == 1 {
-            lines = lines.place(n / 2, 1 << (n / 2));
+            board = board.place(n / 2, 1 << (n / 2));
         }
-        if !(lines.rows_left() as usize).is_multiple_of(QUEENS) {
+        if !(board.rows_left() as usize).is_multiple_of(QUEENS) {
             return Ok(0);
         }
         if n < 2 {
-            return tree::count(self, vec![lines], context);
+            return tree::count(self, vec![board], context);
         }
         // Mirroring pairs the solutions, so the top queen can keep to the left half.
-        let left_half = (0..n / 2).filter_map(|column| self.place(lines, 0, column));
+        let left_half = (0..n / 2).filter_map(|column| self.place(board, 0, column));
         Ok(2 * tree::count(self, left_half.collect(), context)?)
     }
 
+    /// Places a queen and its images, unless one of them is attacked.
     #[inline(always)]
-    fn place(&self, lines: Lines, row: u32, column: u32) -> Option<Lines> {
-        let (far_row, far_column) = (self.0 - 1 - row, self.0 - 1 - column);
+    fn place(&self, board: Board, row: u32, column: u32) -> Option<Board> {
+        let (far_row, far_column) = (self.n - 1 - row, self.n - 1 - column);
         let images = [(row, column), (far_row, far_column), (column, far_row), (far_column, row)];
         images[..QUEENS]
             .iter()
-            .try_fold(lines, |lines, &(row, column)| lines.try_place(row, column))
+            .try_fold(board, |board, &(row, column)| board.try_place(row, column))
     }
 
     #[inline(always)]
-    fn children(&self, lines: Lines, row: u32) -> impl Iterator<Item = Lines> {
-        squares(lines.safe(row))
-            .filter_map(move |queen| self.place(lines, row, queen.trailing_zeros()))
+    fn children(&self, board: Board, row: u32) -> impl Iterator<Item = Board> {
+        squares(board.safe(row))
+            .filter_map(move |queen| self.place(board, row, queen.trailing_zeros()))
     }
 }
 
-impl<const QUEENS: usize> Tree for Orbits<QUEENS> {
-    type Node = Lines;
+impl<const QUEENS: usize> Tree for SymmetricTree<QUEENS> {
+    type Node = Board;
 
     fn default_cutoff(&self) -> u32 {
-        super::row_cutoff(self.0) / 2
+        row_cutoff(self.n) / 2
     }
 
-    fn split(&self, &lines: &Lines, spawn: &mut dyn FnMut(Lines)) {
-        if let Some(row) = lines.next_row() {
-            self.children(lines, row).for_each(spawn);
+    fn split(&self, &board: &Board, spawn: &mut dyn FnMut(Board)) {
+        if let Some(row) = board.next_row() {
+            self.children(board, row).for_each(spawn);
         }
     }
 
-    fn is_small(&self, lines: &Lines) -> bool {
-        lines.rows_left() < POLL_ROWS
+    fn is_small(&self, board: &Board) -> bool {
+        board.rows_left() < POLL_ROWS
     }
 
-    fn count(&self, lines: Lines) -> u64 {
-        lines
+    fn count(&self, board: Board) -> u64 {
+        board
             .next_row()
-            .map_or(1, |row| self.children(lines, row).map(|child| self.count(child)).sum())
+            .map_or(1, |row| self.children(board, row).map(|child| self.count(child)).sum())
     }
 }
 
 /// A board that takes queens in any order: its free rows and columns, and its taken diagonals.
 #[derive(Clone, Copy)]
-struct Lines {
+struct Board {
     rows: u32,
     columns: u32,
     /// Bit `column + row`.
@@ -106,10 +125,10 @@ struct Lines {
     falling: u64,
 }
 
-impl Lines {
-    fn empty(n: u32) -> Lines {
+impl Board {
+    fn empty(n: u32) -> Board {
         let all = ((1u64 << n) - 1) as u32;
-        Lines { rows: all, columns: all, rising: 0, falling: 0 }
+        Board { rows: all, columns: all, rising: 0, falling: 0 }
     }
 
     fn rows_left(self) -> u32 {
@@ -130,8 +149,8 @@ impl Lines {
 
     /// Places a queen, given as a mask, on a safe square of a free row.
     #[inline(always)]
-    fn place(self, row: u32, queen: u32) -> Lines {
-        Lines {
+    fn place(self, row: u32, queen: u32) -> Board {
+        Board {
             rows: self.rows ^ 1 << row,
             columns: self.columns ^ queen,
             rising: self.rising | u64::from(queen) << row,
@@ -141,7 +160,9 @@ impl Lines {
 
     /// Places a queen, unless its square is attacked.
     #[inline(always)]
-    fn try_place(self, row: u32, column: u32) -> Option<Lines> {
-        (self.rows >> row & self.safe(row) >> column & 1 == 1).then(|| self.place(row, 1 << column))
+    fn try_place(self, row: u32, column: u32) -> Option<Board> {
+        let is_row_free = (self.rows >> row) & 1 == 1;
+        let is_safe = (self.safe(row) >> column) & 1 == 1;
+        (is_row_free & is_safe).then(|| self.place(row, 1 << column))
     }
 }

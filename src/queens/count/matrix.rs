@@ -1,13 +1,24 @@
 //! `matrix`: the textbook start.
 //!
-//! The board is a boolean matrix, filled row by row. To test a square, look back through the
-//! earlier rows, up its column and its two diagonals. That costs O(N) for each square tried.
+//! Fill the board row by row. In each row, try every square; if no earlier queen attacks it, put a
+//! queen there, count the ways to fill the rows below, and take the queen off again. That is
+//! *backtracking*.
+//!
+//! The board is a matrix of booleans. To test the square `?`, look back through the earlier rows,
+//! up its column and its two diagonals, which costs O(N) for each square tried:
+//!
+//! ```text
+//! \ Q | . /
+//! . \ | Q .      The look up and to the right meets a queen, so `?` is attacked.
+//! . . ? . .
+//! ```
 
-use super::{MAX_COUNT_SIZE, POLL_ROWS};
+use super::limits::{MAX_COUNT_SIZE, POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
 use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Solver};
 
+/// Every board has room for the largest, so that none needs an allocation.
 const SIDE: usize = MAX_COUNT_SIZE as usize;
 
 pub(crate) struct Matrix;
@@ -21,7 +32,9 @@ struct Board {
 }
 
 impl Board {
+    /// Whether no queen attacks this square of the first empty row.
     fn is_safe(&self, column: usize) -> bool {
+        // From the row just above, at distance 1, up to the top.
         self.queens[..self.row].iter().rev().zip(1..).all(|(earlier, distance)| {
             !(earlier[column]
                 || column >= distance && earlier[column - distance]
@@ -34,13 +47,16 @@ impl Board {
         let row = self.row;
         for column in 0..self.n {
             if self.is_safe(column) {
-                (self.queens[row][column], self.row) = (true, row + 1);
+                self.queens[row][column] = true;
+                self.row = row + 1;
                 visit(self);
-                (self.queens[row][column], self.row) = (false, row);
+                self.row = row;
+                self.queens[row][column] = false;
             }
         }
     }
 
+    /// The number of ways to fill the empty rows.
     fn solutions(&mut self) -> u64 {
         if self.row == self.n {
             return 1;
@@ -51,13 +67,16 @@ impl Board {
     }
 }
 
-struct Search(u32);
+/// The search on an `n` by `n` board, as a tree that a scheduler can split into tasks.
+struct MatrixTree {
+    n: u32,
+}
 
-impl Tree for Search {
+impl Tree for MatrixTree {
     type Node = Board;
 
     fn default_cutoff(&self) -> u32 {
-        super::row_cutoff(self.0)
+        row_cutoff(self.n)
     }
 
     fn split(&self, board: &Board, spawn: &mut dyn FnMut(Board)) {
@@ -85,13 +104,13 @@ impl Solver<Queens> for Matrix {
     }
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        super::admit(n)?;
+        admit(n)?;
         let empty = Board { n: n as usize, row: 0, queens: [[false; SIDE]; SIDE] };
-        tree::count(&Search(n), vec![empty], context)
+        tree::count(&MatrixTree { n }, vec![empty], context)
     }
 
     fn nodes(&self, n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        // The same tree, walked faster.
+        // `bitboard` visits the same nodes, and counts them faster.
         super::Bitboard.nodes(n, context)
     }
 

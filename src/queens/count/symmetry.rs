@@ -1,109 +1,170 @@
-//! `symmetry`: bitboards that find each solution in only one of its eight orientations.
+//! `symmetry`: search only one of the board's eight orientations. Read `bitboard.rs` first.
 //!
-//! Every edge of the board holds one queen, at some distance from its nearer corner. Turning and
-//! mirroring a solution can bring any edge to the top, with its queen in the left half. So keep
-//! only the boards whose top queen is in the left half and is the farthest of the four:
+//! Turning or mirroring a solution gives a solution, and there are eight ways to do so. `bitboard`
+//! finds all eight. Here we search for about one of them, and let it count for the others.
+//!
+//! # Which solutions we search for
+//!
+//! The top row has exactly one queen, and so have the bottom row and the two side columns. Call an
+//! edge's *distance* the number of squares from its queen to its nearer corner. We search for the
+//! solutions in which
+//!
+//! 1. no edge has a greater distance than the top edge, and
+//! 2. the top queen is in the left half.
+//!
+//! The top queen is placed first, so rule 1 closes squares for the rest of the search. That leaves
+//! about a fifth of `bitboard`'s nodes. On a 7 by 7 board whose top edge has distance 1:
 //!
 //! ```text
-//! + Q . . . + +     The top queen is 1 from its corner, so the other
-//! +           +     edges may have theirs only on a `+`. That closes
-//! .           .     the side columns in the middle rows, and about a
-//! .           .     fifth of `bitboard`'s tree is left.
-//! +           +
-//! + + . . . + +
+//! x Q x x x x x
+//! = . . . . . =     x   closed
+//! x . . . . . x     =   open, and a queen here *ties*: its edge has distance 1 too
+//! x . . . . . x     .   open
+//! x . . . . . x
+//! = . . . . . =
+//! . = x x x = .
 //! ```
 //!
-//! If `t` edges tie for farthest, `t` of a solution's eight images are kept, and each counts `8 / t`.
+//! # What each one counts for
+//!
+//! Give every solution of the whole problem one point, shared equally among its edges of greatest
+//! distance. If `t` edges tie, each gets `1 / t`. The points add up to the number of solutions.
+//!
+//! Each share lies in one of eight places: on one of four edges, with the queen in one of its two
+//! halves. By symmetry all eight places collect the same sum. Our search finds just the solutions
+//! with a share in the left half of the top edge. So the total is eight times their shares, and a
+//! solution that we find counts `8 / t`. If the top queen is on the middle column it is in both
+//! halves, and counts half as much.
+//!
+//! The 5 by 5 board has 10 solutions. We find three, which count 2 + 4 + 4:
+//!
+//! ```text
+//! . Q . . .              . . Q . .              . . Q . .
+//! . . . . Q              Q . . . .              . . . . Q
+//! . . Q . .              . . . Q .              . Q . . .
+//! Q . . . .              . Q . . .              . . . Q .
+//! . . . Q .              . . . . Q              Q . . . .
+//! all four edges tie:    no other edge ties:    likewise:
+//! 8 / 4 = 2              8 / 1, halved = 4      4
+//! ```
 
-use super::POLL_ROWS;
-use super::bitboard::{Masks, squares};
+use super::bitboard::{Bitboard, Masks, squares};
+use super::limits::{POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
 use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Scheduler, Solver};
 
-/// Weights are in thirds, so that `8 / t` is whole.
+/// `8 / 3` is not whole, so we count in thirds of a solution, and divide at the end.
 const THIRDS: u64 = 3;
-/// A solution's weight, by how many of its eight images are kept.
-const WEIGHTS: [u64; 5] = [0, 8 * THIRDS, 4 * THIRDS, 8, 2 * THIRDS];
+/// What a solution counts for, `8 / t` in thirds, by `t`. The top edge is among the `t`, so the
+/// first entry is never used.
+const WEIGHT_BY_TIES: [u64; 5] = [0, 24, 12, 8, 6];
 
 pub(crate) struct Symmetry;
 
-/// What the top queen leaves of one row.
+/// One row of the picture above, as masks.
 #[derive(Clone, Copy)]
-struct Row {
+struct RowRule {
+    /// The squares of the row that are still allowed, given the top queen's column.
     allowed: u32,
-    /// The edge squares that are as far from a corner as the top queen.
+    /// The squares on which a queen gives an edge the same distance as the top edge.
     tying: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Board {
-    masks: Masks,
-    /// The top queen's column.
-    top: usize,
-    ties: usize,
-}
-
-struct Search {
-    n: u32,
-    /// The rows from the top down, for each column of the top queen.
-    rows: Vec<Vec<Row>>,
-}
-
-impl Search {
-    fn new(n: u32) -> Search {
-        let rows = (0..n.div_ceil(2)).map(|top| (0..n).map(|row| Row::new(n, top, row)).collect());
-        Search { n, rows: rows.collect() }
-    }
-
-    fn roots(&self) -> Vec<Board> {
-        (0..self.rows.len())
-            .map(|top| Board { masks: Masks::empty(self.n), top, ties: 0 })
-            .collect()
-    }
-
-    fn rows_left(&self, board: &Board) -> &[Row] {
-        &self.rows[board.top][(self.n - board.masks.rows_left()) as usize..]
-    }
-}
-
-impl Row {
-    fn new(n: u32, top: u32, row: u32) -> Row {
+impl RowRule {
+    /// The rule for `row` when the top queen is in the column `top`, which is also its distance.
+    /// Column `c` is bit `c` here: the mirror image of `bitboard`'s picture, which counts the same.
+    fn new(n: u32, top: u32, row: u32) -> RowRule {
         let last = n - 1;
-        let from_corner = |line: u32| line.min(last - line);
-        let (sides, as_far) = (1 | 1 << last, 1 << top | 1 << (last - top));
+        let distance = |line: u32| line.min(last - line);
+        let tying_columns = (1 << top) | (1 << (last - top));
+        let side_columns = 1 | (1 << last);
         if row == 0 {
-            Row { allowed: 1 << top, tying: as_far }
+            RowRule { allowed: 1 << top, tying: tying_columns }
         } else if row == last {
-            let near = (0..n).filter(|&column| from_corner(column) <= top);
-            Row { allowed: near.map(|column| 1 << column).sum(), tying: as_far }
+            let near_corners = (0..n).filter(|&column| distance(column) <= top);
+            RowRule { allowed: near_corners.map(|column| 1 << column).sum(), tying: tying_columns }
         } else {
-            let allowed = if from_corner(row) > top { !sides } else { !0 };
-            Row { allowed, tying: if from_corner(row) == top { sides } else { 0 } }
+            RowRule {
+                allowed: if distance(row) > top { !side_columns } else { !0 },
+                tying: if distance(row) == top { side_columns } else { 0 },
+            }
         }
     }
 
+    /// 1 if a queen on this square ties, and otherwise 0.
     #[inline(always)]
     fn ties(self, queen: u32) -> usize {
         usize::from(self.tying & queen != 0)
     }
 }
 
-impl Tree for Search {
+/// The sum of the weights of all the ways to fill the empty rows, which `rules` are the rules for.
+/// `ties` is the number of edges that have tied so far.
+///
+/// This is `bitboard`'s recursion with two changes: it keeps to the allowed squares, and a full
+/// board adds its weight instead of 1.
+fn total_weight(rules: &[RowRule], open: u32, left: u32, right: u32, ties: usize) -> u64 {
+    let Some((rule, rules_below)) = rules.split_first() else { return WEIGHT_BY_TIES[ties] };
+    let board = Masks { open, left, right };
+    let mut weight = 0;
+    for queen in squares(board.safe() & rule.allowed) {
+        let next = board.place(queen);
+        let next_ties = ties + rule.ties(queen);
+        weight += total_weight(rules_below, next.open, next.left, next.right, next_ties);
+    }
+    weight
+}
+
+/// The search on an `n` by `n` board, as a tree that a scheduler can split into tasks.
+struct SymmetryTree {
+    n: u32,
+    /// For each column of the top queen, the rules of the rows from the top down.
+    rules: Vec<Vec<RowRule>>,
+}
+
+/// A node of that tree.
+#[derive(Clone, Copy)]
+struct Board {
+    masks: Masks,
+    /// The top queen's column.
+    top: usize,
+    /// The edges that have tied so far.
+    ties: usize,
+}
+
+impl SymmetryTree {
+    fn new(n: u32) -> SymmetryTree {
+        let left_half = 0..n.div_ceil(2);
+        let rules_for = |top| (0..n).map(|row| RowRule::new(n, top, row)).collect();
+        SymmetryTree { n, rules: left_half.map(rules_for).collect() }
+    }
+
+    /// An empty board for each column of the top queen.
+    fn roots(&self) -> Vec<Board> {
+        let root = |top| Board { masks: Masks::empty(self.n), top, ties: 0 };
+        (0..self.rules.len()).map(root).collect()
+    }
+
+    /// The rules of the rows that are still empty.
+    fn rules_left(&self, board: &Board) -> &[RowRule] {
+        let filled_rows = self.n - board.masks.rows_left();
+        &self.rules[board.top][filled_rows as usize..]
+    }
+}
+
+impl Tree for SymmetryTree {
     type Node = Board;
 
     fn default_cutoff(&self) -> u32 {
-        super::row_cutoff(self.n)
+        row_cutoff(self.n)
     }
 
     fn split(&self, board: &Board, spawn: &mut dyn FnMut(Board)) {
-        let Some(row) = self.rows_left(board).first() else { return };
-        for queen in squares(board.masks.safe() & row.allowed) {
-            spawn(Board {
-                masks: board.masks.place(queen),
-                ties: board.ties + row.ties(queen),
-                ..*board
-            });
+        let Some(rule) = self.rules_left(board).first() else { return };
+        for queen in squares(board.masks.safe() & rule.allowed) {
+            let ties = board.ties + rule.ties(queen);
+            spawn(Board { masks: board.masks.place(queen), top: board.top, ties });
         }
     }
 
@@ -113,22 +174,10 @@ impl Tree for Search {
 
     fn count(&self, board: Board) -> u64 {
         let Masks { open, left, right } = board.masks;
-        let weight = weigh(self.rows_left(&board), open, left, right, board.ties);
-        // A top queen on the middle column stays there in the mirror, so both images were kept.
-        if 2 * board.top as u32 + 1 == self.n { weight / 2 } else { weight }
+        let weight = total_weight(self.rules_left(&board), open, left, right, board.ties);
+        let is_top_in_middle = 2 * board.top as u32 + 1 == self.n;
+        if is_top_in_middle { weight / 2 } else { weight }
     }
-}
-
-/// The weights of all completions. The masks are separate arguments so that they stay in registers.
-fn weigh(rows: &[Row], open: u32, left: u32, right: u32, ties: usize) -> u64 {
-    let Some((row, below)) = rows.split_first() else { return WEIGHTS[ties] };
-    let board = Masks { open, left, right };
-    let mut weight = 0;
-    for queen in squares(board.safe() & row.allowed) {
-        let next = board.place(queen);
-        weight += weigh(below, next.open, next.left, next.right, ties + row.ties(queen));
-    }
-    weight
 }
 
 impl Solver<Queens> for Symmetry {
@@ -141,19 +190,19 @@ impl Solver<Queens> for Symmetry {
     }
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        super::admit(n)?;
+        admit(n)?;
         if n < 2 {
             // These boards have no four distinct edges.
-            return super::Bitboard.solve(&n, context);
+            return Bitboard.solve(&n, context);
         }
-        let search = Search::new(n);
-        Ok(tree::count(&search, search.roots(), context)? / u128::from(THIRDS))
+        let tree = SymmetryTree::new(n);
+        Ok(tree::count(&tree, tree.roots(), context)? / u128::from(THIRDS))
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        super::admit(n)?;
-        let search = Search::new(n);
-        tree::nodes(&search, search.roots(), context).map(Some)
+        admit(n)?;
+        let tree = SymmetryTree::new(n);
+        tree::nodes(&tree, tree.roots(), context).map(Some)
     }
 
     fn is_parallel(&self) -> bool {
@@ -166,5 +215,32 @@ impl Solver<Queens> for Symmetry {
 
     fn largest_default_size(&self) -> Option<u32> {
         Some(16)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rules_are_those_of_the_picture() {
+        let draw = |row| -> String {
+            let RowRule { allowed, tying } = RowRule::new(7, 1, row);
+            let square = |column: u32| match (allowed >> column & 1, tying >> column & 1) {
+                (0, _) => 'x',
+                (_, 1) => '=',
+                _ => '.',
+            };
+            (0..7).map(square).collect()
+        };
+        let picture = ["x=xxxxx", "=.....=", "x.....x", "x.....x", "x.....x", "=.....=", ".=xxx=."];
+        assert_eq!((0..7).map(draw).collect::<Vec<_>>(), picture);
+    }
+
+    #[test]
+    fn five_queens_count_as_in_the_example() {
+        let tree = SymmetryTree::new(5);
+        let by_top_column = tree.roots().into_iter().map(|root| tree.count(root) / THIRDS);
+        assert_eq!(by_top_column.collect::<Vec<_>>(), [0, 2, 4 + 4]);
     }
 }

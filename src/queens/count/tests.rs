@@ -1,3 +1,5 @@
+//! Every strategy against the published counts.
+
 use std::time::Duration;
 
 use super::*;
