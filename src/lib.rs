@@ -11,6 +11,8 @@
 //! assert_eq!(queens::count(8, &context)?, 92);
 //! # Ok::<(), queenside::Error>(())
 //! ```
+//!
+//! `docs/architecture.md` in the repository is the map of the source.
 
 mod cli;
 mod error;
@@ -33,3 +35,8 @@ pub use error::Error;
 pub use harness::{Case, Registry, Selection, Solver, Verdict, Workload};
 pub use runtime::{Context, ContextBuilder, Interrupt, Scheduler};
 pub use simd::Simd;
+
+/// Has `cargo test` compile and run the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
