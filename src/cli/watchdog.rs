@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::outcome::{INTERRUPTED, OUT_OF_TIME};
 use super::output;
 use crate::sync::with_ticker;
-use crate::{Error, Interrupt};
+use crate::{Error, Interrupt, sys};
 
 /// Short enough that the process always ends within a second.
 pub(super) const GRACE: Duration = Duration::from_millis(800);
@@ -23,8 +23,7 @@ pub(super) fn catch_signals() -> Interrupt {
     static INTERRUPT: LazyLock<Interrupt> = LazyLock::new(|| {
         let interrupt = Interrupt::new();
         let flag = interrupt.clone();
-        // Fails only if the program that embeds us has a handler of its own, which then stays.
-        let _ = ctrlc::set_handler(move || {
+        sys::on_interrupt(move || {
             flag.raise();
             std::thread::sleep(GRACE + TICK);
             end_process(Error::Interrupted, INTERRUPTED);

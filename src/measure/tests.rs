@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use criterion::Criterion;
+
 use super::benchmark::Benchmark;
 use super::clock::{Clock, SystemClock};
 use super::listener::Listener;
@@ -31,6 +33,7 @@ fn samples(
     cases: usize,
     policy: SamplingPolicy,
     clock: &dyn Clock,
+    run: impl FnOnce(&Benchmark) -> Result<(), Error>,
 ) -> Vec<Sample> {
     let request = Request::default();
     let mut plan = Plan::new(entry, &request).unwrap();
@@ -39,7 +42,7 @@ fn samples(
     let settings = Context::builder();
     let benchmark =
         Benchmark { plan: &plan, policy, counts_nodes: false, settings, clock, listener: &log };
-    benchmark.run().unwrap();
+    run(&benchmark).unwrap();
     log.into_inner()
 }
 
@@ -51,7 +54,7 @@ fn samples_of<'a>(solver: &str, samples: &'a [Sample]) -> Vec<&'a Sample> {
 fn every_registered_solver_is_right_on_its_smallest_cases() {
     let policy = SamplingPolicy::new(MILLISECOND, Duration::from_secs(600));
     for entry in Registry::standard().entries() {
-        let samples = samples(entry, 2, policy, &SystemClock);
+        let samples = samples(entry, 2, policy, &SystemClock, |benchmark| benchmark.run());
         for solver in entry.solvers() {
             // Local search may give up on a case, but a solver that never answers is broken.
             let own = samples_of(solver.name, &samples);
@@ -144,8 +147,19 @@ impl Solver<Echo> for Scripted {
     }
 }
 
-/// Benchmarks solvers, given by name, times and reply, on the first `cases` of [`Echo`].
-fn echo(solvers: &[(&'static str, &[Duration], Reply)], cases: usize) -> Vec<Sample> {
+/// A solver's name, the times of its runs, and its reply.
+type Script<'a> = (&'static str, &'a [Duration], Reply);
+
+/// Benchmarks the solvers on the first `cases` of [`Echo`].
+fn echo(solvers: &[Script], cases: usize) -> Vec<Sample> {
+    echo_by(solvers, cases, |benchmark| benchmark.run())
+}
+
+fn echo_by(
+    solvers: &[Script],
+    cases: usize,
+    run: impl FnOnce(&Benchmark) -> Result<(), Error>,
+) -> Vec<Sample> {
     let clock = FakeClock::default();
     let mut registry = Registry::new();
     registry.add_workload(Echo).unwrap();
@@ -154,7 +168,7 @@ fn echo(solvers: &[(&'static str, &[Duration], Reply)], cases: usize) -> Vec<Sam
         let solver = Scripted { name, times: times.to_vec(), reply, runs, clock: clock.clone() };
         registry.add_solver(solver).unwrap();
     }
-    samples(registry.entry_named("echo").unwrap(), cases, ONE_SECOND_EACH, &clock)
+    samples(registry.entry_named("echo").unwrap(), cases, ONE_SECOND_EACH, &clock, run)
 }
 
 /// The samples of an honest solver whose runs take these milliseconds, over and over.
@@ -261,4 +275,43 @@ fn panics_and_giving_up_mark_their_cells_alone() {
     };
     let statuses = statuses(&[("frail", frail), ("a", HONEST)], 20 * MILLISECOND);
     assert_eq!(statuses, "ok failed unknown ok ok ok");
+}
+
+/// The cell and status of each sample, when criterion runs the cells of [`Echo`] that match `filter`.
+fn under_criterion(solvers: &[(&'static str, Reply)], filter: &str) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut criterion = Criterion::default()
+        .output_directory(folder.path())
+        .warm_up_time(Duration::from_nanos(1))
+        .measurement_time(Duration::from_nanos(1))
+        .sample_size(10)
+        .nresamples(1001)
+        .with_filter(filter);
+    let times = [20 * MILLISECOND, 21 * MILLISECOND];
+    let scripts: Vec<_> = solvers.iter().map(|&(name, reply)| (name, &times[..], reply)).collect();
+    let samples =
+        echo_by(&scripts, 6, |benchmark| super::criterion::run(benchmark, &mut criterion));
+    let describe = |Sample { key, status, .. }: &Sample| {
+        format!("{}/{} {}", key.setup.solver, key.case, status.name())
+    };
+    let mut cells: Vec<_> = samples.iter().map(describe).collect();
+    cells.dedup();
+    cells
+}
+
+#[test]
+fn criterion_runs_only_the_cells_that_pass_its_filter() {
+    let broken: Reply = |_, _| panic!("this would leave a failed sample");
+    let solvers = [("a", HONEST), ("b", HONEST), ("broken", broken)];
+    assert_eq!(under_criterion(&solvers, "echo/a/1"), ["a/10 ok", "a/11 unchecked"]);
+    assert_eq!(under_criterion(&solvers, "echo/[ab]/11"), ["a/11 ok", "b/11 ok"]);
+    assert!(under_criterion(&solvers, "nothing").is_empty());
+}
+
+#[test]
+fn a_wrong_answer_ends_only_its_own_cell_under_criterion() {
+    let at_once: Reply = |_, _| Ok(Some(0));
+    let later: Reply = |input, run| Ok(Some(input + u32::from(run == 5)));
+    let cells = under_criterion(&[("at-once", at_once), ("later", later), ("a", HONEST)], "/10$");
+    assert_eq!(cells, ["at-once/10 wrong", "later/10 wrong", "a/10 ok"]);
 }

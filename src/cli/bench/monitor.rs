@@ -10,11 +10,11 @@ use crate::cli::progress::Bar;
 use crate::cli::report::Layout;
 use crate::cli::{Outcome, output, watchdog};
 use crate::measure::listener::Listener;
-use crate::measure::machine::Ticks;
 use crate::report::{Report, View, warnings};
 use crate::runtime::Progress;
 use crate::samples::{Recorder, Sample, Status};
 use crate::sync::lock;
+use crate::sys::Ticks;
 
 /// How long past its timeout a solver may run. It is generous, since the alternative is to end the
 /// whole benchmark.

@@ -1,4 +1,4 @@
-//! Outside programs as solvers.
+//! Outside programs as solvers: `process.rs` runs one, and `answer.rs` finds what it answered.
 
 mod answer;
 mod capture;
@@ -13,8 +13,9 @@ pub(crate) use answer::pattern;
 
 use crate::samples::{one_line, rounded};
 use crate::stats::median;
-use crate::{Context, Error};
+use crate::{Context, Error, sys};
 
+/// Enough for a steady median, in a few hundredths of a second.
 const START_UP_RUNS: usize = 15;
 
 /// A named command line, with `{n}` and `{threads}` to fill in.
@@ -77,8 +78,7 @@ impl Program {
 
 /// The median time of a program that does nothing: the least that any outside program can take.
 pub(crate) fn start_up_seconds(context: &Context) -> Option<f64> {
-    let idle: &[&str] = if cfg!(windows) { &["cmd", "/c", "exit"] } else { &["true"] };
-    let words: Vec<_> = idle.iter().map(|word| word.to_string()).collect();
+    let words: Vec<_> = sys::IDLE_PROGRAM.iter().map(|word| word.to_string()).collect();
     let time = |_| Some(process::run(&words, context).ok()?.wall.as_secs_f64());
     median(&(0..START_UP_RUNS).map(time).collect::<Option<Vec<_>>>()?).map(rounded)
 }

@@ -23,7 +23,6 @@ pub(crate) use color_split::ColorSplit;
 pub(crate) use frontier::Frontier;
 pub use limits::MAX_COUNT_SIZE;
 pub(crate) use limits::admit;
-use limits::row_cutoff;
 pub(crate) use matrix::Matrix;
 pub(crate) use symmetry::Symmetry;
 

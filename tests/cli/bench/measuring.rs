@@ -112,7 +112,7 @@ fn bad_requests_are_refused_at_once() {
 #[test]
 fn flags_that_cannot_apply_are_refused() {
     for workload in ["queens", "network-check", "network-perft", "network-win", "network-search"] {
-        run(&format!("bench {workload} --puzzles board")).fails(2).says("takes no --puzzles");
+        run(&format!("bench {workload} --puzzles board")).fails(2).says("takes no puzzle files");
     }
     // The limit is four threads for each CPU.
     if num_cpus::get() < 1024 {
