@@ -33,24 +33,24 @@ impl Kernel for Operations {
         check(x.mul(y), &u32::wrapping_mul);
         check(x.shl(shift), &|a, _| a << shift);
         check(x.shr(shift), &|a, _| a >> shift);
-        check(x.select(&table), &|a, _| table[a as usize % 32]);
+        check(x.lookup(&table), &|a, _| table[a as usize % 32]);
         let index = x.or(V::splat(1 << 31)).lowest_bit().bit_index();
         check(index, &|a, _| a.trailing_zeros().min(31));
         let picked = |a: u32| (0..V::INDEX_BITS).filter(move |bit| a >> bit & 1 == 1);
-        check(x.unions(&V::tabulate_unions(&table)), &|a, _| {
+        check(x.lookup_union(&V::tabulate_unions(&table)), &|a, _| {
             picked(a).fold(0, |all, bit| all | table[bit])
         });
 
-        let mut tally = V::splat(0).tally(x);
-        for _ in 1..V::TALLY_LIMIT {
-            tally = tally.tally(V::splat(!0));
+        let mut counters = V::splat(0).add_popcounts(x);
+        for _ in 1..V::MAX_POPCOUNT_ADDS {
+            counters = counters.add_popcounts(V::splat(!0));
         }
-        let full = 16 * (V::TALLY_LIMIT as u32 - 1);
-        check(tally.tallied()[0], &|a, _| full + (a & 0xffff).count_ones());
-        check(tally.tallied()[1], &|a, _| full + (a >> 16).count_ones());
+        let full = 16 * (V::MAX_POPCOUNT_ADDS as u32 - 1);
+        check(counters.popcount_totals()[0], &|a, _| full + (a & 0xffff).count_ones());
+        check(counters.popcount_totals()[1], &|a, _| full + (a >> 16).count_ones());
 
-        let woven: Vec<u32> = a.iter().zip(&b).flat_map(|(&a, &b)| [a, b]).collect();
-        assert_eq!(x.interleave(y).map(lanes).concat(), woven);
+        let interleaved: Vec<u32> = a.iter().zip(&b).flat_map(|(&a, &b)| [a, b]).collect();
+        assert_eq!(x.interleave(y).map(lanes).concat(), interleaved);
 
         let mut halves = vec![0; V::LANES];
         x.store_narrow(&mut halves);
@@ -58,9 +58,9 @@ impl Kernel for Operations {
 
         let kept: Vec<u32> = a.iter().zip(&b).filter(|(_, b)| **b != 0).map(|(&a, _)| a).collect();
         let mut stored = vec![0; V::LANES];
-        x.store_selected(y.nonzeros(), &mut stored);
+        x.compress_store(y.nonzero_mask(), &mut stored);
         assert_eq!(stored[..kept.len()], kept);
-        assert_eq!(y.zeros().count_ones() as usize, V::LANES - kept.len());
+        assert_eq!(y.zero_mask().count_ones() as usize, V::LANES - kept.len());
     }
 }
 

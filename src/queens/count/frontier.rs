@@ -1,17 +1,54 @@
-//! `frontier`: many boards to a register.
+//! `frontier`: backtracking with a board in each lane of a vector register.
 //!
-//! `bitboard` spends most of its time on branches that no predictor can learn. Here the same tree
-//! is walked with no branch on any board. Each row has a level: the boards that still have a square
-//! to try in that row, as an array for each of their masks. A turn takes a batch from one level and
-//! places a queen on every board. Vector compresses then pack what is still alive:
+//! Plain backtracking asks of every board, "Is there another safe square in this row?" The CPU
+//! cannot predict the answers, and its wrong guesses take most of the time. This strategy visits
+//! the same boards as `bitboard`, but many at once, and never branches on any one of them.
+//!
+//! # The idea
+//!
+//! A partly filled board is four bit masks, with a bit for each column. They describe its first
+//! empty row: `open` has the columns without a queen, `left` and `right` have the squares attacked
+//! along each kind of diagonal, and `untried` has the safe squares that are still to be tried.
+//!
+//! Each row has a *level*: a stack of the boards that have a square to try in that row. A level
+//! keeps an array for each mask, so one vector load gets the same mask of 4, 8 or 16 boards, and
+//! one instruction works on them all. In place of an `if` there is a *compress*: an instruction
+//! that stores only the chosen lanes of a vector, side by side.
+//!
+//! # An example
+//!
+//! On the 4 by 4 board, write a board as the columns of its queens, from the top. Level 1 holds the
+//! four boards with one queen. Each gets a second queen on its lowest untried square:
 //!
 //! ```text
-//! batch               A  B  C  D
-//! squares to try      A  .  C  .     back to this level as  A C
-//! children with one   a  b  .  d     on to the next as      a b d
+//! board                 [0]     [1]     [2]     [3]
+//! untried               2 3     3       0       0 1
+//! new queen             2       3       0       0
+//! still untried         3       none    none    1        [0] and [3] stay in level 1
+//!
+//! child                 [0 2]   [1 3]   [2 0]   [3 0]
+//! its safe squares      none    0       3       2        the last three go on to level 2
 //! ```
 //!
-//! The deepest level with a full batch goes first, which keeps the lanes full and the levels small.
+//! # The algorithm
+//!
+//! ```text
+//! level[0] = the starting board
+//! while some level has boards:
+//!     d = the deepest level with a full batch, or else the shallowest that has boards
+//!     take a batch of boards off level[d], and for a vector of them at a time:
+//!         queen    = the lowest bit of untried
+//!         untried -= queen
+//!         compress the boards with untried != 0 back onto level[d]
+//!         child    = the board with the queen, moved on by one row
+//!         if the child's row is the last:
+//!             solutions += the number of children with a safe square
+//!         else:
+//!             compress the children with a safe square onto level[d + 1]
+//! ```
+//!
+//! Waiting for a full batch keeps the lanes busy, as a breadth-first search would. Taking the
+//! deepest level first keeps memory small, as a depth-first search would.
 
 use super::bitboard::{Masks, squares};
 use crate::queens::Queens;
@@ -19,43 +56,51 @@ use crate::runtime::tree::{self, Tree};
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 use crate::{Context, Error, Simd, Solver};
 
-/// Boards in a turn: enough to hide its mispredicted end, few enough for the levels to stay cached.
+/// Boards that are expanded in one go. The end of that loop is mispredicted once for each batch,
+/// so batches should be large; the levels should stay in the cache, so not too large.
 const BATCH: usize = 256;
-/// A level gets up to a batch of children only while it holds less than a batch.
+/// A level always holds fewer boards than this: it gets at most a batch of children at a time, and
+/// only while it has less than a batch.
 const ROOM: usize = 2 * BATCH;
-/// Subtrees with fewer rows to fill run without polling.
+/// A subtree with fewer rows to fill is counted without checking for cancellation.
 const POLL_ROWS: u32 = 14;
 
+/// The `frontier` solver.
 pub(crate) struct Frontier;
 
-/// The solutions whose queen in row `r` stands on a bit of `allowed[r]`, for up to 32 rows.
+/// Counts the solutions whose queen in row `r` stands on a bit of `allowed[r]`, for up to 32 rows.
 pub(crate) fn count_within(allowed: &[u32], context: &Context) -> Result<u128, Error> {
     let n = u32::try_from(allowed.len()).unwrap_or(u32::MAX);
     super::admit(n)?;
-    tree::count(&Search { allowed, simd: context.simd() }, vec![Masks::empty(n)], context)
+    tree::count(&FrontierTree { allowed, simd: context.simd() }, vec![Masks::empty(n)], context)
 }
 
-struct Search<'a> {
+/// The search as a scheduler sees it. The top rows are filled a board at a time, to make tasks,
+/// and each subtree below them is counted with vectors.
+struct FrontierTree<'a> {
+    /// For each row, the squares on which a queen may stand.
     allowed: &'a [u32],
     simd: Simd,
 }
 
-impl Search<'_> {
-    /// What each empty row allows.
-    fn rows_left(&self, board: Masks) -> &[u32] {
+impl FrontierTree<'_> {
+    /// The allowed squares of each row of `board` that is still empty.
+    fn empty_rows(&self, board: Masks) -> &[u32] {
         &self.allowed[self.allowed.len() - board.rows_left() as usize..]
     }
 
+    /// The squares of the first empty row that are both allowed and safe.
     fn choices(&self, board: Masks) -> u32 {
-        self.rows_left(board).first().map_or(0, |allowed| board.safe() & allowed)
+        self.empty_rows(board).first().map_or(0, |allowed| board.safe() & allowed)
     }
 }
 
-impl Tree for Search<'_> {
+impl Tree for FrontierTree<'_> {
     type Node = Masks;
 
     fn default_cutoff(&self) -> u32 {
-        // A subtree must be large to keep the lanes full.
+        // A subtree must be large to keep the lanes full. So boards up to N = 11 are one task, and
+        // every two rows beyond that add a row of tasks, up to four.
         (self.allowed.len() as u32).saturating_sub(11).div_ceil(2).min(4)
     }
 
@@ -67,107 +112,120 @@ impl Tree for Search<'_> {
         board.rows_left() < POLL_ROWS
     }
 
-    fn count(&self, root: Masks) -> u64 {
-        let (rows, choices) = (self.rows_left(root), self.choices(root));
-        match (rows.len(), choices) {
-            (0, _) => 1,
-            (1, _) | (_, 0) => choices.count_ones().into(),
-            _ => simd::dispatch(
-                self.simd,
-                Walk { rows, root: [choices, root.open, root.left, root.right] },
-            ),
+    fn count(&self, board: Masks) -> u64 {
+        let rows = self.empty_rows(board);
+        let untried = self.choices(board);
+        let root = [untried, board.open, board.left, board.right];
+        match rows.len() {
+            0 => 1,
+            _ if untried == 0 => 0,
+            1 => untried.count_ones().into(),
+            _ => simd::dispatch(self.simd, CountSubtree { rows, root }),
         }
     }
 }
 
-/// The boards with a square to try in one row.
+/// The boards that have a square to try in one row.
 #[derive(Clone)]
 struct Level {
-    /// The squares still to try, and the three masks.
-    fields: [[u32; ROOM + MAX_LANES]; 4],
+    /// An array each for `untried`, `open`, `left` and `right`. Board `i` is word `i` of all four.
+    /// The spare words let the last vector reach past the last board.
+    masks: [[u32; ROOM + MAX_LANES]; 4],
     len: usize,
 }
 
 impl Level {
+    /// The four masks of a vector of boards, from board `at` on.
     #[inline(always)]
     fn load<V: Vector>(&self, at: usize) -> [V; 4] {
-        // The remainder changes nothing, and spares the bounds checks.
-        let ([a, b, c, d], at) = (&self.fields, at % ROOM);
-        [V::load(&a[at..]), V::load(&b[at..]), V::load(&c[at..]), V::load(&d[at..])]
+        // `at < ROOM` always; `% ROOM` lets the compiler drop the bounds checks.
+        let at = at % ROOM;
+        let [untried, open, left, right] = &self.masks;
+        [V::load(&untried[at..]), V::load(&open[at..]), V::load(&left[at..]), V::load(&right[at..])]
     }
 
-    /// Writes those of the `lanes` of `boards` that have a square to try; returns their end.
+    /// Stores, from `at` on, those of `boards` that are in the mask `lanes` and have a square to
+    /// try. Returns the index after the last one.
     #[inline(always)]
     fn store<V: Vector>(&mut self, at: usize, lanes: u32, boards: [V; 4]) -> usize {
-        let lanes = lanes & boards[0].nonzeros();
-        for (words, field) in self.fields.iter_mut().zip(boards) {
-            field.store_selected(lanes, &mut words[at % ROOM..]);
+        let alive = lanes & boards[0].nonzero_mask();
+        for (array, mask) in self.masks.iter_mut().zip(boards) {
+            mask.compress_store(alive, &mut array[at % ROOM..]);
         }
-        at + lanes.count_ones() as usize
+        at + alive.count_ones() as usize
     }
 
-    /// Places a queen on the last batch of boards. The children go to `next`, whose row has the
-    /// squares `allowed`; if that is the last row, they are only counted.
+    /// Places one queen on each board of the top batch. The children go to `next`, whose row has
+    /// the squares `allowed`. If that row `IS_LAST`, returns how many solutions they give instead.
     #[inline(always)]
-    fn turn<V: Vector, const IS_LAST: bool>(&mut self, next: &mut Level, allowed: u32) -> u64 {
+    fn expand<V: Vector, const IS_LAST: bool>(&mut self, next: &mut Level, allowed: u32) -> u64 {
         let (start, end) = (self.len.saturating_sub(BATCH), self.len);
-        let (mut kept, mut children, mut found) = (start, next.len, 0);
+        // The boards that stay are written over those already read.
+        let (mut own_len, mut next_len) = (start, next.len);
+        let mut solutions = 0;
         for at in (start..end).step_by(V::LANES) {
-            let (lanes, [choices, open, left, right]) =
-                (V::first_lanes(end - at), self.load::<V>(at));
-            let queen = choices.lowest_bit();
-            kept = self.store(kept, lanes, [choices.xor(queen), open, left, right]);
+            // The last vector may have lanes that hold no board.
+            let lanes = V::first_lanes(end - at);
+            let [untried, open, left, right] = self.load::<V>(at);
+            let queen = untried.lowest_bit();
+            own_len = self.store(own_len, lanes, [untried.xor(queen), open, left, right]);
 
-            let (open, left, right) =
-                (open.xor(queen), left.or(queen).shl(1), right.or(queen).shr(1));
-            let choices = open.and(V::splat(allowed)).and_not(left.or(right));
+            // The children. One row further down, each diagonal attacks one column further out.
+            let open = open.xor(queen);
+            let (left, right) = (left.or(queen).shl(1), right.or(queen).shr(1));
+            let safe = open.and(V::splat(allowed)).and_not(left.or(right));
             if IS_LAST {
-                found += u64::from((lanes & choices.nonzeros()).count_ones());
+                // One column is open, so a child has one solution or none.
+                solutions += u64::from((lanes & safe.nonzero_mask()).count_ones());
             } else {
-                children = next.store(children, lanes, [choices, open, left, right]);
+                next_len = next.store(next_len, lanes, [safe, open, left, right]);
             }
         }
-        (self.len, next.len) = (kept, children);
-        found
+        (self.len, next.len) = (own_len, next_len);
+        solutions
     }
 }
 
-/// Counts the completions of one board that has two or more empty rows.
-struct Walk<'a> {
+/// The kernel: counts the solutions that extend one board, which has two or more empty rows.
+struct CountSubtree<'a> {
+    /// The allowed squares of each empty row.
     rows: &'a [u32],
+    /// The board's masks, in the order of [`Level::masks`].
     root: [u32; 4],
 }
 
-impl Kernel for Walk<'_> {
+impl Kernel for CountSubtree<'_> {
     type Output = u64;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> u64 {
-        let mut levels =
-            vec![Level { fields: [[0; ROOM + MAX_LANES]; 4], len: 0 }; self.rows.len()];
-        levels[0].fields.iter_mut().zip(self.root).for_each(|(words, field)| words[0] = field);
+        let mut levels = vec![Level { masks: [[0; ROOM + MAX_LANES]; 4], len: 0 }; self.rows.len()];
+        levels[0].masks.iter_mut().zip(self.root).for_each(|(array, mask)| array[0] = mask);
         levels[0].len = 1;
 
-        let (last, mut found) = (self.rows.len() - 1, 0);
-        // No more boards reach the shallowest level, so it does not wait for a full batch.
+        let last = self.rows.len() - 1;
+        let mut solutions = 0;
+        // The levels above `shallowest` are empty. No more boards can reach it, so it alone does
+        // not wait for a full batch.
         for shallowest in 0..last {
             let mut depth = shallowest;
             while depth > shallowest || levels[depth].len > 0 {
                 let [level, next, ..] = &mut levels[depth..] else {
                     unreachable!("the last level stays empty")
                 };
-                found += if depth + 1 == last {
-                    level.turn::<V, true>(next, self.rows[last])
+                solutions += if depth + 1 == last {
+                    level.expand::<V, true>(next, self.rows[last])
                 } else {
-                    level.turn::<V, false>(next, self.rows[depth + 1])
+                    level.expand::<V, false>(next, self.rows[depth + 1])
                 };
+                // Find the deepest full batch. Only the next level has grown, so start there.
                 depth += 1;
                 while depth > shallowest && levels[depth].len < BATCH {
                     depth -= 1;
                 }
             }
         }
-        found
+        solutions
     }
 }
 
@@ -186,7 +244,7 @@ impl Solver<Queens> for Frontier {
     }
 
     fn nodes(&self, n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        // The same tree, a board at a time.
+        // `bitboard` visits the same boards.
         super::Bitboard.nodes(n, context)
     }
 

@@ -1,9 +1,28 @@
-//! The geometry: lines of one parity, and the four classes of squares that they make.
+//! The board's geometry: lines of one parity, and the four classes of squares that they make.
+//!
+//! A *line* is a row or a column, numbered from 0. A *class* is the squares whose row and column
+//! have given parities:
+//!
+//! ```text
+//!            0 1 2 3
+//!     row 0  A c A c        A and B are light; c and d are dark.
+//!     row 1  d B d B
+//!     row 2  A c A c        The two classes of a color share no line, only diagonals.
+//!     row 3  d B d B
+//! ```
+//!
+//! Diagonals are numbered within their color, from 0 to at most `n - 1`. Square `(row, column)` is
+//! on the rising diagonal `(row + column) / 2`, and on the falling one
+//! `(row + n - 1 - column) / 2`.
 
-/// The even or the odd rows, or columns, of a board.
+/// The most lines of one parity, on the largest board.
+pub(super) const MAX_LINES: usize = 16;
+
+/// The even or the odd rows, or columns, of an `n` by `n` board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Lines {
     pub(super) n: usize,
+    /// 0 for the even lines, 1 for the odd.
     pub(super) parity: usize,
 }
 
@@ -11,13 +30,15 @@ pub(crate) struct Lines {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LineSet(pub(super) u16);
 
-/// A total order on line sets that the board's symmetries respect.
+/// What line sets are sorted by. Two sets have the same key only if they are equal or mirror
+/// images, so the board's symmetries leave keys unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
-    /// The sum of the squared, doubled distances from the center.
+    /// How far out the lines lie: the sum of the squares of their doubled distances from the
+    /// center. Lines 0 and 4 of the 8 by 8 board have the spread 7² + 1² = 50.
     pub(super) spread: u32,
-    /// The set or its mirror image, whichever is the greater number.
-    shape: u32,
+    /// Breaks ties: the mask of the set or of its mirror image, whichever is the greater.
+    mask: u32,
 }
 
 /// The squares whose row and column have given parities. All have one color.
@@ -27,10 +48,10 @@ pub(crate) struct Class {
     pub(super) columns: Lines,
 }
 
-/// The diagonals through a column of a class, numbered within their color from 0 to `n - 1`:
-/// the square in the class's `i`-th row lies on `rising + i` and on `falling + i`.
+/// The diagonals through one column of a class. Its square in the class's `i`-th row is on the
+/// diagonals `rising + i` and `falling + i`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Column {
+pub(super) struct ColumnDiagonals {
     pub(super) rising: usize,
     pub(super) falling: usize,
 }
@@ -55,62 +76,73 @@ impl Lines {
         Lines { parity: 1 - self.parity, ..self }
     }
 
+    /// Every set of `size` of these lines.
     pub(super) fn subsets(self, size: usize) -> impl Iterator<Item = LineSet> {
         let all = 0..1u32 << self.count();
         all.filter(move |set| set.count_ones() as usize == size).map(|set| LineSet(set as u16))
     }
 
+    /// Those of these lines that are not in `set`.
     pub(super) fn complement(self, set: LineSet) -> LineSet {
         LineSet(set.0 ^ ((1u32 << self.count()) - 1) as u16)
     }
 
-    /// The members' positions on the board.
-    pub(super) fn members(self, set: LineSet) -> impl Iterator<Item = usize> + Clone {
+    /// The numbers that the lines of `set` have on the board.
+    fn members(self, set: LineSet) -> impl Iterator<Item = usize> {
         bits(set.0.into()).map(move |index| 2 * index + self.parity)
     }
 
-    /// The set and its mirror image, as masks over all the board's lines.
-    pub(super) fn with_mirror(self, set: LineSet) -> (u32, u32) {
-        let lines = self.members(set);
-        (
-            lines.clone().map(|line| 1 << line).sum(),
-            lines.map(|line| 1 << (self.n - 1 - line)).sum(),
-        )
+    /// `set` as a mask with a bit for each line of the board.
+    pub(super) fn mask(self, set: LineSet) -> u32 {
+        self.members(set).map(|line| 1 << line).sum()
+    }
+
+    /// The [`mask`](Self::mask) of the mirror image of `set`.
+    pub(super) fn mirrored_mask(self, set: LineSet) -> u32 {
+        self.members(set).map(|line| 1 << (self.n - 1 - line)).sum()
     }
 
     pub(super) fn key(self, set: LineSet) -> Key {
-        let spread =
-            self.members(set).map(|line| (2 * line + 1).abs_diff(self.n).pow(2) as u32).sum();
-        let (mask, mirrored) = self.with_mirror(set);
-        Key { spread, shape: mask.max(mirrored) }
+        let doubled_distances = self.members(set).map(|line| (2 * line + 1).abs_diff(self.n));
+        let spread = doubled_distances.map(|distance| distance.pow(2) as u32).sum();
+        Key { spread, mask: self.mask(set).max(self.mirrored_mask(set)) }
     }
 }
 
 impl Class {
+    /// The side of the board.
     pub(super) fn n(self) -> usize {
         self.rows.n
     }
 
-    pub(super) fn columns_of(self, set: LineSet) -> impl Iterator<Item = Column> {
-        let (n, top) = (self.n(), self.rows.parity);
-        let column =
-            move |line| Column { rising: (top + line) / 2, falling: (top + n - 1 - line) / 2 };
-        self.columns.members(set).map(column)
+    /// The diagonals through each of `columns`, from left to right.
+    pub(super) fn diagonals_of(self, columns: LineSet) -> impl Iterator<Item = ColumnDiagonals> {
+        let top_row = self.rows.parity;
+        self.columns.members(columns).map(move |column| ColumnDiagonals {
+            rising: (top_row + column) / 2,
+            falling: (top_row + self.n() - 1 - column) / 2,
+        })
     }
 
-    /// About how many peaceful placements `queens` rows and as many columns have.
+    /// An estimate of how many placements `queens` rows and as many columns have.
+    ///
+    /// There are `queens!` permutations, and each pair of queens must avoid a clash. The estimate
+    /// treats the pairs as independent.
     pub(super) fn typical_placements(self, queens: usize) -> f64 {
         // The chance that two random rows are as far apart as two random columns.
         let side = self.rows.count().max(self.columns.count()).max(3) as f64;
         let clash = (4.0 * side - 2.0) / (3.0 * side * (side - 1.0));
-        (1..=queens)
-            .map(|queen| queen as f64 * (1.0 - clash).powi(queen as i32 - 1))
-            .product::<f64>()
-            .max(1.0)
+        let factor = |queen: usize| queen as f64 * (1.0 - clash).powi(queen as i32 - 1);
+        (1..=queens).map(factor).product::<f64>().max(1.0)
     }
 }
 
-/// The least spread, of rows plus columns, at which queens of one color find a diagonal each.
+/// The *spread bound*: the least spread, of rows plus columns, that `queens` of one color can have.
+///
+/// Give a queen the doubled coordinates `x` and `y`, from the center. Its diagonals are `x + y` and
+/// `x - y`, and within a color those of one direction are 4 apart. So `k` different ones have a sum
+/// of squares of at least `4k(k² - 1) / 3`. That holds for both directions, and
+/// `(x + y)² + (x - y)² = 2(x² + y²)`, so it also holds for the sum of `x² + y²`: the spread.
 pub(super) fn spread_needed(queens: usize) -> u32 {
     (4 * (queens.pow(3) - queens) / 3) as u32
 }

@@ -1,13 +1,22 @@
-//! The four lists of a unit, as requests to the generator. A row set's tag is its place in the range.
+//! The four lists of placements that a unit needs, as requests to the generator.
+//!
+//! Each function takes the index of a column set and a range of row sets, on the axes that its
+//! arguments are named after. The placements of the `i`-th row set of the range get the tag `i`.
 
 use std::ops::Range;
 
 use super::board::{Class, LineSet};
 use super::kernels::Listing;
-use super::part::{Axis, Entry, Part};
+use super::part::{AxisEntry, Part};
 
-fn listing(class: Class, columns: LineSet, rows: &[Entry], side: fn(&Entry) -> LineSet) -> Listing {
-    Listing { class, columns, row_sets: rows.iter().map(side).zip(0..).collect() }
+/// `color` picks the dense or the sparse lines of each of `rows`.
+fn listing(
+    class: Class,
+    columns: LineSet,
+    rows: &[AxisEntry],
+    color: fn(&AxisEntry) -> LineSet,
+) -> Listing {
+    Listing { class, columns, row_sets: rows.iter().map(color).zip(0..).collect() }
 }
 
 impl Part {
@@ -26,21 +35,10 @@ impl Part {
     pub(super) fn list_sparse_stream(&self, u: usize, s: Range<usize>) -> Listing {
         listing(self.sparse_stream(), self.u.sets[u].sparse, &self.s.sets[s], |set| set.sparse)
     }
-
-    /// Those of the row sets `range` of `axis` that leave the dense queens room, if the other
-    /// three line sets have a spread of at most `others`.
-    pub(super) fn wide_enough(
-        &self,
-        axis: &Axis,
-        range: Range<usize>,
-        others: u32,
-    ) -> Range<usize> {
-        axis.reaching(&range, self.spread_needed().saturating_sub(others))
-    }
 }
 
 impl Listing {
-    /// The same listing, with tags from `first` on.
+    /// The same listing, with tags that count from `first`.
     pub(super) fn tagged_from(mut self, first: usize) -> Listing {
         self.row_sets.iter_mut().for_each(|(_, tag)| *tag += first);
         self

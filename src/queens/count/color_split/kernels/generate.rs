@@ -1,18 +1,45 @@
-//! Listing the peaceful placements of one class, many row sets at once.
+//! Listing the placements of one class, for one column set and many row sets at once.
 //!
-//! Like `frontier`, this keeps a level of partial placements for each column and advances a batch
-//! at a time. Every placement of a level has the same number of rows left, so all of them are
-//! tried in a loop of fixed length, and nothing branches on a placement.
+//! This is the search of `frontier.rs`, column by column. *Level* `d` is a stack of the partial
+//! placements that have queens in the first `d` columns, and a vector holds one of them in each
+//! lane. All placements of a level have equally many rows left, so one loop of fixed length tries
+//! them all, and nothing branches on a placement. A *tag* travels with each placement, to say which
+//! row set it came from.
+//!
+//! For example, with rows 0, 2, 4 and columns 0, 2, 6, and writing the row of each column's queen:
+//!
+//! ```text
+//! level 0     level 1     level 2     level 3
+//! []          [0]         [0 4]       [0 4 2]      [0 2] is on one diagonal
+//!             [2]                                  so are [2 0] and [2 4]
+//!             [4]         [4 0]       [4 0 2]      and [4 2]
+//! ```
+//!
+//! ```text
+//! level[0] = an empty placement for each row set, a batch at a time
+//! while some level has placements:
+//!     d = the deepest level with a full batch, or else the shallowest that has placements
+//!     if d is the last level: pass its placements to the caller
+//!     else take a batch off level[d], and for a vector of them at a time:
+//!         attacked = the rows whose square in column d is on a diagonal in use
+//!         repeat once for each open row:
+//!             queen = the lowest open row that is not yet tried
+//!             compress the children whose queen is not attacked onto level[d + 1]
+//! ```
 
-use super::super::board::{Class, Column, LineSet};
+use super::super::board::{Class, ColumnDiagonals, LineSet};
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 use crate::{Context, Error};
 
+/// Placements that are expanded in one go: enough to hide the loop's mispredicted end.
 const BATCH: usize = 128;
-/// A level that holds less than a batch gets up to 15 children for each of a batch of parents.
+/// A level always holds fewer placements than this: it gets up to 15 children for each of a batch
+/// of parents, and only while it has less than a batch.
 const ROOM: usize = 16 * BATCH;
+/// A listed placement has its tag in the high half of a word.
+pub(super) const LISTED_TAG_SHIFT: u32 = 16;
 
-/// Which placements to list.
+/// Which placements to list: those of `columns` with each of `row_sets`.
 pub(crate) struct Listing {
     pub(crate) class: Class,
     pub(crate) columns: LineSet,
@@ -20,76 +47,83 @@ pub(crate) struct Listing {
     pub(crate) row_sets: Vec<(LineSet, usize)>,
 }
 
-/// Some finished placements, in no particular order.
+/// Some finished placements, in no particular order. Placement `i` is word `i` of each slice.
 pub(super) struct Chunk<'a> {
-    /// The tag, in the high half.
+    /// The tag, shifted left by [`LISTED_TAG_SHIFT`].
     pub(super) tags: &'a [u32],
+    /// A bit for each rising diagonal that has a queen.
     pub(super) rising: &'a [u32],
+    /// A bit for each falling diagonal that has a queen.
     pub(super) falling: &'a [u32],
-    /// Nibble `c` is the row of the queen in the `c`-th column, for up to eight columns.
+    /// Nibble `c` is the class's row of the queen in the `c`-th column. Meaningless if there are
+    /// more than eight columns.
     pub(super) rows: &'a [u32],
 }
 
+/// The partial placements that have the same number of queens.
 #[derive(Clone)]
 struct Level {
-    /// As in a [`Chunk`]; the low half of a tag's word has the rows that are still open.
+    /// The four arrays of a [`Chunk`]. Below the tag, the first has a bit for each open row.
     fields: [[u32; ROOM + MAX_LANES]; 4],
     len: usize,
 }
 
-/// Scratch space for listing.
+/// Lists placements. It keeps its levels between calls, to save allocating them.
 #[derive(Default)]
 pub(crate) struct Generator {
     levels: Vec<Level>,
 }
 
+/// Receives the finished placements.
 type Sink<'a> = dyn FnMut(Chunk<'_>) -> Result<(), Error> + 'a;
 
 impl Generator {
-    /// The scratch space for a class of so many queens.
+    /// The memory that listing takes for a class with so many queens.
     pub(crate) fn bytes(queens: usize) -> usize {
         (queens + 1) * size_of::<Level>()
     }
 
-    /// Passes every placement to `sink`.
+    /// Passes every placement of `listing` to `sink`.
     pub(super) fn list(
         &mut self,
         listing: &Listing,
         context: &Context,
         sink: &mut Sink<'_>,
     ) -> Result<(), Error> {
-        let columns: Vec<Column> = listing.class.columns_of(listing.columns).collect();
+        let columns: Vec<_> = listing.class.diagonals_of(listing.columns).collect();
         assert!(columns.len() < 16, "no class has room for 16 queens");
         if self.levels.len() <= columns.len() {
+            let empty = Level { fields: [[0; ROOM + MAX_LANES]; 4], len: 0 };
             self.levels.reserve_exact(columns.len() + 1 - self.levels.len());
-            self.levels
-                .resize(columns.len() + 1, Level { fields: [[0; ROOM + MAX_LANES]; 4], len: 0 });
+            self.levels.resize(columns.len() + 1, empty);
         }
         let levels = &mut self.levels[..=columns.len()];
         levels.iter_mut().for_each(|level| level.len = 0);
-        simd::dispatch(
-            context.simd(),
-            Walk { levels, columns: &columns, row_sets: &listing.row_sets, context, sink },
-        )
+        let row_sets = &listing.row_sets;
+        let kernel = ListPlacements { levels, columns: &columns, row_sets, context, sink };
+        simd::dispatch(context.simd(), kernel)
     }
 }
 
-struct Walk<'a, 'b> {
+/// The kernel of [`Generator::list`].
+struct ListPlacements<'a, 'b> {
+    /// One more than there are columns.
     levels: &'a mut [Level],
-    columns: &'a [Column],
+    columns: &'a [ColumnDiagonals],
     row_sets: &'a [(LineSet, usize)],
     context: &'a Context,
     sink: &'a mut Sink<'b>,
 }
 
-impl Kernel for Walk<'_, '_> {
+impl Kernel for ListPlacements<'_, '_> {
     type Output = Result<(), Error>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<(), Error> {
-        let Walk { levels, columns, row_sets, context, sink } = self;
+        let ListPlacements { levels, columns, row_sets, context, sink } = self;
         let mut seeds = row_sets.chunks(BATCH);
-        // Nothing more reaches the shallowest level, so it does not wait for a full batch.
+        // The levels above `shallowest` are empty. Nothing more can reach it, so it alone does not
+        // wait for a full batch.
         for shallowest in 0..levels.len() {
             let mut depth = shallowest;
             loop {
@@ -99,12 +133,12 @@ impl Kernel for Walk<'_, '_> {
                 match &mut levels[depth..] {
                     [level, ..] if level.len == 0 => break,
                     [level, next, ..] => {
-                        level.advance::<V>(next, columns, depth);
+                        level.expand::<V>(next, columns, depth);
                         depth += 1;
                     }
-                    finished => {
+                    last => {
                         context.check()?;
-                        sink(finished[0].take())?;
+                        sink(last[0].take())?;
                     }
                 }
                 while depth > shallowest && levels[depth].len < BATCH {
@@ -117,49 +151,55 @@ impl Kernel for Walk<'_, '_> {
 }
 
 impl Level {
-    /// Fills the first level, whose other fields stay zero.
+    /// Adds an empty placement for each row set. Only for level 0, whose other fields stay zero.
     fn seed(&mut self, row_sets: &[(LineSet, usize)]) {
         for &(rows, tag) in row_sets {
-            self.fields[0][self.len] = (tag as u32) << 16 | u32::from(rows.0);
+            self.fields[0][self.len] = (tag as u32) << LISTED_TAG_SHIFT | u32::from(rows.0);
             self.len += 1;
         }
     }
 
+    /// Empties the last level, and returns what it held.
     fn take(&mut self) -> Chunk<'_> {
         let len = std::mem::take(&mut self.len);
         let [tags, rising, falling, rows] = self.fields.each_ref().map(|field| &field[..len]);
         Chunk { tags, rising, falling, rows }
     }
 
-    /// Gives the last batch a queen in column `depth`, in every way.
+    /// Takes off the top batch, and adds to `next` every way to give it a queen in column `depth`.
     #[inline(always)]
-    fn advance<V: Vector>(&mut self, next: &mut Level, columns: &[Column], depth: usize) {
-        let (start, end, mut filled) = (self.len.saturating_sub(BATCH), self.len, next.len);
+    fn expand<V: Vector>(&mut self, next: &mut Level, columns: &[ColumnDiagonals], depth: usize) {
+        let (start, end) = (self.len.saturating_sub(BATCH), self.len);
+        let mut next_len = next.len;
+        // Shifting a row's bit left by these gives the bits of its diagonals in this column.
         let (to_rising, to_falling) = (columns[depth].rising as u32, columns[depth].falling as u32);
         for at in (start..end).step_by(V::LANES) {
-            // The remainders change nothing, and spare the bounds checks.
-            let (lanes, at, [open, rising, falling, rows]) =
-                (V::first_lanes(end - at), at % ROOM, &self.fields);
+            let lanes = V::first_lanes(end - at);
+            // `at` and `next_len` are always below `ROOM`; `% ROOM` lets the compiler drop the
+            // bounds checks.
+            let at = at % ROOM;
+            let [open, rising, falling, rows] = &self.fields;
             let (open, rows) = (V::load(&open[at..]), V::load(&rows[at..]));
             let (rising, falling) = (V::load(&rising[at..]), V::load(&falling[at..]));
             let attacked = rising.shr(to_rising).or(falling.shr(to_falling));
             let mut untried = open;
+            // As many rows are open as columns are left, so this never reaches the tag's bits.
             for _ in depth..columns.len() {
                 let queen = untried.lowest_bit();
                 untried = untried.xor(queen);
-                let safe = lanes & queen.and(attacked).zeros();
+                let safe = lanes & queen.and(attacked).zero_mask();
                 let child = [
                     open.xor(queen),
                     rising.or(queen.shl(to_rising)),
                     falling.or(queen.shl(to_falling)),
                     rows.or(queen.bit_index().shl(4 * depth as u32 % 32)),
                 ];
-                for (words, field) in next.fields.iter_mut().zip(child) {
-                    field.store_selected(safe, &mut words[filled % ROOM..]);
+                for (array, field) in next.fields.iter_mut().zip(child) {
+                    field.compress_store(safe, &mut array[next_len % ROOM..]);
                 }
-                filled += safe.count_ones() as usize;
+                next_len += safe.count_ones() as usize;
             }
         }
-        (self.len, next.len) = (start, filled);
+        (self.len, next.len) = (start, next_len);
     }
 }

@@ -1,136 +1,181 @@
-//! The sifting join: send the stream down the tree, and test only what reaches a leaf.
+//! The sifting join: filter the stream on its way down the tile's tree, and test what is left.
 //!
-//! At a leaf, each lane holds a stream placement and ends up with a bit for each of the leaf's
-//! placements that it attacks: the union of the leaf's words for its diagonals, looked up several
-//! diagonals at a time. Each clear bit is a peaceful pair, which adds the worth of its cell.
+//! Where a color has many queens, almost no pair is compatible, and testing them all is a waste.
+//! The tile is a tree whose edges are labelled with diagonals (see `tree.rs`). A stream placement
+//! on one of those is compatible with nothing below that edge, so it is filtered out there. Each
+//! edge removes about half of what reaches it.
+//!
+//! A leaf has a word for each diagonal, with a bit for each of its 32 tile placements. Each lane
+//! takes one stream placement and ORs the words of its diagonals, several diagonals to a table
+//! look-up. The bits that stay clear are its *partners*: the tile placements compatible with it.
+//!
+//! With the tree of `tree.rs` and the stream of `mod.rs`, and a leaf's first placement as the left
+//! bit:
+//!
+//! ```text
+//! edge                   filtered out     at the leaf                                  partner
+//! rising 0, falling 3    S0 (falling 3)   S1: rising 4 = 01, falling 5 = 01; OR = 01   T0
+//! rising 1, falling 2    S1 (falling 2)   S0: rising 3 = 01;                 OR = 01   T1
+//! ```
+//!
+//! The pairs are not counted cell by cell. Each one adds its cell's *multiplier*, which is
+//! `weight * sparse count`, straight to the total. The tile placement's tag gives the row of the
+//! multiplier table, and the stream placement's tag gives the column.
+//!
+//! ```text
+//! stream[0] = all stream placements
+//! for each step of the tree:
+//!     Filter(depth, diagonals):
+//!         stream[depth + 1] = the placements of stream[depth] on none of the diagonals
+//!     Leaf(depth):
+//!         for each placement of stream[depth], a vector at a time:
+//!             partners = !(the OR of the leaf's words for its diagonals)
+//!             for each bit of partners:
+//!                 total += multipliers[that partner's row + the placement's tag]
+//! ```
+//!
+//! The last three lines are three separate loops, [`find_hits`](PairSum::find_hits),
+//! [`queue_cells`](PairSum::queue_cells) and [`add_queued`](PairSum::add_queued), so that none of
+//! them branches on a single placement.
 
+use std::ops::Range;
 use std::slice::{from_raw_parts, from_raw_parts_mut};
 
-use super::tree::{LEAF, Step};
-use super::words::{CENTRAL_BITS, PADDING, TAG_SHIFT};
-use super::{Pile, Tree};
+use super::buffer::{CENTRAL_BITS, PADDING, PlacementBuffer, TAG_SHIFT};
+use super::tree::{DiagonalTree, LEAF, Step};
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 use crate::{Context, Error};
 
-/// Stream placements tested against a leaf before their pairs are collected.
-const CHUNK: usize = 1024;
-/// Cells are looked up in long runs, so that many cache misses overlap.
-const CELLS: usize = 2 * CHUNK;
-/// Look-ups for a word, at the narrowest back end's three bits each.
+/// Stream placements that are tested against a leaf before their cells are queued.
+const BATCH: usize = 1024;
+/// Cells that are queued before their multipliers are read, so that many cache misses overlap.
+const QUEUE: usize = 2 * BATCH;
+/// The most look-ups for one word. The narrowest back ends take three bits to a look-up.
 const MAX_LOOKUPS: usize = CENTRAL_BITS / 3;
+/// Stream placements that are handled between two checks for cancellation.
+const POLL_PLACEMENTS: usize = 1 << 20;
 
-/// Scratch space for the sifting join.
+/// A leaf's look-up tables, by the word of a placement and the group of bits within it.
+type LeafTables<V, const WORDS: usize> = [[<V as Vector>::UnionTable; MAX_LOOKUPS]; WORDS];
+
+/// Does sifting joins. A *hit* is a stream placement that has partners in the current leaf.
 pub(crate) struct Sifter {
-    /// For the stream placements that have partners in a leaf: those partners, and the last word.
-    partners: [u32; CHUNK + MAX_LANES],
-    tags: [u32; CHUNK + MAX_LANES],
-    cells: [u32; CELLS + MAX_LANES],
+    /// For each hit, a bit for each partner whose cell is not yet queued.
+    partners: [u32; BATCH + MAX_LANES],
+    /// For each hit, its last word, which has the tag.
+    tags: [u32; BATCH + MAX_LANES],
+    /// The queue: for each compatible pair, the index of its multiplier.
+    cells: [u32; QUEUE + MAX_LANES],
 }
 
 impl Default for Sifter {
     fn default() -> Sifter {
         Sifter {
-            partners: [0; CHUNK + MAX_LANES],
-            tags: [0; CHUNK + MAX_LANES],
-            cells: [0; CELLS + MAX_LANES],
+            partners: [0; BATCH + MAX_LANES],
+            tags: [0; BATCH + MAX_LANES],
+            cells: [0; QUEUE + MAX_LANES],
         }
     }
 }
 
 impl Sifter {
-    /// Sifting wants room for the stream, and for what is left of it at every depth.
+    /// Sifting needs room for the stream, and about twice that for its filtered copies.
     pub(crate) const COPIES: usize = 3;
 
-    /// The sum of `worth[tile's start + stream's tag]` over the peaceful pairs. Empties `stream`.
+    /// The sum of the multipliers of all compatible pairs. Empties `stream`.
     pub(crate) fn sift(
         &mut self,
-        tree: &Tree,
-        stream: &mut Pile,
-        worth: &[u16],
+        tree: &DiagonalTree,
+        stream: &mut PlacementBuffer,
+        multipliers: &[u16],
         context: &Context,
     ) -> Result<u128, Error> {
-        let pairs = Pairs { scratch: self, worth, waiting: 0, total: 0 };
-        let total = simd::dispatch(context.simd(), Descent { tree, stream, pairs, context });
+        let sum = PairSum { scratch: self, multipliers, queued: 0, total: 0 };
+        let total = simd::dispatch(context.simd(), SiftStream { tree, stream, sum, context });
         stream.clear();
         total
     }
 }
 
-struct Descent<'a> {
-    tree: &'a Tree,
-    stream: &'a mut Pile,
-    pairs: Pairs<'a>,
+/// The kernel of [`Sifter::sift`].
+struct SiftStream<'a> {
+    tree: &'a DiagonalTree,
+    stream: &'a mut PlacementBuffer,
+    sum: PairSum<'a>,
     context: &'a Context,
 }
 
-impl Kernel for Descent<'_> {
+impl Kernel for SiftStream<'_> {
     type Output = Result<u128, Error>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<u128, Error> {
-        if self.tree.layout.words() == 2 { self.descend::<V, 2>() } else { self.descend::<V, 3>() }
+        if self.tree.layout.words() == 2 { self.walk::<V, 2>() } else { self.walk::<V, 3>() }
     }
 }
 
-impl Descent<'_> {
+impl SiftStream<'_> {
+    /// Follows the tree's steps, with placements of `WORDS` words.
     #[inline(always)]
-    fn descend<V: Vector, const WORDS: usize>(self) -> Result<u128, Error> {
-        let Descent { tree, stream, mut pairs, context } = self;
+    fn walk<V: Vector, const WORDS: usize>(self) -> Result<u128, Error> {
+        let SiftStream { tree, stream, mut sum, context } = self;
         let room = stream.room;
         let (mut arrays, len) = stream.padded::<WORDS>(V::LANES);
-        // What is left of the stream at each depth, padded to whole vectors, one behind the other.
-        let mut levels = [(0, len); CENTRAL_BITS + 1];
-        let mut leaves = tree.leaves.chunks_exact(Tree::leaf_words(tree.layout, V::INDEX_BITS));
+        // Where each depth's copy of the stream starts and ends. Each is padded to whole vectors,
+        // and follows its parent's. Every edge adds a central diagonal, which bounds the depth.
+        let mut copies = [(0, len); CENTRAL_BITS + 1];
+        let leaf_words = DiagonalTree::leaf_words(tree.layout, V::INDEX_BITS);
+        let mut leaves = tree.leaves.chunks_exact(leaf_words);
         let outer_lookups = tree.layout.outer_bits().div_ceil(V::INDEX_BITS);
         let mut tables = [[V::tabulate_unions(&[0; CENTRAL_BITS]); MAX_LOOKUPS]; WORDS];
-        let mut unpolled = 0;
+        let mut since_poll = 0;
         for &step in &tree.steps {
-            let (Step::Drop { depth, .. } | Step::Join { depth }) = step;
-            let (start, end) = levels[usize::from(depth)];
-            unpolled += end - start;
-            if unpolled > 1 << 20 {
-                unpolled = 0;
+            let (Step::Filter { depth, .. } | Step::Leaf { depth }) = step;
+            let depth = usize::from(depth);
+            let (start, end) = copies[depth];
+            since_poll += end - start;
+            if since_poll > POLL_PLACEMENTS {
+                since_poll = 0;
                 context.check()?;
             }
             match step {
-                // Dropping only saves time, so without room the level is passed on whole.
-                Step::Drop { .. } if 2 * end - start + V::LANES > room => {
-                    levels[usize::from(depth) + 1] = (start, end)
+                // Filtering only saves time. With no room for a copy, the child gets everything.
+                Step::Filter { .. } if 2 * end - start + V::LANES > room => {
+                    copies[depth + 1] = (start, end)
                 }
-                Step::Drop { diagonals, .. } => {
-                    levels[usize::from(depth) + 1] =
-                        (end, end + drop_on::<V, WORDS>(diagonals, &mut arrays, start, end));
+                Step::Filter { diagonals, .. } => {
+                    let kept = filter::<V, WORDS>(diagonals, &mut arrays, start, end);
+                    copies[depth + 1] = (end, end + kept);
                 }
-                Step::Join { .. } => {
-                    let leaf = leaves.next().expect("a leaf for each join");
-                    let (starts, diagonals) = leaf.split_first_chunk().expect("a whole leaf");
+                Step::Leaf { .. } => {
+                    let leaf = leaves.next().expect("a leaf for each such step");
+                    let (row_starts, diagonals) = leaf.split_first_chunk().expect("a whole leaf");
                     tabulate::<V, WORDS>(&mut tables, diagonals, outer_lookups);
-                    for first in (start..end).step_by(CHUNK) {
-                        let hits = pairs.test::<V, WORDS>(
-                            &tables,
-                            outer_lookups,
-                            &arrays,
-                            first..end.min(first + CHUNK),
-                        );
-                        pairs.collect::<V>(hits, starts);
+                    for first in (start..end).step_by(BATCH) {
+                        let batch = first..end.min(first + BATCH);
+                        let hits =
+                            sum.find_hits::<V, WORDS>(&tables, outer_lookups, &arrays, batch);
+                        sum.queue_cells::<V>(hits, row_starts);
                     }
                 }
             }
         }
-        pairs.look_up();
-        Ok(pairs.total)
+        sum.add_queued();
+        Ok(sum.total)
     }
 }
 
-/// Copies the placements of `start..end` that are on none of `diagonals` to `end..`, and returns
-/// their padded number.
+/// Copies the placements of `start..end` that are on none of `diagonals` to `end..`. Pads them to
+/// whole vectors, and returns their padded number.
 #[inline(always)]
-fn drop_on<V: Vector, const WORDS: usize>(
+fn filter<V: Vector, const WORDS: usize>(
     diagonals: u32,
     arrays: &mut [&mut [u32]; WORDS],
     start: usize,
     end: usize,
 ) -> usize {
+    // The loop has no bounds checks. It relies on the slicing below, whose lengths must not wrap.
+    assert!(start <= end && end <= arrays[0].len());
     let len = end - start;
     let arrays = arrays.each_mut().map(|array| array[start..][..2 * len + V::LANES].as_mut_ptr());
     let mut kept = 0;
@@ -142,21 +187,23 @@ fn drop_on<V: Vector, const WORDS: usize>(
             for (words, array) in words.iter_mut().zip(arrays) {
                 *words = V::load(from_raw_parts(array.add(index * V::LANES), V::LANES));
             }
-            let lanes = words[0].and(V::splat(diagonals)).zeros();
+            let lanes = words[0].and(V::splat(diagonals)).zero_mask();
             for (words, array) in words.into_iter().zip(arrays) {
-                words.store_selected(lanes, from_raw_parts_mut(array.add(len + kept), V::LANES));
+                words.compress_store(lanes, from_raw_parts_mut(array.add(len + kept), V::LANES));
             }
             kept += lanes.count_ones() as usize;
         }
+        // Padding the first word is enough, as every tile placement is on a central diagonal.
         V::splat(PADDING).store(from_raw_parts_mut(arrays[0].add(len + kept), V::LANES));
     }
     kept.next_multiple_of(V::LANES)
 }
 
-/// Makes a leaf's look-up tables, of which each word after the first has `outer_lookups`.
+/// Makes a leaf's tables from its word for each diagonal. Each word of a placement after the first
+/// gets `outer_lookups` of them.
 #[inline(always)]
 fn tabulate<V: Vector, const WORDS: usize>(
-    tables: &mut [[V::Unions; MAX_LOOKUPS]; WORDS],
+    tables: &mut LeafTables<V, WORDS>,
     diagonals: &[u32],
     outer_lookups: usize,
 ) {
@@ -169,84 +216,92 @@ fn tabulate<V: Vector, const WORDS: usize>(
     }
 }
 
-/// Finds the peaceful pairs at the leaves, and adds up their worth.
-struct Pairs<'a> {
+/// Finds the compatible pairs at the leaves, and adds up their multipliers.
+///
+/// Its indices are always below `BATCH` or `QUEUE`. Taking them modulo these lets the compiler drop
+/// the bounds checks.
+struct PairSum<'a> {
     scratch: &'a mut Sifter,
-    worth: &'a [u16],
-    /// Cells not yet looked up.
-    waiting: usize,
-
+    multipliers: &'a [u16],
+    /// How many cells are in the queue.
+    queued: usize,
     total: u128,
 }
 
-impl Pairs<'_> {
-    /// Notes the stream placements of `range` that have partners in the leaf; returns how many.
+impl PairSum<'_> {
+    /// Tests the stream placements of `batch` against a leaf. Stores the hits in the scratch space,
+    /// and returns how many they are.
     #[inline(always)]
-    fn test<V: Vector, const WORDS: usize>(
+    fn find_hits<V: Vector, const WORDS: usize>(
         &mut self,
-        tables: &[[V::Unions; MAX_LOOKUPS]; WORDS],
+        tables: &LeafTables<V, WORDS>,
         outer_lookups: usize,
         arrays: &[&mut [u32]; WORDS],
-        range: std::ops::Range<usize>,
+        batch: Range<usize>,
     ) -> usize {
-        let arrays = arrays.each_ref().map(|array| &array[range.clone()]);
+        let arrays = arrays.each_ref().map(|array| &array[batch.clone()]);
         let mut hits = 0;
-        for index in 0..range.len() / V::LANES {
-            let (mut attacked, mut words) = (V::splat(0), V::splat(0));
+        for index in 0..batch.len() / V::LANES {
+            let mut attacked = V::splat(0);
+            // After the loop, this is the last word.
+            let mut words = V::splat(0);
             for (word, (array, tables)) in arrays.iter().zip(tables).enumerate() {
                 words = V::load(&array[index * V::LANES..]);
-                let most = if word == 0 {
+                // A constant bound and a `break` let the compiler unroll the look-ups.
+                let most_lookups = if word == 0 {
                     CENTRAL_BITS / V::INDEX_BITS
                 } else {
                     (TAG_SHIFT as usize).div_ceil(V::INDEX_BITS)
                 };
-                for (lookup, table) in tables[..most].iter().enumerate() {
+                for (lookup, table) in tables[..most_lookups].iter().enumerate() {
                     if word > 0 && lookup == outer_lookups {
                         break;
                     }
-                    attacked =
-                        attacked.or(words.shr((lookup * V::INDEX_BITS) as u32).unions(table));
+                    let diagonals = words.shr((lookup * V::INDEX_BITS) as u32);
+                    attacked = attacked.or(diagonals.lookup_union(table));
                 }
             }
             let partners = attacked.xor(V::splat(!0));
-            let lanes = partners.nonzeros();
-            // The remainders change nothing, and spare the bounds checks.
-            partners.store_selected(lanes, &mut self.scratch.partners[hits % CHUNK..]);
-            words.store_selected(lanes, &mut self.scratch.tags[hits % CHUNK..]);
+            let lanes = partners.nonzero_mask();
+            partners.compress_store(lanes, &mut self.scratch.partners[hits % BATCH..]);
+            words.compress_store(lanes, &mut self.scratch.tags[hits % BATCH..]);
             hits += lanes.count_ones() as usize;
         }
         hits
     }
 
-    /// Each round takes the first partner of every hit, and keeps the hits that have more.
+    /// Queues the cell of each hit with each of its partners. A round takes the first partner of
+    /// every hit, and keeps the hits that have more.
     #[inline(always)]
-    fn collect<V: Vector>(&mut self, mut hits: usize, starts: &[u32; LEAF]) {
+    fn queue_cells<V: Vector>(&mut self, mut hits: usize, row_starts: &[u32; LEAF]) {
         while hits > 0 {
-            if self.waiting + hits > CELLS {
-                self.look_up();
+            if self.queued + hits > QUEUE {
+                self.add_queued();
             }
             let Sifter { partners, tags, cells } = self.scratch;
-            let mut left = 0;
+            let mut kept = 0;
             for at in (0..hits).step_by(V::LANES) {
-                let (all, words) = (V::load(&partners[at % CHUNK..]), V::load(&tags[at % CHUNK..]));
+                let all = V::load(&partners[at % BATCH..]);
+                let words = V::load(&tags[at % BATCH..]);
                 let first = all.lowest_bit();
-                let cell = first.bit_index().select(starts).add(words.shr(TAG_SHIFT));
-                cell.store(&mut cells[(self.waiting + at) % CELLS..]);
-                let lanes = all.xor(first).nonzeros() & V::first_lanes(hits - at);
-                all.xor(first).store_selected(lanes, &mut partners[left % CHUNK..]);
-                words.store_selected(lanes, &mut tags[left % CHUNK..]);
-                left += lanes.count_ones() as usize;
+                let cell = first.bit_index().lookup(row_starts).add(words.shr(TAG_SHIFT));
+                cell.store(&mut cells[(self.queued + at) % QUEUE..]);
+                let lanes = all.xor(first).nonzero_mask() & V::first_lanes(hits - at);
+                all.xor(first).compress_store(lanes, &mut partners[kept % BATCH..]);
+                words.compress_store(lanes, &mut tags[kept % BATCH..]);
+                kept += lanes.count_ones() as usize;
             }
-            self.waiting += hits;
-            hits = left;
+            self.queued += hits;
+            hits = kept;
         }
     }
 
+    /// Adds the multipliers of the queued cells to the total, and empties the queue.
     #[inline(never)]
-    fn look_up(&mut self) {
-        // At most `CELLS` 16-bit values, so the sum fits.
-        let cells = &self.scratch.cells[..std::mem::take(&mut self.waiting)];
-        self.total +=
-            u128::from(cells.iter().map(|&cell| u32::from(self.worth[cell as usize])).sum::<u32>());
+    fn add_queued(&mut self) {
+        let cells = &self.scratch.cells[..std::mem::take(&mut self.queued)];
+        // At most `QUEUE` values of 16 bits, so the sum fits 32.
+        let sum: u32 = cells.iter().map(|&cell| u32::from(self.multipliers[cell as usize])).sum();
+        self.total += u128::from(sum);
     }
 }

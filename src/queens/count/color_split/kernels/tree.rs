@@ -1,129 +1,161 @@
-//! The tile of the sifting join: placements, partitioned by the central diagonals that they share.
+//! The tile of the sifting join: its placements, grouped by the diagonals that they share.
+//!
+//! If all placements of a group are on some diagonal, then a stream placement on that diagonal is
+//! compatible with none of them, and one test replaces many. So the tile is split into a tree of
+//! groups. Each edge is labelled with central diagonals (see `buffer.rs`) that everything below it
+//! is on, and each *leaf* has 32 placements.
+//!
+//! For an example with leaves of two, take T0 and T1 from `mod.rs`, and add the placements of rows
+//! 0 and 6 on the same columns:
 //!
 //! ```text
-//! all ─┬─ on a ─┬─ on a, c ── leaf        A stream placement on diagonal `a` is at peace with
-//!      │        ├─ on a, d ── leaf        nothing under "on a", so it is dropped on the way
-//!      │        └─ leaf                   there. Each edge drops about half of what is left.
-//!      ├─ on b ─┬─ on b, c ── leaf
-//!      │        └─ leaf
-//!      └─ leaf
+//!        rising    falling
+//! T0     0 3       3 4           all ─┬─ on rising 0 and falling 3 ── leaf: T0, T2
+//! T1     1 2       2 5                └─ on rising 1 and falling 2 ── leaf: T1, T3
+//! T2     0 4       3 5
+//! T3     1 3       2 6
 //! ```
+//!
+//! The tree is built greedily, and stored as the [`Step`]s of a depth-first walk:
+//!
+//! ```text
+//! build(group, depth):
+//!     if no diagonal, beyond those that the group is known to share, has 32 of its placements:
+//!         cut the group into leaves, and emit Leaf(depth) for each
+//!     else:
+//!         best  = the diagonal with the greatest (placements in the group) * (in the whole tile)
+//!         child = the group's placements on best, rounded down to whole leaves
+//!         emit Filter(depth, all diagonals that the child shares)
+//!         build(child, depth + 1)
+//!         build(the rest of the group, depth)
+//! ```
+//!
+//! The first factor is how many tile placements the filter serves. The second estimates how much
+//! of the stream it removes, since the stream is on a diagonal about as often as the tile is.
 
 use std::ops::Range;
 
-use super::words::{CENTRAL_BITS, TAG_SHIFT};
-use super::{Layout, Pile};
+use super::buffer::{CENTRAL_BITS, PlacementBuffer, TAG_SHIFT, WordLayout};
 use crate::simd::{self, Kernel, Vector};
 use crate::{Context, Error};
 
-/// Placements in a leaf: a bit of a lane each.
+/// The placements in a leaf: one for each bit of a lane.
 pub(super) const LEAF: usize = 32;
-/// A group's diagonals are counted on at most this many of its placements; it fits a byte.
+/// A group's diagonals are counted on at most this many of its placements, so a count fits a byte.
 const SAMPLE: usize = 7 * LEAF;
 
-/// One edge of the tree, or one leaf, in visiting order.
+/// What the sifting join does at one edge or leaf. It keeps a copy of the stream for each depth.
 #[derive(Clone, Copy)]
 pub(super) enum Step {
-    /// Copy the stream at `depth` to `depth + 1`, less the placements on these diagonals.
-    Drop { depth: u8, diagonals: u32 },
+    /// Copy the stream at `depth` to `depth + 1`, without the placements on any of `diagonals`.
+    Filter { depth: u8, diagonals: u32 },
     /// Test the stream at `depth` against the next leaf.
-    Join { depth: u8 },
+    Leaf { depth: u8 },
 }
 
-pub(crate) struct Tree {
-    pub(super) layout: Layout,
+/// The dense tile of a block, ready for sifting.
+pub(crate) struct DiagonalTree {
+    pub(super) layout: WordLayout,
     pub(super) steps: Vec<Step>,
-    /// For each leaf: where each placement's cells start, then a word for each diagonal that says
-    /// which placements are on it.
+    /// The leaves, in the order of their steps. Each has a word for each of its placements, which
+    /// says where that placement's row of the multiplier table starts (see `sift.rs`). Then it has
+    /// a word for each diagonal, with a bit for each of its placements that is on it.
     pub(super) leaves: Vec<u32>,
 }
 
-impl Tree {
-    /// Growing a tree needs room for the placements, and for those being moved.
+impl DiagonalTree {
+    /// Building needs room for the placements, and for as many again while they are moved.
     pub(crate) const COPIES: usize = 2;
 
-    /// The words of a leaf. Outer diagonals are filled up to whole look-ups of `index_bits`.
-    pub(super) fn leaf_words(layout: Layout, index_bits: usize) -> usize {
-        LEAF + CENTRAL_BITS
-            + (layout.words() - 1) * layout.outer_bits().next_multiple_of(index_bits)
+    /// The words of a leaf. The outer diagonals are padded to whole look-ups of `index_bits`.
+    pub(super) fn leaf_words(layout: WordLayout, index_bits: usize) -> usize {
+        let outer_words = (layout.words() - 1) * layout.outer_bits().next_multiple_of(index_bits);
+        LEAF + CENTRAL_BITS + outer_words
     }
 
-    /// The most bytes that a tree takes for each placement.
-    pub(crate) fn bytes_per_placement(layout: Layout) -> usize {
-        ((Self::leaf_words(layout, 1) + 10) * size_of::<u32>() + 4 * size_of::<Step>())
-            .div_ceil(LEAF)
+    /// The memory to allow for each placement, on any back end.
+    pub(crate) fn bytes_per_placement(layout: WordLayout) -> usize {
+        // A leaf has at most 10 words of padding, and is allowed 4 steps.
+        let leaf_bytes = (Self::leaf_words(layout, 1) + 10) * size_of::<u32>();
+        (leaf_bytes + 4 * size_of::<Step>()).div_ceil(LEAF)
     }
 
-    /// Partitions `pile`. A placement's cells start at its tag times `stride`.
+    /// Builds the tree of `placements`, which it reorders. A placement's row of the multiplier
+    /// table starts at its tag times `stride`.
     pub(crate) fn new(
-        pile: &mut Pile,
-        layout: Layout,
+        placements: &mut PlacementBuffer,
+        layout: WordLayout,
         stride: usize,
         context: &Context,
-    ) -> Result<Tree, Error> {
-        let mut tree = Tree { layout, steps: Vec::new(), leaves: Vec::new() };
-        let growth = Growth { tree: &mut tree, pile, stride: stride as u32, context };
-        simd::dispatch(context.simd(), growth).map(|()| tree)
+    ) -> Result<DiagonalTree, Error> {
+        let mut tree = DiagonalTree { layout, steps: Vec::new(), leaves: Vec::new() };
+        let kernel = BuildTree { tree: &mut tree, placements, stride: stride as u32, context };
+        simd::dispatch(context.simd(), kernel).map(|()| tree)
     }
 }
 
-struct Growth<'a> {
-    tree: &'a mut Tree,
-    pile: &'a mut Pile,
+/// The kernel of [`DiagonalTree::new`].
+struct BuildTree<'a> {
+    tree: &'a mut DiagonalTree,
+    placements: &'a mut PlacementBuffer,
     stride: u32,
     context: &'a Context,
 }
 
-/// Placements that are all on the `shared` diagonals; a whole number of leaves.
+/// Placements that are still to be split. They fill a whole number of leaves.
 struct Group {
     range: Range<usize>,
     depth: u8,
+    /// The diagonals on the edge above them. They are all on these.
     shared: u32,
 }
 
-impl Kernel for Growth<'_> {
+impl Kernel for BuildTree<'_> {
     type Output = Result<(), Error>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<(), Error> {
-        if self.tree.layout.words() == 2 { self.grow::<V, 2>() } else { self.grow::<V, 3>() }
+        if self.tree.layout.words() == 2 { self.build::<V, 2>() } else { self.build::<V, 3>() }
     }
 }
 
-impl Growth<'_> {
+impl BuildTree<'_> {
+    /// Builds the tree from placements of `WORDS` words.
     #[inline(always)]
-    fn grow<V: Vector, const WORDS: usize>(self) -> Result<(), Error> {
-        let Growth { tree, pile, stride, context } = self;
-        let (mut arrays, len) = pile.padded::<WORDS>(LEAF);
-        tree.leaves.reserve_exact(len / LEAF * Tree::leaf_words(tree.layout, V::INDEX_BITS));
-        // The stream is about as often on a diagonal as the tile is.
-        let usage = holders(&arrays[0][..len]);
+    fn build<V: Vector, const WORDS: usize>(self) -> Result<(), Error> {
+        let BuildTree { tree, placements, stride, context } = self;
+        let (mut arrays, len) = placements.padded::<WORDS>(LEAF);
+        let leaf_words = DiagonalTree::leaf_words(tree.layout, V::INDEX_BITS);
+        tree.leaves.reserve_exact(len / LEAF * leaf_words);
+        let in_tile = count_per_diagonal(&arrays[0][..len]);
 
         let mut groups = vec![Group { range: 0..len, depth: 0, shared: 0 }];
         while let Some(Group { range, depth, shared }) = groups.pop() {
             if range.len() > SAMPLE {
                 context.check()?;
             }
-            let counts = holders(&arrays[0][range.clone()]);
-            let gain = |diagonal: usize| match counts[diagonal] {
+            let in_group = count_per_diagonal(&arrays[0][range.clone()]);
+            let gain = |diagonal: usize| match in_group[diagonal] {
                 count if count < LEAF || shared >> diagonal & 1 == 1 => 0,
-                count if range.len() > SAMPLE => count * usage[diagonal].max(1),
-                count => count / LEAF * usage[diagonal].max(1),
+                count if range.len() > SAMPLE => count * in_tile[diagonal].max(1),
+                // A small group's counts are exact, and only whole leaves are of use.
+                count => count / LEAF * in_tile[diagonal].max(1),
             };
             let best = (0..CENTRAL_BITS).max_by_key(|&diagonal| gain(diagonal)).unwrap_or(0);
             if gain(best) == 0 {
                 for start in range.step_by(LEAF) {
-                    tree.steps.push(Step::Join { depth });
+                    tree.steps.push(Step::Leaf { depth });
                     add_leaf::<V, WORDS>(tree, &arrays, start, stride);
                 }
                 continue;
             }
             let on_best = move_to_end::<V, WORDS>(&mut arrays, range.clone(), 1 << best, len);
             let split = range.end - on_best / LEAF * LEAF;
-            let diagonals = arrays[0][split..range.end]
-                .iter()
-                .fold((1 << CENTRAL_BITS) - 1, |all, word| all & word);
-            tree.steps.push(Step::Drop { depth, diagonals });
+            // The child may share more diagonals than `best`. Filtering by them all is no slower.
+            let child = &arrays[0][split..range.end];
+            let diagonals = child.iter().fold((1 << CENTRAL_BITS) - 1, |all, word| all & word);
+            tree.steps.push(Step::Filter { depth, diagonals });
+            // The child is pushed last, so that its steps come right after its filter.
             groups.push(Group { range: range.start..split, depth, shared });
             groups.push(Group { range: split..range.end, depth: depth + 1, shared: diagonals });
         }
@@ -131,29 +163,31 @@ impl Growth<'_> {
     }
 }
 
-/// For each central diagonal, how many of a sample of `words` are on it.
+/// For each bit, how many of `words` have it, among at most [`SAMPLE`] evenly spaced ones.
 #[inline(always)]
-fn holders(words: &[u32]) -> [usize; 32] {
-    /// Bit `i` of the index, as byte `i`.
-    static SPREAD: [u64; 256] = {
-        let (mut table, mut bit) = ([0; 256], 0);
-        while bit < 256 * 8 {
-            table[bit / 8] |= ((bit / 8) as u64 >> (bit % 8) & 1) << (8 * (bit % 8));
-            bit += 1;
+fn count_per_diagonal(words: &[u32]) -> [usize; 32] {
+    /// Byte `i` of an entry is bit `i` of its index. Adding entries thus counts 8 bits at once.
+    static BITS_AS_BYTES: [u64; 256] = {
+        let mut table = [0; 256];
+        let mut step = 0;
+        while step < 256 * 8 {
+            let (index, bit) = (step / 8, step % 8);
+            table[index] |= (index as u64 >> bit & 1) << (8 * bit);
+            step += 1;
         }
         table
     };
     let mut sums = [0; 4];
     for word in words.iter().step_by(words.len().div_ceil(SAMPLE).max(1)) {
-        sums.iter_mut()
-            .zip(word.to_le_bytes())
-            .for_each(|(sum, byte)| *sum += SPREAD[usize::from(byte)]);
+        for (sum, byte) in sums.iter_mut().zip(word.to_le_bytes()) {
+            *sum += BITS_AS_BYTES[usize::from(byte)];
+        }
     }
     bytemuck::cast::<_, [u8; 32]>(sums.map(u64::to_le_bytes)).map(usize::from)
 }
 
-/// Moves the placements on `diagonal` to the end of `range`, by way of the room from `spare` on,
-/// and returns how many they are.
+/// Moves the placements that have the bit `diagonal` to the end of `range`, and returns how many
+/// they are. They are gathered in the working space from `spare` on, and then copied back.
 #[inline(always)]
 fn move_to_end<V: Vector, const WORDS: usize>(
     arrays: &mut [&mut [u32]; WORDS],
@@ -161,42 +195,43 @@ fn move_to_end<V: Vector, const WORDS: usize>(
     diagonal: u32,
     spare: usize,
 ) -> usize {
-    let (mut kept, mut moved) = (range.start, spare);
+    let (mut kept_end, mut moved_end) = (range.start, spare);
     for at in range.step_by(V::LANES) {
-        let off = V::load(&arrays[0][at..]).and(V::splat(diagonal)).zeros();
+        let kept = V::load(&arrays[0][at..]).and(V::splat(diagonal)).zero_mask();
         for array in arrays.iter_mut() {
             let words = V::load(&array[at..]);
-            words.store_selected(off, &mut array[kept..]);
-            words.store_selected(off ^ V::first_lanes(V::LANES), &mut array[moved..]);
+            words.compress_store(kept, &mut array[kept_end..]);
+            words.compress_store(kept ^ V::first_lanes(V::LANES), &mut array[moved_end..]);
         }
-        kept += off.count_ones() as usize;
-        moved += V::LANES - off.count_ones() as usize;
+        kept_end += kept.count_ones() as usize;
+        moved_end += V::LANES - kept.count_ones() as usize;
     }
-    arrays.iter_mut().for_each(|array| array.copy_within(spare..moved, kept));
-    moved - spare
+    arrays.iter_mut().for_each(|array| array.copy_within(spare..moved_end, kept_end));
+    moved_end - spare
 }
 
+/// Appends the 32 placements from `start` on to [`DiagonalTree::leaves`].
 #[inline(always)]
 fn add_leaf<V: Vector, const WORDS: usize>(
-    tree: &mut Tree,
+    tree: &mut DiagonalTree,
     arrays: &[&mut [u32]; WORDS],
     start: usize,
     stride: u32,
 ) {
-    // Padding has a tag out of range, and no partner that would ever look it up.
-    let tags = arrays[WORDS - 1][start..][..LEAF].iter();
-    tree.leaves.extend(tags.map(|word| (word >> TAG_SHIFT).wrapping_mul(stride)));
+    // Padding gets a row outside the table. Nothing is compatible with it, so none is looked up.
+    let last_words = arrays[WORDS - 1][start..][..LEAF].iter();
+    tree.leaves.extend(last_words.map(|word| (word >> TAG_SHIFT).wrapping_mul(stride)));
     for (index, array) in arrays.iter().enumerate() {
         let words = &array[start..][..LEAF];
         let bits = if index == 0 { CENTRAL_BITS } else { tree.layout.outer_bits() };
         for bit in 0..bits {
             let mut on_diagonal = 0;
             for at in (0..LEAF).step_by(V::LANES) {
-                on_diagonal |= V::load(&words[at..]).and(V::splat(1 << bit)).nonzeros() << at;
+                on_diagonal |= V::load(&words[at..]).and(V::splat(1 << bit)).nonzero_mask() << at;
             }
             tree.leaves.push(on_diagonal);
         }
-        // The last look-up may reach into the tag, whose bits must pick nothing.
+        // The last look-up of a word may reach into the tag. Those bits must attack nothing.
         tree.leaves.extend((bits..bits.next_multiple_of(V::INDEX_BITS)).map(|_| 0));
     }
 }

@@ -1,97 +1,119 @@
-//! A block whose dense color is sifted: the sparse counts go into a table, in which each peaceful
-//! dense pair looks up what it is worth.
+//! A block whose dense color is sifted.
+//!
+//! A cell adds `weight * sparse count * dense count`. Sifting finds the compatible dense pairs one
+//! by one, so each pair adds `weight * sparse count`, the cell's *multiplier*, from a table:
+//!
+//! ```text
+//! for each v, and each u:
+//!     multipliers[v][all s][u][all r] = weight * the counting join of the sparse tile and stream
+//! list the dense streams of all u together, with tags that give (u, r)
+//! sift them through the tile's tree, whose tags give (v, s)
+//! ```
+//!
+//! The table is read at random, so its cells have only 16 bits, to keep it in the cache. If some
+//! multiplier needs more, all of the above is done again for the next 16-bit digit.
 
 use super::super::board::bits;
 use super::super::gcd;
-use super::super::kernels::{Layout, Pile, Sifter, Tree};
-use super::tile::worth_strides;
-use super::{Meeting, Sparse, Worker};
+use super::super::kernels::{DiagonalTree, PlacementBuffer, Sifter, WordLayout};
+use super::inputs::JoinInputs;
+use super::scratch::Worker;
+use super::tile::TableStrides;
 use crate::Error;
 
 impl Worker {
-    pub(super) fn sift(&mut self, meeting: &Meeting, tree: &Tree) -> Result<u128, Error> {
-        let common = common_weight(meeting);
-        // Cells are narrow to stay in the cache. Counts that outgrow them go a digit at a time.
-        let (mut total, mut shift) = (0, 0);
+    /// The join's subtotal in twelfths.
+    pub(super) fn sift(&mut self, inputs: &JoinInputs, tree: &DiagonalTree) -> Result<u128, Error> {
+        let divisor = common_weight(inputs);
+        let mut total = 0;
+        let mut shift = 0;
         loop {
-            let union = self.fill_worth(meeting, common, shift)?;
-            total += self.sift_streams(meeting, tree)? << shift;
-            shift += meeting.tile.shape.digit_bits;
-            if u64::from(union) >> shift == 0 {
-                return Ok(total * u128::from(common));
+            let all_bits = self.fill_multipliers(inputs, divisor, shift)?;
+            total += self.sift_streams(inputs, tree)? << shift;
+            shift += inputs.tile.shape.digit_bits;
+            if u64::from(all_bits) >> shift == 0 {
+                return Ok(total * u128::from(divisor));
             }
         }
     }
 
-    /// Fills the table with the digit at `shift`; returns the union of the whole values' bits.
-    fn fill_worth(&mut self, meeting: &Meeting, common: u32, shift: u32) -> Result<u32, Error> {
-        let Meeting { part, tile, us, context } = meeting;
-        let (width, stride) = worth_strides(&tile.block, &tile.shape);
-        let per_v = tile.block.s.len() * stride;
-        if self.worth.len() < tile.columns.len() * per_v {
+    /// Fills the table with one digit, from bit `shift` on, of each multiplier over `divisor`.
+    /// Returns the OR of the whole quotients, which tells whether any has more digits.
+    fn fill_multipliers(
+        &mut self,
+        inputs: &JoinInputs,
+        divisor: u32,
+        shift: u32,
+    ) -> Result<u32, Error> {
+        let JoinInputs { part, tile, u_range, context } = inputs;
+        let TableStrides { per_u, per_s } = TableStrides::new(&tile.block, &tile.shape);
+        let per_v = tile.block.s.len() * per_s;
+        if self.multipliers.len() < tile.subtiles.len() * per_v {
             // Free the old table first, so that both never count towards the peak.
-            self.worth = Vec::new();
-            self.worth = vec![0; tile.columns.len() * per_v];
+            self.multipliers = Vec::new();
+            self.multipliers = vec![0; tile.subtiles.len() * per_v];
         }
-        let mut union = 0;
-        for (index, columns) in tile.columns.iter().enumerate() {
-            for u in us.clone() {
-                let cells = index * per_v + (u - us.start) * width..(index + 1) * per_v;
-                if meeting.has_unit(columns.v, u) {
-                    let weights =
-                        part.weights(columns.v, u).map(|row| row.map(|weight| weight / common));
-                    self.count_sparse(meeting, columns, u, weights)?;
-                    let (Sparse { counts, weights, .. }, out) =
-                        (&self.sparse, &mut self.worth[cells]);
-                    union |= counts.weigh_into(weights, shift, out, width, stride, context.simd());
+        let mut all_bits = 0;
+        for (index, subtile) in tile.subtiles.iter().enumerate() {
+            for u in u_range.clone() {
+                // The unit has the first `per_u` of every `per_s` of these cells.
+                let cells = index * per_v + (u - u_range.start) * per_u..(index + 1) * per_v;
+                if inputs.has_unit(subtile.v, u) {
+                    let weights = part.weights(subtile.v, u).map(|row| row.map(|w| w / divisor));
+                    self.count_sparse(inputs, subtile, u, weights)?;
+                    let Worker { sparse_counts: counts, weights, .. } = self;
+                    let out = &mut self.multipliers[cells];
+                    all_bits |=
+                        counts.write_weighted(weights, shift, out, per_u, per_s, context.simd());
                 } else {
-                    // The stream serves every `v`, so it has pairs that are ruled out for this one.
-                    self.worth[cells].chunks_mut(stride).for_each(|row| row[..width].fill(0));
+                    // The stream serves every `v`, so pairs of this unit may still be found.
+                    self.multipliers[cells].chunks_mut(per_s).for_each(|row| row[..per_u].fill(0));
                 }
             }
         }
         if tile.shape.digit_bits < u16::BITS {
-            self.worth.iter_mut().for_each(|cell| *cell &= (1 << tile.shape.digit_bits) - 1);
+            self.multipliers.iter_mut().for_each(|cell| *cell &= (1 << tile.shape.digit_bits) - 1);
         }
-        Ok(union)
+        Ok(all_bits)
     }
 
-    /// Sends the dense streams of all `u` down the tree together, as far as the pile holds them.
-    fn sift_streams(&mut self, meeting: &Meeting, tree: &Tree) -> Result<u128, Error> {
-        let (Meeting { part, tile, us, context }, block) = (meeting, &meeting.tile.block);
-        let Worker { pile, sifter, worth, generator, .. } = self;
+    /// Sifts the dense streams of all `u` together, or in portions if they outgrow the buffer.
+    /// Returns the sum of the table's cells over the compatible pairs.
+    fn sift_streams(&mut self, inputs: &JoinInputs, tree: &DiagonalTree) -> Result<u128, Error> {
+        let JoinInputs { part, tile, u_range, context } = inputs;
+        let block = &tile.block;
+        let Worker { placements, sifter, multipliers, generator, .. } = self;
         let mut total = 0;
-        let mut drain =
-            |pile: &mut Pile| sifter.sift(tree, pile, worth, context).map(|sum| total += sum);
-        pile.reset(Layout::new(part.n()), tile.shape.room, Sifter::COPIES);
-        for u in us.clone() {
-            let others = part.v.widest(&block.v) + part.s.widest(&block.s) + part.u.sets[u].spread;
-            let r = part.wide_enough(&part.r, block.r.clone(), others);
-            let first_tag =
-                (u - us.start) * worth_strides(block, &tile.shape).0 + r.start - block.r.start;
-            pile.extend(
-                generator,
-                &part.list_dense_stream(u, r).tagged_from(first_tag),
-                context,
-                &mut drain,
-            )?;
+        let mut sift_and_empty = |stream: &mut PlacementBuffer| {
+            sifter.sift(tree, stream, multipliers, context).map(|sum| total += sum)
+        };
+        placements.reset(WordLayout::new(part.n()), tile.shape.room, Sifter::COPIES);
+        let per_u = TableStrides::new(block, &tile.shape).per_u;
+        let tile_spread = part.v.max_spread(&block.v) + part.s.max_spread(&block.s);
+        for u in u_range.clone() {
+            let r = part.wide_enough(&part.r, &block.r, tile_spread + part.u.sets[u].spread);
+            // A stream placement's tag is its column in the table.
+            let first_tag = (u - u_range.start) * per_u + r.start - block.r.start;
+            let listing = part.list_dense_stream(u, r).tagged_from(first_tag);
+            placements.extend(generator, &listing, context, &mut sift_and_empty)?;
         }
-        drain(pile)?;
+        sift_and_empty(placements)?;
         Ok(total)
     }
 }
 
-/// The greatest common divisor of the weights that occur. Most blocks of a large board have one
-/// weight throughout, and leaving it out keeps their cells to one digit.
-fn common_weight(meeting: &Meeting) -> u32 {
-    let occurring = |kinds: &[u8]| bits(kinds.iter().fold(0, |seen, kind| seen | 1 << kind));
+/// The greatest common divisor of the weights that occur in a join. Most blocks of a large board
+/// have one weight throughout, and dividing it out keeps their multipliers to one digit.
+fn common_weight(inputs: &JoinInputs) -> u32 {
+    let distinct = |kinds: &[u8]| bits(kinds.iter().fold(0, |seen, kind| seen | 1 << kind));
     let mut common = 0;
-    for columns in &meeting.tile.columns {
-        let (s_kinds, r_kinds) = (occurring(&columns.s_kinds), occurring(&columns.r_kinds));
-        for weights in meeting.us.clone().map(|u| meeting.part.weights(columns.v, u)) {
+    for subtile in &inputs.tile.subtiles {
+        let (s_kinds, r_kinds) = (distinct(&subtile.s_kinds), distinct(&subtile.r_kinds));
+        for weights in inputs.u_range.clone().map(|u| inputs.part.weights(subtile.v, u)) {
             for s in s_kinds.clone() {
-                common =
-                    r_kinds.clone().fold(common, |common, r| gcd(common, weights[s][r] as usize));
+                for r in r_kinds.clone() {
+                    common = gcd(common, weights[s][r] as usize);
+                }
             }
         }
     }

@@ -1,0 +1,34 @@
+//! The sparse color of a block, which always goes through the counting join.
+
+use super::super::kernels::Stream;
+use super::super::part::KindWeights;
+use super::inputs::JoinInputs;
+use super::scratch::Worker;
+use super::tile::Subtile;
+use crate::Error;
+
+impl Worker {
+    /// Fills `sparse_streams`. They then serve every `v` of the tile.
+    pub(super) fn list_sparse_streams(&mut self, inputs: &JoinInputs) -> Result<(), Error> {
+        self.sparse_streams.resize_with(inputs.u_range.len(), Stream::default);
+        for (u, stream) in inputs.u_range.clone().zip(&mut self.sparse_streams) {
+            let listing = inputs.part.list_sparse_stream(u, inputs.tile.block.s.clone());
+            stream.fill(&mut self.generator, &listing, inputs.context)?;
+        }
+        Ok(())
+    }
+
+    /// Fills `sparse_counts` and `weights`, for the unit of `u` and the subtile's `v`.
+    pub(super) fn count_sparse(
+        &mut self,
+        inputs: &JoinInputs,
+        subtile: &Subtile,
+        u: usize,
+        weights: KindWeights,
+    ) -> Result<(), Error> {
+        self.weights.set(weights, &subtile.s_kinds, &subtile.r_kinds);
+        let stream = &self.sparse_streams[u - inputs.u_range.start];
+        let rows = &subtile.s_positions;
+        self.counter.join(&subtile.sparse, stream, rows, &mut self.sparse_counts, inputs.context)
+    }
+}
