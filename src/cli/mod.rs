@@ -14,6 +14,7 @@ mod options;
 mod outcome;
 mod output;
 mod progress;
+mod puzzle;
 mod replay;
 mod report;
 mod solve;

@@ -1,12 +1,11 @@
 //! `queenside verify`.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::{Outcome, output, solve};
+use super::{Outcome, output, puzzle};
 use crate::Error;
-use crate::queens::notation::Reader;
+use crate::queens::notation::{Problem, Totals, verify_stream};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -20,49 +19,34 @@ pub(super) struct Args {
     #[arg(long, value_name = "K", requires = "puzzle", allow_negative_numbers = true)]
     first_diagonals: Option<usize>,
     /// The first column's number in lists [default: as evident from each list]
-    #[arg(long, value_name = "0|1", value_parser = solve::base, allow_negative_numbers = true)]
+    #[arg(long, value_name = "0|1", value_parser = puzzle::base, allow_negative_numbers = true)]
     base: Option<u32>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     if args.file.as_os_str() == "-" && args.puzzle.as_ref() == Some(&args.file) {
-        return Err(Error::Input(
-            "the placements and the puzzle cannot both be standard input".into(),
-        ));
+        let cause = "the placements and the puzzle cannot both be standard input";
+        return Err(Error::Conflict(cause.into()));
     }
-    let load = |path: &PathBuf| solve::load(path, args.base)?.puzzle(args.first_diagonals);
+    let load = |path: &PathBuf| puzzle::load(path, args.base)?.puzzle(args.first_diagonals);
     let puzzle = args.puzzle.as_ref().map(load).transpose()?;
+    print_totals(verify_stream(&args.file, puzzle.as_ref(), args.base, print_problem)?)
+}
 
-    let mut reader = Reader::open(&args.file)?;
-    let mut first_lines = HashMap::new();
-    let [mut total, mut invalid, mut duplicates] = [0u64; 3];
-    let (mut smallest, mut largest) = (u32::MAX, 0);
-    while let Some(board) = reader.next()? {
-        total += 1;
-        let line = board.line();
-        let complaint = match board.check(puzzle.as_ref(), args.base) {
-            Err(fault) => {
-                invalid += 1;
-                format!("invalid: line {line}: {fault}")
-            }
-            Ok(checked) => match first_lines.entry(checked.fingerprint) {
-                Entry::Occupied(first) => {
-                    duplicates += 1;
-                    format!("duplicate: line {line} repeats the placement of line {}", first.get())
-                }
-                Entry::Vacant(entry) => {
-                    entry.insert(line);
-                    (smallest, largest) = (smallest.min(checked.size), largest.max(checked.size));
-                    continue;
-                }
-            },
-        };
-        if !output::verdict(&complaint)? {
-            return Ok(Outcome::No);
+/// Prints a problem, and ends the check if nobody reads the output any more.
+fn print_problem(problem: Problem) -> Result<ControlFlow<()>, Error> {
+    let is_pipe_open = output::verdict(match problem {
+        Problem::Invalid { line, reason } => format!("invalid: line {line}: {reason}"),
+        Problem::Duplicate { line, first_line } => {
+            format!("duplicate: line {line} repeats the placement of line {first_line}")
         }
-    }
+    })?;
+    Ok(if is_pipe_open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+}
 
-    let right = total - invalid - duplicates;
+fn print_totals(totals: Totals) -> Result<Outcome, Error> {
+    let Totals { right, invalid, duplicates, smallest, largest } = totals;
+    let total = right + invalid + duplicates;
     if right < total {
         if total > 1 {
             output::verdict(format_args!(

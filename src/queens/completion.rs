@@ -1,17 +1,20 @@
-//! The `completion` workload.
+//! The `completion` workload: its cases, generated or read from files, and its judge.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::generate::{self, Family};
-use super::notation::read_puzzle;
+use super::notation::PuzzleFile;
 use super::{Answer, Puzzle, verify};
 use crate::{Case, Error, Selection, Verdict, Workload};
 
+/// Sizes at which the solvers differ, but a default run stays short.
 const DEFAULT_SIZES: [u32; 2] = [28, 38];
 const DEFAULT_SEED: u64 = 1;
-/// How many boards of each family a size has, if the user names the sizes and if not.
+/// The boards of each family for a size that the user names.
 const BOARDS: u64 = 4;
+/// The boards of each family for a default size.
 const DEFAULT_BOARDS: u64 = 2;
 
 /// The workload of completing a board: the input is a [`Puzzle`], and the answer an [`Answer`].
@@ -77,14 +80,20 @@ impl Workload for Completion {
 }
 
 /// Adds the cases of `FILE`, `FILE:K` (its first K diagonals) or `FILE:K..L`. They have no size,
-/// as a file's size says little of how hard it is: a timeout on one must not spare the others.
+/// as a file's size says little of how hard it is: a timeout on one must not skip the others.
 fn add_file(
     cases: &mut Vec<Case<Puzzle>>,
     argument: &Path,
     selection: &Selection,
 ) -> Result<(), Error> {
     let (path, prefixes) = split_prefixes(argument)?;
-    let file = Arc::new(read_puzzle(&path, None)?);
+    let file = PuzzleFile::open(&path, None).map_err(|error| match error.in_file(&path) {
+        // The public API promises `Error::Input` for a bad selection.
+        error @ Error::Malformed { .. } => Error::Input(error.to_string()),
+        error => error,
+    })?;
+    let file = Arc::new(file);
+    // A case is named after its file, with the whole path only if another file has that name.
     let is_namesake = |other: &PathBuf| {
         split_prefixes(other)
             .is_ok_and(|(other, _)| other != path && other.file_name() == path.file_name())
@@ -94,20 +103,23 @@ fn add_file(
     let name = name.strip_suffix(".param").unwrap_or(&name);
     let prefixes: Vec<_> = match prefixes {
         None => vec![None],
-        Some((first, last)) => {
+        Some(range) => {
             let in_file = |error| Error::Input(format!("{}: {error}", path.display()));
-            file.puzzle(Some(last)).map_err(in_file)?;
-            (first..=last).map(Some).collect()
+            file.puzzle(Some(*range.end())).map_err(in_file)?;
+            range.map(Some).collect()
         }
     };
     for prefix in prefixes {
         let name = prefix.map_or(name.into(), |count| format!("{name}:{count}"));
-        let (file, seed) = (file.clone(), selection.seed);
+        let file = file.clone();
+        let seed = selection.seed;
         let name = seed.map_or(name.clone(), |seed| format!("{name}-seed{seed}"));
         if cases.iter().all(|case| case.name() != name) {
             cases.push(Case::new(name, move || {
                 let mut puzzle = file.puzzle(prefix)?;
-                seed.map(|seed| puzzle.set_seed(seed));
+                if let Some(seed) = seed {
+                    puzzle.set_seed(seed);
+                }
                 Ok(puzzle)
             }));
         }
@@ -115,8 +127,8 @@ fn add_file(
     Ok(())
 }
 
-/// The file, and the least and greatest number of diagonals if `argument` names them.
-fn split_prefixes(argument: &Path) -> Result<(PathBuf, Option<(usize, usize)>), Error> {
+/// Splits `FILE:K..L` into the file and the numbers of diagonals. A file that exists is not split.
+fn split_prefixes(argument: &Path) -> Result<(PathBuf, Option<RangeInclusive<usize>>), Error> {
     let suffix = argument.to_str().and_then(|text| text.rsplit_once(':'));
     let range = suffix.filter(|_| !argument.exists()).and_then(|(path, range)| {
         let (first, last) =
@@ -125,7 +137,7 @@ fn split_prefixes(argument: &Path) -> Result<(PathBuf, Option<(usize, usize)>), 
     });
     match range {
         None => Ok((argument.into(), None)),
-        Some((path, first, last)) if first <= last => Ok((path.into(), Some((first, last)))),
+        Some((path, first, last)) if first <= last => Ok((path.into(), Some(first..=last))),
         Some(_) => Err(Error::Input(format!("{}: the range is empty", argument.display()))),
     }
 }

@@ -1,6 +1,9 @@
 //! N-Queens: place N queens on an N by N board so that none attacks another.
+//!
+//! [`count()`] counts the solutions of an empty board. A [`Puzzle`] is a board with constraints:
+//! [`solve()`] completes it, and [`verify()`] checks a [`Placement`] against it. [`Queens`] and
+//! [`Completion`] are the workloads that compare solvers at counting and at completing.
 
-mod bits;
 mod completion;
 pub(crate) mod count;
 mod generate;

@@ -6,6 +6,7 @@ use super::Square;
 #[derive(Clone, Debug)]
 pub struct Placement(Columns);
 
+/// How the columns are stored.
 #[derive(Clone, Debug)]
 enum Columns {
     Listed(Vec<u32>),

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::bits::Bits;
+use fixedbitset::FixedBitSet;
+
 use super::{Diagonal, Square};
 use crate::Error;
 
@@ -34,10 +35,12 @@ pub struct Puzzle {
     seed: Option<u64>,
 }
 
+/// The blocked squares.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Blocked {
     None,
-    Dense(Bits),
+    /// Bit `row * size + column`.
+    Dense(FixedBitSet),
     Sparse(HashSet<Square>),
 }
 
@@ -61,7 +64,7 @@ impl Puzzle {
     /// # Errors
     /// If the square is off the board.
     pub fn add_queen(&mut self, square: Square) -> Result<&mut Self, Error> {
-        self.require(square)?;
+        self.require_on_board(square)?;
         self.queens.insert(square);
         Ok(self)
     }
@@ -71,14 +74,14 @@ impl Puzzle {
     /// # Errors
     /// If the square is off the board.
     pub fn block(&mut self, square: Square) -> Result<&mut Self, Error> {
-        self.require(square)?;
+        self.require_on_board(square)?;
         let size = self.size;
         match &mut self.blocked {
-            Blocked::Dense(bits) => _ = bits.insert((square.row * size + square.column) as usize),
+            Blocked::Dense(bits) => bits.insert((square.row * size + square.column) as usize),
             Blocked::Sparse(squares) => _ = squares.insert(square),
             Blocked::None if size > DENSE_SIZE => self.blocked = Blocked::Sparse([square].into()),
             Blocked::None => {
-                self.blocked = Blocked::Dense(Bits::new((size * size) as usize));
+                self.blocked = Blocked::Dense(FixedBitSet::with_capacity((size * size) as usize));
                 return self.block(square);
             }
         }
@@ -129,14 +132,21 @@ impl Puzzle {
     }
 
     /// Whether there is no constraint at all.
-    pub(crate) fn is_plain(&self) -> bool {
+    pub(crate) fn is_unconstrained(&self) -> bool {
         self.queens.is_empty() && self.diagonals.is_empty() && matches!(self.blocked, Blocked::None)
     }
 
+    /// How many rows have no given queen, and so how many queens are left to place.
+    pub(super) fn open_rows(&self) -> usize {
+        (self.size as usize).saturating_sub(self.queens.len())
+    }
+
+    /// Whether a given queen stands on `square`.
     pub(super) fn is_given(&self, square: Square) -> bool {
         self.queens.contains(&square)
     }
 
+    /// Whether `square`, which must be on the board, is blocked. Diagonals do not count.
     #[inline]
     pub(super) fn is_blocked(&self, square: Square) -> bool {
         match &self.blocked {
@@ -148,16 +158,17 @@ impl Puzzle {
         }
     }
 
-    pub(super) fn excluded(&self) -> impl Iterator<Item = Diagonal> {
+    pub(super) fn excluded_diagonals(&self) -> impl Iterator<Item = Diagonal> {
         self.diagonals.iter().copied()
     }
 
-    fn require(&self, square: Square) -> Result<(), Error> {
-        let (Square { row, column }, size) = (square, self.size);
-        square.is_on(size).then_some(()).ok_or_else(|| {
-            Error::Input(format!(
+    fn require_on_board(&self, square @ Square { row, column }: Square) -> Result<(), Error> {
+        let size = self.size;
+        if !square.is_on(size) {
+            return Err(Error::Input(format!(
                 "row {row}, column {column}, counting from 0, is off the {size} by {size} board"
-            ))
-        })
+            )));
+        }
+        Ok(())
     }
 }

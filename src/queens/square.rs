@@ -1,4 +1,4 @@
-//! Squares, and the lines through them.
+//! Squares, and the four *lines* through each: its row, its column and its two diagonals.
 
 /// A square of a board. Rows count from 0 at the top, and columns from 0 at the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,26 +24,30 @@ impl Square {
         Square { row, column }
     }
 
+    /// Whether a board of this size has the square.
     pub(crate) fn is_on(self, size: u32) -> bool {
         self.row < size && self.column < size
     }
 
+    /// The rising and the falling diagonal through it, on a board of this size.
     #[inline]
     pub(super) fn diagonals(self, size: u32) -> [Diagonal; 2] {
         let Square { row, column } = self;
         [Diagonal::Rising(row + column), Diagonal::Falling(row + (size - 1 - column))]
     }
 
-    /// The row, the column and both diagonals, as numbers below [`line_count`].
+    /// The row, the column and both diagonals, as numbers below [`line_count`]. On a board of size
+    /// n, rows begin at 0, columns at n, rising diagonals at 2n and falling ones at 4n.
     #[inline]
     pub(super) fn lines(self, size: u32) -> [usize; 4] {
         let [rising, falling] = self.diagonals(size);
         [self.row as usize, (size + self.column) as usize, rising.line(size), falling.line(size)]
     }
 
-    /// The letters of the column, in `buffer`: `a` to `z`, then `aa`, `ab` and on.
+    /// The column's name in chess, written into `buffer`: `a` to `z`, then `aa`, `ab` and so on.
     pub(super) fn file(self, buffer: &mut [u8; 7]) -> &[u8] {
-        let (mut start, mut rest) = (buffer.len(), u64::from(self.column) + 1);
+        let mut start = buffer.len();
+        let mut rest = u64::from(self.column) + 1;
         while rest > 0 {
             start -= 1;
             buffer[start] = b'a' + ((rest - 1) % 26) as u8;
@@ -52,7 +56,7 @@ impl Square {
         &buffer[start..]
     }
 
-    /// The name in chess, with rank 1 at the bottom.
+    /// The name in chess, like `d5`, with rank 1 at the bottom.
     pub(super) fn algebraic(self, size: u32) -> String {
         format!("{}{}", self.file(&mut [0; 7]).escape_ascii(), size - self.row)
     }

@@ -1,9 +1,13 @@
 //! Checking a placement in linear time, and saying what is wrong with it.
+//!
+//! Each queen marks her row, her column and her two diagonals in one bit set. A queen who finds one
+//! of them marked is attacked, or stands on a diagonal that the puzzle excludes.
 
 use std::collections::HashSet;
 use std::fmt;
 
-use super::bits::Bits;
+use fixedbitset::FixedBitSet;
+
 use super::square::line_count;
 use super::{Placement, Puzzle, Square};
 
@@ -16,6 +20,7 @@ pub struct Fault {
     base: u32,
 }
 
+/// The rule that is broken, with the queens or the row that break it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Kind {
     OffBoard(Square),
@@ -39,7 +44,7 @@ pub(crate) fn verify_squares(
     puzzle: &Puzzle,
     queens: impl Iterator<Item = Square> + Clone,
 ) -> Result<(), Fault> {
-    let taken = take_lines(puzzle, queens.clone())?;
+    let taken = taken_lines(puzzle, queens.clone())?;
     if let Some(row) = (0..puzzle.size()).find(|&row| !taken.contains(row as usize)) {
         return Err(Fault::new(puzzle, Kind::EmptyRow(row)));
     }
@@ -54,17 +59,17 @@ pub(crate) fn verify_squares(
 
 /// Checks that the given queens break no rule among themselves.
 pub(crate) fn verify_givens(puzzle: &Puzzle) -> Result<(), Fault> {
-    take_lines(puzzle, puzzle.queens()).map(drop)
+    taken_lines(puzzle, puzzle.queens()).map(drop)
 }
 
 /// The lines that `queens` stand on or `puzzle` excludes, if no queen breaks a rule.
-pub(super) fn take_lines(
+pub(super) fn taken_lines(
     puzzle: &Puzzle,
     queens: impl Iterator<Item = Square> + Clone,
-) -> Result<Bits, Fault> {
+) -> Result<FixedBitSet, Fault> {
     let size = puzzle.size();
-    let mut taken = Bits::new(line_count(size));
-    puzzle.excluded().for_each(|diagonal| _ = taken.insert(diagonal.line(size)));
+    let mut taken = FixedBitSet::with_capacity(line_count(size));
+    taken.extend(puzzle.excluded_diagonals().map(|diagonal| diagonal.line(size)));
     for (earlier, queen) in queens.clone().enumerate() {
         if !queen.is_on(size) {
             return Err(Fault::new(puzzle, Kind::OffBoard(queen)));
@@ -72,7 +77,8 @@ pub(super) fn take_lines(
         if puzzle.is_blocked(queen) {
             return Err(Fault::new(puzzle, Kind::Blocked(queen)));
         }
-        if let Some(line) = queen.lines(size).into_iter().find(|&line| !taken.insert(line)) {
+        // `put` marks a line, and says whether it was marked before.
+        if let Some(line) = queen.lines(size).into_iter().find(|&line| taken.put(line)) {
             let other = queens.take(earlier).find(|other| other.lines(size).contains(&line));
             let kind = other.map_or(Kind::Excluded(queen), |other| Kind::Attack(other, queen));
             return Err(Fault::new(puzzle, kind));
@@ -86,7 +92,7 @@ impl Fault {
         Fault { kind, size: puzzle.size(), base: 1 }
     }
 
-    /// Numbers rows and columns as the user's file does.
+    /// Makes the text number rows and columns from `base`, as the user's file does.
     pub(crate) fn counting_from(self, base: u32) -> Fault {
         Fault { base, ..self }
     }

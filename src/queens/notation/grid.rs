@@ -1,33 +1,28 @@
-//! The rows of a drawn board, spaced or not, and of a 0/1 matrix.
+//! The rows of a drawn board, `. Q . #` or `.Q.#`, and of a matrix, `0 1 0 0` or `0100`.
 
-use super::pieces::{Piece, Place, Token, is_separator, quote};
-use crate::Error;
+use super::characters::{is_blocked, is_cell, is_queen, is_separator};
+use super::error::ParseError;
+use super::tokens::{Token, Word};
 
-pub(super) fn is_queen(character: char) -> bool {
-    matches!(character, 'Q' | 'q' | '♛' | '♕')
-}
+const EXPECTED: &str = "a square (Q; or . · - _ for empty; or * # x for blocked)";
 
-fn is_blocked(character: char) -> bool {
-    matches!(character, '*' | '#' | 'x' | 'X')
-}
-
-pub(super) fn is_cell(character: char) -> bool {
-    matches!(character, '.' | '·' | '-' | '_') || is_queen(character) || is_blocked(character)
-}
-
+/// One row of a grid or a matrix.
 #[derive(Clone, Default)]
-pub(super) struct Row {
+pub(super) struct GridRow {
+    /// The number of squares.
     pub(super) width: usize,
+    /// The columns of the queens, from 0.
     pub(super) queens: Vec<u32>,
+    /// The columns of the blocked squares, from 0.
     pub(super) blocked: Vec<u32>,
-    /// It could as well be a comment or a ruled line, and is one if its width does not fit.
-    pub(super) is_doubtful: bool,
+    /// `####` or `----` may be a row, or a decoration. It is skipped if its width does not fit.
+    pub(super) may_be_decoration: bool,
 }
 
-impl Row {
+impl GridRow {
     /// A row of a matrix, if `entries` are all 0 or 1.
-    pub(super) fn of_bits(entries: impl Iterator<Item = u32>) -> Option<Row> {
-        let mut row = Row::default();
+    pub(super) fn from_bits(entries: impl Iterator<Item = u32>) -> Option<GridRow> {
+        let mut row = GridRow::default();
         for entry in entries {
             match entry {
                 0 => {}
@@ -40,40 +35,42 @@ impl Row {
     }
 
     /// A row of a matrix without spaces: `0100`.
-    pub(super) fn of_digits(text: &str) -> Option<Row> {
-        Row::of_bits(text.bytes().map(|digit| digit.wrapping_sub(b'0').into()))
+    pub(super) fn from_digits(text: &str) -> Option<GridRow> {
+        GridRow::from_bits(text.bytes().map(|digit| digit.wrapping_sub(b'0').into()))
     }
 }
 
-/// The row in `piece`; or all rows, if it is a whole board like `[".Q..", "...Q", "Q...", "..Q."]`.
-pub(super) fn parse(piece: &Piece) -> Result<Vec<Row>, Error> {
-    let count = piece.tokens().count();
-    if count > 1 && piece.tokens().all(|token| token.text.chars().count() == count) {
-        return piece.tokens().map(|token| parse_row([token].into_iter())).collect();
+/// The row in `token`; or all rows, if it is a whole board like `[".Q..", "...Q", "Q...", "..Q."]`.
+pub(super) fn parse(token: &Token) -> Result<Vec<GridRow>, ParseError> {
+    if let Some(error) = token.start.encoding_error(&token.text) {
+        return Err(error);
     }
-    let (mut row, text) = (parse_row(piece.tokens())?, piece.text.trim_matches(is_separator));
-    let is_rule = [b'-', b'_', b'*'].iter().any(|&rule| text.bytes().all(|byte| byte == rule));
-    row.is_doubtful = text.starts_with('#') || is_rule;
-    Ok(vec![row])
+    let count = token.words().count();
+    if count > 1 && token.words().all(|word| word.text.chars().count() == count) {
+        return token.words().map(|word| parse_row([word].into_iter())).collect();
+    }
+    let text = token.text.trim_matches(is_separator);
+    let is_ruled_line = b"-_*".iter().any(|&stroke| text.bytes().all(|byte| byte == stroke));
+    let may_be_decoration = text.starts_with('#') || is_ruled_line;
+    Ok(vec![GridRow { may_be_decoration, ..parse_row(token.words())? }])
 }
 
-fn parse_row<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Result<Row, Error> {
-    let mut row = Row::default();
-    for token in tokens {
-        if token.follows_gap {
-            return Err(token.place.error("a square is missing before this; write . for empty"));
+fn parse_row<'a>(words: impl Iterator<Item = Word<'a>>) -> Result<GridRow, ParseError> {
+    let mut row = GridRow::default();
+    for word in words {
+        if word.follows_gap {
+            return Err(word.place.error("a square is missing before this; write . for empty"));
         }
-        for (index, character) in token.text.chars().enumerate() {
+        for (index, character) in word.text.chars().enumerate() {
             if is_queen(character) {
                 row.queens.push(row.width as u32);
             } else if is_blocked(character) {
                 row.blocked.push(row.width as u32);
             } else if !is_cell(character) {
-                let place = Place { column: token.place.column + index, ..token.place };
-                return Err(place.error(format_args!(
-                    "expected a square (Q; or . · - _ for empty; or * # x for blocked), found {}",
-                    quote(&character.to_string())
-                )));
+                let text = &character.to_string();
+                return Err(
+                    Word { text, place: word.place.plus(index), ..word }.unexpected(EXPECTED)
+                );
             }
             row.width += 1;
         }

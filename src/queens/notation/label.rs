@@ -1,54 +1,52 @@
 //! The labels before boards: `q = [2, 4, 1, 3]`, `Solution 1: b4 d3 a2 c1`.
 
-use super::grid::is_queen;
+use super::characters::{UNDECODED, is_digits, is_queen};
+use super::error::{ParseError, quote};
 use super::kind::{self, Kind};
-use super::pieces::{Piece, Place, is_digits, quote};
-use crate::Error;
+use super::tokens::Token;
 
-/// A label that does not say that queens follow. It may be a misspelled `blocks`.
-pub(super) struct Unknown {
-    text: String,
-    place: Place,
-}
+/// The `:` or `=` of a label is among the first so many bytes of its token.
+const MAX_LABEL_BYTES: usize = 32;
+/// So many numbers after any label are a board: no shorter list, but `1`, is a solution.
+const LIST_LENGTH: usize = 4;
 
-impl Unknown {
-    pub(super) fn error(&self) -> Error {
-        self.place.error(format_args!(
-            "expected queens, blocks, init or diags before such a list, found {}",
-            quote(&self.text)
-        ))
-    }
-}
-
-/// Drops the label of `piece`, if a board follows one. The caller must judge an unknown label.
-pub(super) fn drop_from(piece: &mut Piece) -> Option<Unknown> {
-    let end = piece.text.bytes().take(32).position(|byte| matches!(byte, b':' | b'='))?;
-    let label = piece.text[..end].trim().to_owned();
-    let rest = Piece { text: piece.text[end + 1..].to_owned(), start: piece.place(end + 1) };
-    let mut words = kind::words(&label).map(str::to_lowercase);
-    let heads_board = words.next().is_some_and(|word| {
-        ["queen", "queens"].contains(&word.as_str()) || word != "total" && kind::is_heading(&word)
+/// Removes the label from `token`, if a board follows one.
+///
+/// A label that does not say that queens follow may be a misspelled `blocks`. Then this returns
+/// the error to give if the list turns out to look like constraints.
+pub(super) fn strip(token: &mut Token) -> Option<ParseError> {
+    let end = token.text.bytes().take(MAX_LABEL_BYTES).position(|b| matches!(b, b':' | b'='))?;
+    let label = &token.text[..end];
+    let rest = Token { text: token.text[end + 1..].to_owned(), start: token.place(end + 1) };
+    let names: Vec<_> = kind::letter_runs(label).map(str::to_lowercase).collect();
+    let announces_board = names.first().is_some_and(|name| {
+        ["queen", "queens"].contains(&name.as_str()) || name != "total" && kind::is_heading(name)
     });
-    // `Board holes: a1` gives no queen.
-    let is_known = heads_board && words.next().is_none();
-    let is_list = rest.tokens().take(4).filter(|token| is_digits(token.text)).count() == 4
-        || rest.text.trim_start().starts_with('[');
-    if !(is_list || heads_board && is_board(&rest)) {
+    // A second name may change the meaning: `Board holes: a1` gives no queen.
+    let means_queens = announces_board && names.len() == 1;
+    let numbers = rest.words().take(LIST_LENGTH).filter(|word| is_digits(word.text)).count();
+    let is_list = numbers == LIST_LENGTH || rest.text.trim_start().starts_with('[');
+    if !(is_list || announces_board && is_board(&rest)) {
         return None;
     }
-    let unknown = (!is_known).then(|| Unknown { text: label.clone(), place: piece.start });
-    *piece = rest;
-    unknown
+    let error = (!means_queens).then(|| {
+        let found = quote(label.trim());
+        let cause =
+            format!("expected queens, blocks, init or diags before such a list, found {found}");
+        token.start.encoding_error(label).unwrap_or_else(|| token.start.error(cause))
+    });
+    *token = rest;
+    error
 }
 
-fn is_board(rest: &Piece) -> bool {
+/// Whether the text after a label like `Solution 1:` is a board, and not a remark.
+fn is_board(rest: &Token) -> bool {
     match kind::recognize(rest) {
         // One number, with or without a unit, is a count, a size or a time.
-        Kind::Numbers => rest
-            .tokens()
-            .filter(|token| !token.text.chars().all(char::is_alphabetic))
-            .nth(1)
-            .is_some(),
+        Kind::Numbers => {
+            let is_unit = |text: &str| text.chars().all(|c| c.is_alphabetic() || c == UNDECODED);
+            rest.words().filter(|word| !is_unit(word.text)).nth(1).is_some()
+        }
         Kind::Squares | Kind::Fen => true,
         Kind::Cells => rest.text.contains(is_queen),
         _ => false,

@@ -1,8 +1,11 @@
 use oorandom::Rand32;
 
+use super::check::check;
+use super::read::Reader;
 use super::*;
+use crate::Context;
 use crate::queens::{self, Answer, Diagonal, Puzzle, Square};
-use crate::{Context, Error};
+use crate::text::SAVE_AS_UTF8;
 
 /// One solution of the 4 by 4 board, in every notation.
 const SOLUTIONS: [&str; 27] = [
@@ -65,13 +68,12 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
     let mut variants: Vec<Vec<u8>> = texts.map(String::into_bytes).into();
     variants.push(utf16(&format!("\u{feff}{text}"), u16::to_le_bytes));
     variants.push(utf16(&format!("\u{feff}{text}"), u16::to_be_bytes));
-    variants.push(utf16(text, u16::to_le_bytes));
-    variants.push(text.chars().map(|latin1| latin1 as u8).collect());
+    variants.push([b"Caf\xe9 4 \xd7 4\n8 \xf4\xe5\xf0\n# \xe9t\xe9\n", text.as_bytes()].concat());
     variants
 }
 
-fn read(bytes: impl AsRef<[u8]>, base: Option<u32>) -> Result<Puzzle, Error> {
-    Reader::new(bytes.as_ref(), "file")?.puzzle(base)?.puzzle(None)
+fn read(bytes: impl AsRef<[u8]>, base: Option<u32>) -> Result<Puzzle, ParseError> {
+    Ok(PuzzleFile::read(Reader::new(bytes.as_ref()), base)?.puzzle(None).unwrap())
 }
 
 fn build(size: u32, queens: &[(u32, u32)], blocked: &[(u32, u32)]) -> Puzzle {
@@ -117,7 +119,7 @@ fn constraints_are_read_in_their_own_base() {
 #[test]
 fn an_ambiguous_base_is_asked_for() {
     for text in ["2 _ _ 3", "0 0 2 0", "n = 8\n2 4"] {
-        assert!(read(text, None).unwrap_err().to_string().contains("--base"), "{text}");
+        assert!(matches!(read(text, None), Err(ParseError::AmbiguousBase(_))), "{text}");
     }
     assert_eq!(read("2 _ _ 3", Some(0)).unwrap(), build(4, &[(0, 2), (3, 3)], &[]));
     assert_eq!(read("2 _ _ 3", Some(1)).unwrap(), build(4, &[(0, 1), (3, 2)], &[]));
@@ -159,8 +161,27 @@ fn malformed_input_gets_its_line_column_and_cause() {
         ("2 4 1\0", "line 1, column 6: a zero byte"),
     ] {
         let error = read(text, None).expect_err(text).to_string();
-        assert!(error.starts_with("file: ") && error.contains(expected), "{text:?}: {error}");
+        assert!(error.contains(expected), "{text:?}: {error}");
     }
+}
+
+#[test]
+fn a_board_in_an_old_encoding_asks_for_utf8() {
+    for (text, place) in [
+        ("·  Q  ·  ·\n·  ·  ·  Q", "line 1, column 1"),
+        ("····\nQ···\n2 4 1 3", "line 2, column 2"),
+        ("My board\n· ·\n· ·", "line 3, column 1"),
+        ("2\u{a0}4\u{a0}1\u{a0}3\n3 1 4 2", "line 1, column 2"),
+        ("2 · · 3", "line 1, column 3"),
+        ("n = 8\nd5 é4 b4 a1", "line 2, column 4"),
+        ("letting n = 4\nletting blöcks = []", "line 2, column 11"),
+        ("n = 8\nblöcke = [[1,8]]", "line 2, column 3"),
+        ("2\0 \x004\0", "line 1, column 2: a zero byte"),
+    ] {
+        let latin1: Vec<u8> = text.chars().map(|character| character as u8).collect();
+        assert_eq!(read(latin1, None).unwrap_err().to_string(), format!("{place}: {SAVE_AS_UTF8}"));
+    }
+    assert_eq!(sizes("\u{feff}2 4 1 3\r\n\u{feff}3 1 4 2\r\n"), [Some(4), Some(4)]);
 }
 
 #[test]
@@ -234,9 +255,9 @@ fn mutated_files_never_panic() {
                 assert!(text.contains(", column ") || text.ends_with("no board"), "{text}");
             }
         }
-        let mut reader = Reader::new(&bytes[..], "file").unwrap();
+        let mut reader = Reader::new(&bytes[..]);
         while let Ok(Some(board)) = reader.next() {
-            drop(board.check(None, None));
+            drop(check(board, None, None));
         }
     }
     assert!((1000..39_000).contains(&accepted), "{accepted}");
@@ -244,9 +265,9 @@ fn mutated_files_never_panic() {
 
 /// What `verify` says of each board: its size if it is right.
 fn sizes(text: &str) -> Vec<Option<u32>> {
-    let mut reader = Reader::new(text.as_bytes(), "file").unwrap();
+    let mut reader = Reader::new(text.as_bytes());
     let boards = std::iter::from_fn(|| reader.next().expect(text));
-    boards.map(|board| board.check(None, None).ok().map(|checked| checked.size)).collect()
+    boards.map(|board| check(board, None, None).ok().map(|solution| solution.size)).collect()
 }
 
 #[test]
@@ -308,7 +329,7 @@ fn comments_and_titles_may_resemble_boards() {
 }
 
 #[test]
-fn an_upright_list_may_begin_like_a_matrix() {
+fn a_vertical_list_may_begin_like_a_matrix() {
     for start in [&[3, 100][..], &[100, 110], &[10, 11], &[3, 100, 110, 101], &[100, 110, 101]] {
         let rest = (1..=120).filter(|column| !start.contains(column));
         let columns: Vec<u32> = start.iter().copied().chain(rest).collect();

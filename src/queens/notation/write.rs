@@ -9,6 +9,7 @@ use crate::queens::{Placement, Puzzle, Square};
 /// The largest board that is drawn unless the user asks: 120 characters wide.
 const LARGEST_DRAWN: u32 = 40;
 
+/// How a solution is printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
     /// A line per row, with Q or · for each square
@@ -24,6 +25,7 @@ pub(crate) enum Format {
 }
 
 impl Format {
+    /// A grid, unless it would be too wide for a terminal.
     pub(crate) fn default_for(size: u32) -> Format {
         if size <= LARGEST_DRAWN { Format::Grid } else { Format::Columns }
     }
@@ -32,7 +34,7 @@ impl Format {
     pub(crate) fn admit(self, size: u32) -> Result<(), Error> {
         if self == Format::Svg && size > svg::MAX_SIZE {
             let limit = svg::MAX_SIZE;
-            return Err(Error::Input(format!(
+            return Err(Error::Limit(format!(
                 "N = {size} is too large for svg: the limit is {limit}"
             )));
         }
@@ -40,6 +42,7 @@ impl Format {
     }
 }
 
+/// Writes solutions of `puzzle` to `out`.
 pub(crate) struct Writer<'a, W> {
     pub(crate) puzzle: &'a Puzzle,
     pub(crate) out: W,
@@ -49,7 +52,7 @@ pub(crate) struct Writer<'a, W> {
 }
 
 impl<W: Write> Writer<'_, W> {
-    /// Writes the solution with this `number` in a listing.
+    /// Writes the solution with this `number` in a listing. A grid gets a heading like `case2`.
     pub(crate) fn case(&mut self, number: u64, placement: &Placement) -> io::Result<()> {
         if self.format != Format::Grid {
             return self.board(placement);
@@ -59,8 +62,10 @@ impl<W: Write> Writer<'_, W> {
         self.out.write_all(b"\n")
     }
 
+    /// Writes one solution.
     pub(crate) fn board(&mut self, placement: &Placement) -> io::Result<()> {
-        let (out, size, base) = (&mut self.out, placement.size(), self.base);
+        let out = &mut self.out;
+        let size = placement.size();
         match self.format {
             Format::Grid => placement.columns().try_for_each(|column| {
                 empty_squares(out, column)?;
@@ -69,7 +74,7 @@ impl<W: Write> Writer<'_, W> {
                 out.write_all(b"\n")
             }),
             Format::Columns => {
-                line(out, placement, b" ", |out, queen| number(out, queen.column + base))
+                line(out, placement, b" ", |out, queen| number(out, queen.column + self.base))
             }
             Format::Algebraic => line(out, placement, b" ", |out, queen| {
                 out.write_all(queen.file(&mut [0; 7]))?;
@@ -86,6 +91,7 @@ impl<W: Write> Writer<'_, W> {
     }
 }
 
+/// Writes the queens on one line, with `separator` between them.
 fn line<W: Write>(
     out: &mut W,
     placement: &Placement,
@@ -101,6 +107,7 @@ fn line<W: Write>(
     out.write_all(b"\n")
 }
 
+/// Writes a number faster than `write!` does; a board can have a hundred million.
 fn number(out: &mut impl Write, number: u32) -> io::Result<()> {
     out.write_all(itoa::Buffer::new().format(number).as_bytes())
 }

@@ -1,17 +1,24 @@
-//! `auto`: the cheap ways first, and then a race.
+//! `auto`: the cheap methods first, and then a race.
 //!
-//! No solver is best everywhere: local search wins on large loose boards, backtracking on tight
-//! ones, and clause learning where a small contradiction hides in a large board. They race in rounds
-//! of equal effort, side by side if there are threads. Effort is counted and not timed, so the answer
-//! is the same on any number of threads.
+//! No solver is best everywhere. Local search wins on large loose boards, backtracking on tight
+//! ones, and clause learning where a small contradiction hides in a large board. So `auto` tries:
+//!
+//! 1. the formula, if there is no constraint and no seed;
+//! 2. a short local search, if many queens are to be placed;
+//! 3. the matching bound, and a short backtracking search;
+//! 4. all three searches, in rounds of equal effort, side by side if there are threads.
+//!
+//! Effort is counted and not timed, so the answer is the same on any number of threads.
 
-use super::backtrack::{self, Backtrack, Backtracker, Board};
-use super::min_conflicts::{MinConflicts, Repair};
-use super::open::{Open, open_rows};
-use super::sat::Formula;
-use super::{Answer, Construct, Effort, Resumable};
+use super::Answer;
+use super::backtrack::{Backtrack, BacktrackSearch, feasible_board};
+use super::construct::Construct;
+use super::min_conflicts::{LocalSearch, MinConflicts};
+use super::reduced::ReducedPuzzle;
+use super::resumable::{Effort, Resumable};
+use super::sat::SatSearch;
 use crate::queens::verify::verify_givens;
-use crate::queens::{Completion, Puzzle};
+use crate::queens::{Completion, Puzzle, verify};
 use crate::{Context, Error, Solver};
 
 /// With fewer queens to place, backtracking is as quick as local search on a loose board.
@@ -21,29 +28,29 @@ const LOCAL_SEARCH_EFFORT: Effort = 20_000;
 /// A board with more free squares is so loose, or so large, that clause learning will not win.
 const SAT_SQUARES: usize = 50_000;
 
+/// The effort of the first round, which is short so that easy boards end early.
 const FIRST_ROUND: Effort = 4_000_000;
-/// The loser of a round runs it to its end, so rounds stay short.
+/// Rounds grow by a quarter, up to this. The losers run the last round to its end, all in vain.
 const LONGEST_ROUND: Effort = 400_000_000;
 
-pub(crate) struct Auto;
-
-type Runner<'a> = Box<dyn FnMut(Effort) -> Result<Answer, Error> + Send + 'a>;
-
-/// The answer of the first runner to have one, by rounds and then by their order.
-fn race(runners: &mut [Runner], context: &Context) -> Result<Answer, Error> {
-    let mut effort = FIRST_ROUND;
-    loop {
-        let mut answers = vec![Answer::Unknown; runners.len()];
-        let tasks = runners.iter_mut().zip(&mut answers).collect();
-        context.run_tasks(tasks, &mut vec![(); context.threads()], |(), (run, answer), _| {
-            run(effort).map(|found| *answer = found)
-        })?;
-        if let Some(answer) = answers.into_iter().find(|answer| *answer != Answer::Unknown) {
-            return Ok(answer);
-        }
-        effort = LONGEST_ROUND.min(effort + effort / 4);
+/// One verified solution of `puzzle`, or the proof that there is none, by the `auto` solver.
+///
+/// The answer is [`Answer::Unknown`] only for a constrained board that is too large for complete
+/// search: more than 20,000 rows without a given queen.
+///
+/// # Errors
+/// If `context` stops the work or allows too little memory.
+pub fn solve(puzzle: &Puzzle, context: &Context) -> Result<Answer, Error> {
+    let answer = Auto.solve(puzzle, context)?;
+    if let Answer::Found(placement) = &answer {
+        verify(puzzle, placement)
+            .map_err(|fault| Error::Failed(format!("wrong answer: {fault}")))?;
     }
+    Ok(answer)
 }
+
+/// The solver `auto`.
+pub(crate) struct Auto;
 
 impl Solver<Completion> for Auto {
     fn name(&self) -> &str {
@@ -55,7 +62,7 @@ impl Solver<Completion> for Auto {
     }
 
     fn solve(&self, puzzle: &Puzzle, context: &Context) -> Result<Answer, Error> {
-        if puzzle.is_plain() && puzzle.seed().is_none() {
+        if puzzle.is_unconstrained() && puzzle.seed().is_none() {
             return Construct.solve(puzzle, context);
         }
         if verify_givens(puzzle).is_err() {
@@ -64,37 +71,58 @@ impl Solver<Completion> for Auto {
         if Backtrack.admit(puzzle).is_err() {
             return MinConflicts.solve(puzzle, context);
         }
-        let rows = open_rows(puzzle);
-        let mut repair =
-            if rows < LOCAL_SEARCH_ROWS { None } else { Repair::new(puzzle, context)? };
-        if let Some(repair) = &mut repair
-            && let found @ Answer::Found(_) =
-                repair.run(rows as Effort * LOCAL_SEARCH_EFFORT, context)?
-        {
-            return Ok(found);
+        let rows = puzzle.open_rows();
+        let mut local =
+            if rows < LOCAL_SEARCH_ROWS { None } else { LocalSearch::new(puzzle, context)? };
+        if let Some(local) = &mut local {
+            let answer = local.run(rows as Effort * LOCAL_SEARCH_EFFORT, context)?;
+            if answer != Answer::Unknown {
+                return Ok(answer);
+            }
         }
 
-        let mut backtracker = match Board::new(puzzle, context)? {
-            Some(board) if backtrack::has_room(&board, context)? => Backtracker::new(board),
-            _ => return Ok(Answer::Unsatisfiable),
+        let Some(board) = feasible_board(puzzle, context)? else {
+            return Ok(Answer::Unsatisfiable);
         };
-        let answer = backtracker.run(FIRST_ROUND, context)?;
+        let mut backtrack = BacktrackSearch::new(board);
+        let answer = backtrack.run(FIRST_ROUND, context)?;
         if answer != Answer::Unknown {
             return Ok(answer);
         }
 
-        let mut runners: Vec<Runner> = vec![Box::new(|effort| backtracker.run(effort, context))];
-        if let Some(open) = Open::new(puzzle).filter(|open| !open.has_more_free_than(SAT_SQUARES)) {
-            let mut formula = Formula::new(open, context)?;
-            runners.push(Box::new(move |effort| formula.run(effort)));
+        let mut racers: Vec<Racer> = vec![Box::new(|effort| backtrack.run(effort, context))];
+        if let Some(reduced) =
+            ReducedPuzzle::new(puzzle).filter(|r| !r.has_more_free_than(SAT_SQUARES))
+        {
+            let mut sat = SatSearch::new(reduced, context)?;
+            racers.push(Box::new(move |effort| sat.run(effort)));
         }
-        if let Some(mut repair) = repair {
-            runners.push(Box::new(move |effort| repair.run(effort, context)));
+        if let Some(mut local) = local {
+            racers.push(Box::new(move |effort| local.run(effort, context)));
         }
-        race(&mut runners, context)
+        race(&mut racers, context)
     }
 
     fn is_parallel(&self) -> bool {
         true
+    }
+}
+
+/// A search in the race. Each call resumes it for one round of this effort.
+type Racer<'a> = Box<dyn FnMut(Effort) -> Result<Answer, Error> + Send + 'a>;
+
+/// Runs rounds until a search has an answer. A tie goes to the first in `racers`.
+fn race(racers: &mut [Racer], context: &Context) -> Result<Answer, Error> {
+    let mut effort = FIRST_ROUND;
+    loop {
+        let mut answers = vec![Answer::Unknown; racers.len()];
+        let tasks = racers.iter_mut().zip(&mut answers).collect();
+        context.run_tasks(tasks, &mut vec![(); context.threads()], |(), (run, answer), _| {
+            run(effort).map(|found| *answer = found)
+        })?;
+        if let Some(answer) = answers.into_iter().find(|answer| *answer != Answer::Unknown) {
+            return Ok(answer);
+        }
+        effort = LONGEST_ROUND.min(effort + effort / 4);
     }
 }

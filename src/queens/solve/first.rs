@@ -1,11 +1,14 @@
-//! `first`: the solution that comes first in lexicographic order.
+//! `first`: the solution that comes first in lexicographic order, which compares the columns of
+//! the top row, then those of the next, and so on. For N = 8 it is `1 5 8 6 3 7 2 4`.
 
-use super::backtrack::{Backtrack, Board, Ordered};
-use super::{Answer, Effort, Resumable};
+use super::Answer;
+use super::backtrack::{Board, LexicographicSearch};
+use super::resumable::{Effort, Resumable};
 use crate::queens::{Completion, Puzzle};
 use crate::{Context, Error, Solver};
 
-pub(crate) struct First;
+/// The solver `first`.
+pub(super) struct First;
 
 impl Solver<Completion> for First {
     fn name(&self) -> &str {
@@ -13,11 +16,11 @@ impl Solver<Completion> for First {
     }
 
     fn admit(&self, puzzle: &Puzzle) -> Result<(), Error> {
-        Backtrack.admit(puzzle)
+        Board::admit(puzzle)
     }
 
     fn solve(&self, puzzle: &Puzzle, context: &Context) -> Result<Answer, Error> {
         let Some(board) = Board::new(puzzle, context)? else { return Ok(Answer::Unsatisfiable) };
-        Ordered::new(board, context).run(Effort::MAX, context)
+        LexicographicSearch::new(board, context).run(Effort::MAX, context)
     }
 }

@@ -1,47 +1,67 @@
 //! Every solution, one after another.
 
-use super::backtrack::{self, Backtracker, Board, Ordered};
-use super::open::open_rows;
-use super::plain::Plain;
-use super::{Effort, POLL_EFFORT, Resumable, Step, classes};
+use super::backtrack::{BacktrackSearch, LexicographicSearch, feasible_board};
+use super::bitboard::BitboardSearch;
+use super::classes::is_first_of_class;
+use super::resumable::{Effort, POLL_EFFORT, Resumable, Step};
 use crate::queens::Puzzle;
 use crate::{Context, Error};
 
-/// On a larger board the first solutions lie so deep that [`Ordered`] gets there before [`Plain`].
-const PLAIN_SIZE: u32 = 24;
+/// On a larger empty board the first solutions lie so deep that [`LexicographicSearch`] reaches
+/// them before [`BitboardSearch`].
+const BITBOARD_SIZE: u32 = 24;
 /// With more queens to place, a constrained board is listed in the order of the search:
 /// lexicographic order might not reach its first solution.
-const ORDERED_ROWS: usize = 32;
+const LEXICOGRAPHIC_ROWS: usize = 32;
+/// The effort of checking and printing one queen of a solution.
+const OUTPUT_EFFORT: Effort = 16;
 
+/// Which solutions to list or count.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    /// Only the first solution of each class under turning and mirroring.
+    pub(crate) one_per_class: bool,
+    /// At most so many.
+    pub(crate) max: Option<u64>,
+}
+
+/// The solutions of a puzzle, each found when it is asked for.
 pub(crate) struct Listing<'a> {
     puzzle: &'a Puzzle,
     context: &'a Context,
-    /// `None` if there is plainly no solution.
+    /// `None` if it is known without a search that there is no solution.
     search: Option<Box<dyn Resumable + 'a>>,
-    fundamental: bool,
+    wanted: Wanted,
+    found: u64,
+    /// The effort that is left until the next pause.
     effort: Effort,
 }
 
 impl<'a> Listing<'a> {
-    /// With `fundamental`, only the lexicographically first solution of each class is listed.
     pub(crate) fn new(
         puzzle: &'a Puzzle,
-        fundamental: bool,
+        wanted: Wanted,
         context: &'a Context,
     ) -> Result<Self, Error> {
-        let search = search(puzzle, context)?;
-        Ok(Listing { puzzle, context, search, fundamental, effort: POLL_EFFORT })
+        let search = choose_search(puzzle, context)?;
+        Ok(Listing { puzzle, context, search, wanted, found: 0, effort: POLL_EFFORT })
+    }
+
+    /// How many solutions [`step`](Self::step) has returned.
+    pub(crate) fn found(&self) -> u64 {
+        self.found
     }
 
     /// The next solution. It pauses many times a second, so that the caller can flush its output.
     pub(crate) fn step(&mut self) -> Result<Step, Error> {
         let Some(search) = &mut self.search else { return Ok(Step::Exhausted) };
-        loop {
+        while self.wanted.max != Some(self.found) {
             match search.step(&mut self.effort) {
                 Step::Found(solution) => {
-                    // Checking and printing it is work too.
-                    self.effort = self.effort.saturating_sub(16 * Effort::from(solution.size()));
-                    if !self.fundamental || classes::is_first_of_class(self.puzzle, &solution) {
+                    let output = OUTPUT_EFFORT * Effort::from(solution.size());
+                    self.effort = self.effort.saturating_sub(output);
+                    if !self.wanted.one_per_class || is_first_of_class(self.puzzle, &solution) {
+                        self.found += 1;
                         return Ok(Step::Found(solution));
                     }
                 }
@@ -49,24 +69,23 @@ impl<'a> Listing<'a> {
                     self.effort = POLL_EFFORT;
                     return search.poll(self.context).map(|()| Step::Paused);
                 }
-                Step::Exhausted => return Ok(Step::Exhausted),
+                Step::Exhausted => break,
             }
         }
+        Ok(Step::Exhausted)
     }
 }
 
-fn search<'a>(
+fn choose_search<'a>(
     puzzle: &'a Puzzle,
     context: &Context,
 ) -> Result<Option<Box<dyn Resumable + 'a>>, Error> {
-    if puzzle.is_plain() && puzzle.size() <= PLAIN_SIZE {
-        return Ok(Some(Box::new(Plain::new(puzzle.size()))));
+    if puzzle.is_unconstrained() && puzzle.size() <= BITBOARD_SIZE {
+        return Ok(Some(Box::new(BitboardSearch::new(puzzle.size()))));
     }
-    let is_ordered = puzzle.is_plain() || open_rows(puzzle) <= ORDERED_ROWS;
-    Ok(match Board::new(puzzle, context)? {
-        Some(board) if !backtrack::has_room(&board, context)? => None,
-        Some(board) if is_ordered => Some(Box::new(Ordered::new(board, context))),
-        Some(board) => Some(Box::new(Backtracker::new(board))),
-        None => None,
-    })
+    let Some(board) = feasible_board(puzzle, context)? else { return Ok(None) };
+    if puzzle.is_unconstrained() || puzzle.open_rows() <= LEXICOGRAPHIC_ROWS {
+        return Ok(Some(Box::new(LexicographicSearch::new(board, context))));
+    }
+    Ok(Some(Box::new(BacktrackSearch::new(board))))
 }

@@ -3,10 +3,12 @@
 use oorandom::Rand32;
 
 use super::backtrack::{self, Board};
+use super::construct::Construct;
+use super::first::First;
 use super::*;
 use crate::queens::generate::Family;
-use crate::queens::{Completion, Diagonal, Square};
-use crate::{Registry, Scheduler};
+use crate::queens::{Completion, Diagonal, Placement, Puzzle, Square, verify};
+use crate::{Context, Registry, Scheduler, Solver};
 
 fn serial() -> Context {
     Context::builder().threads(1).build().unwrap()
@@ -54,9 +56,13 @@ fn puzzles() -> Vec<Puzzle> {
     puzzles
 }
 
-fn list(puzzle: &Puzzle, fundamental: bool) -> Vec<Placement> {
+const ALL: Wanted = Wanted { one_per_class: false, max: None };
+const CLASSES: Wanted = Wanted { one_per_class: true, max: None };
+
+fn list(puzzle: &Puzzle, wanted: Wanted) -> Vec<Placement> {
     let context = serial();
-    let (mut listing, mut all) = (Listing::new(puzzle, fundamental, &context).unwrap(), Vec::new());
+    let mut listing = Listing::new(puzzle, wanted, &context).unwrap();
+    let mut all = Vec::new();
     loop {
         match listing.step().unwrap() {
             Step::Found(solution) => all.push(solution),
@@ -67,7 +73,7 @@ fn list(puzzle: &Puzzle, fundamental: bool) -> Vec<Placement> {
 }
 
 #[test]
-fn every_route_agrees_with_naive_search() {
+fn every_method_agrees_with_naive_search() {
     let (registry, context) = (Registry::standard(), serial());
     let (mut satisfiable, mut repaired) = (0, 0);
     for puzzle in &puzzles() {
@@ -86,8 +92,8 @@ fn every_route_agrees_with_naive_search() {
         }
         let first = solutions.first().cloned().map_or(Answer::Unsatisfiable, Answer::Found);
         assert_eq!(First.solve(puzzle, &context).unwrap(), first);
-        assert_eq!(list(puzzle, false), solutions);
-        assert_eq!(count_completions(puzzle, &context).unwrap(), solutions.len() as u128);
+        assert_eq!(list(puzzle, ALL), solutions);
+        assert_eq!(count_solutions(puzzle, ALL, &context).unwrap(), solutions.len() as u128);
     }
     assert!(
         (80..240).contains(&satisfiable) && 10 * repaired > 9 * satisfiable,
@@ -128,19 +134,19 @@ fn a_wide_listing_has_each_solution_once() {
             puzzle.block(square).unwrap();
         }
     }
-    let listed = list(&puzzle, false);
+    let listed = list(&puzzle, ALL);
     assert!(planted.iter().all(|solution| listed.contains(solution)));
     assert!(listed.iter().enumerate().all(|(index, solution)| !listed[..index].contains(solution)));
-    assert_eq!(count_completions(&puzzle, &context).unwrap(), listed.len() as u128);
+    assert_eq!(count_solutions(&puzzle, ALL, &context).unwrap(), listed.len() as u128);
 }
 
 #[test]
 fn a_class_is_listed_if_any_of_its_members_solves_the_puzzle() {
     // Both solutions of the 4 by 4 board are one class; blocking the first leaves the second.
     let mut puzzle = Puzzle::new(4).unwrap();
-    assert_eq!(list(&puzzle, true), [Placement::new(vec![1, 3, 0, 2])]);
+    assert_eq!(list(&puzzle, CLASSES), [Placement::new(vec![1, 3, 0, 2])]);
     puzzle.block(Square::new(0, 1)).unwrap();
-    assert_eq!(list(&puzzle, true), [Placement::new(vec![2, 0, 3, 1])]);
+    assert_eq!(list(&puzzle, CLASSES), [Placement::new(vec![2, 0, 3, 1])]);
 }
 
 #[test]

@@ -1,0 +1,141 @@
+//! Checking a stream of boards: each must be a solution, and no two the same.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::board::{Content, ParsedBoard, SizedBoard};
+use super::read::Reader;
+use super::{algebraic, list};
+use crate::Error;
+use crate::queens::verify::verify_squares;
+use crate::queens::{Puzzle, Square};
+
+/// What is wrong with the board that begins on `line`.
+pub(crate) enum Problem {
+    Invalid { line: u64, reason: String },
+    Duplicate { line: u64, first_line: u64 },
+}
+
+/// How many boards of a stream were right, invalid, or right but seen before.
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub(crate) right: u64,
+    pub(crate) invalid: u64,
+    pub(crate) duplicates: u64,
+    /// The least and the greatest size of a right board, once there is one.
+    pub(crate) smallest: u32,
+    pub(crate) largest: u32,
+}
+
+/// Checks each board in a file, or on standard input for `-`, and passes each problem to `report`.
+/// Only a fingerprint of each board is kept, to find duplicates.
+///
+/// Every board must solve `puzzle`, if there is one. `base` is the number of the first column in
+/// lists; without it, each list shows its own.
+pub(crate) fn verify_stream(
+    path: &Path,
+    puzzle: Option<&Puzzle>,
+    base: Option<u32>,
+    mut report: impl FnMut(Problem) -> Result<ControlFlow<()>, Error>,
+) -> Result<Totals, Error> {
+    let mut reader = Reader::open(path).map_err(|error| error.in_file(path))?;
+    let mut totals = Totals { smallest: u32::MAX, ..Totals::default() };
+    let mut first_lines = HashMap::new();
+    while let Some(board) = reader.next().map_err(|error| error.in_file(path))? {
+        let line = board.place.line;
+        let problem = match check(board, puzzle, base) {
+            Err(reason) => {
+                totals.invalid += 1;
+                Problem::Invalid { line, reason }
+            }
+            Ok(Solution { size, fingerprint }) => match first_lines.entry(fingerprint) {
+                Entry::Occupied(first) => {
+                    totals.duplicates += 1;
+                    Problem::Duplicate { line, first_line: *first.get() }
+                }
+                Entry::Vacant(entry) => {
+                    entry.insert(line);
+                    totals.right += 1;
+                    totals.smallest = totals.smallest.min(size);
+                    totals.largest = totals.largest.max(size);
+                    continue;
+                }
+            },
+        };
+        if report(problem)?.is_break() {
+            break;
+        }
+    }
+    Ok(totals)
+}
+
+/// What is kept of a board that was found right.
+pub(super) struct Solution {
+    pub(super) size: u32,
+    /// The sum of a hash of each queen, and so the same in any notation and order.
+    fingerprint: u128,
+}
+
+/// Checks `board` as a solution, of `puzzle` if there is one. The error says what is wrong.
+pub(super) fn check(
+    board: ParsedBoard,
+    puzzle: Option<&Puzzle>,
+    base: Option<u32>,
+) -> Result<Solution, String> {
+    let required_size = puzzle.map(Puzzle::size).or(board.stated_size);
+    let empty_board = |evident_size: usize| {
+        let size = required_size.unwrap_or(evident_size.try_into().unwrap_or(u32::MAX));
+        Puzzle::new(size).map_err(|error| error.to_string())
+    };
+    match board.content {
+        Content::Columns(columns) => {
+            let empty = empty_board(columns.len())?;
+            // A list whose base is not evident is no solution in either base.
+            let base = base.or_else(|| list::evident_base(&columns, empty.size())).unwrap_or(1);
+            check_queens(puzzle.unwrap_or(&empty), list::squares(&columns, base), base)
+        }
+        Content::Names(names) => {
+            let empty = empty_board(names.len().max(algebraic::min_size(&names) as usize))?;
+            let queens = names.iter().map(|name| name.on_board(empty.size()));
+            let queens = queens.collect::<Result<Vec<_>, _>>()?;
+            check_queens(puzzle.unwrap_or(&empty), queens.iter().copied(), 1)
+        }
+        Content::Sized(SizedBoard { mut constraints, queens, diagonals, base }) => {
+            let size = constraints.size();
+            if let Some(other) = required_size.filter(|&required| required != size) {
+                return Err(format!("the board is {size} by {size}, not {other} by {other}"));
+            }
+            for diagonal in diagonals.into_iter().flatten() {
+                constraints.exclude(diagonal).map_err(|error| error.to_string())?;
+            }
+            // The board must keep its own constraints, as well as the puzzle's.
+            let solution = check_queens(&constraints, queens.iter().copied(), base)?;
+            puzzle.map_or(Ok(solution), |puzzle| check_queens(puzzle, queens.iter().copied(), base))
+        }
+    }
+}
+
+fn check_queens(
+    puzzle: &Puzzle,
+    queens: impl Iterator<Item = Square> + Clone,
+    base: u32,
+) -> Result<Solution, String> {
+    verify_squares(puzzle, queens.clone())
+        .map_err(|fault| fault.counting_from(base).to_string())?;
+    Ok(Solution { size: puzzle.size(), fingerprint: queens.map(hash).fold(0, u128::wrapping_add) })
+}
+
+/// 128 bits that look random. Multiplying mixes low bits into high ones, and the shift mixes back.
+fn hash(square: Square) -> u128 {
+    /// An odd number near 2^128 divided by the golden ratio.
+    const MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+    // Bit 64 keeps the top left square from hashing to 0.
+    let mut bits = u128::from(square.row) << 32 | u128::from(square.column) | 1 << 64;
+    for _ in 0..3 {
+        bits = bits.wrapping_mul(MULTIPLIER);
+        bits ^= bits >> 67;
+    }
+    bits
+}
