@@ -24,6 +24,7 @@ pub(super) struct Args {
     json: bool,
 }
 
+/// Parses `5`, `2.5` or `5%`.
 fn percent(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().trim_end_matches('%').parse().ok();
     let number = number.filter(|number: &f64| number.is_finite() && *number >= 0.0);

@@ -1,15 +1,16 @@
-//! `queenside report`.
+//! `queenside report`, and what other commands that print or save a report share with it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::lists::{self, Numbers};
 use super::{Outcome, output};
 use crate::Error;
 use crate::report::{self, Format, Report, View};
-use crate::samples::Results;
+use crate::samples::{Existing, FolderError, Host, Recorder, Results};
 
 /// The width of text that goes to a file or a pipe.
 const PAGE_WIDTH: usize = 120;
+/// Text is never wrapped to less than this, which leaves room for one figure.
 const NARROWEST: usize = 20;
 
 #[derive(clap::Args)]
@@ -49,16 +50,19 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// What these flags choose to show.
     pub(super) fn view(&self) -> View {
         View { baseline: self.baseline.clone(), brief: self.brief, ..View::default() }
     }
 
+    /// Prints the report in the chosen format.
     pub(super) fn print(&self, report: &Report) -> Result<(), Error> {
         let format = if self.json { Format::Json } else { self.format };
         output::line(report.render(format, text_width()).trim_end())
     }
 }
 
+/// The width to wrap text to: `COLUMNS`, or the terminal's.
 pub(super) fn text_width() -> usize {
     let terminal =
         || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
@@ -66,25 +70,48 @@ pub(super) fn text_width() -> usize {
     stated.filter(|&columns| columns > 0).or_else(terminal).unwrap_or(PAGE_WIDTH).max(NARROWEST)
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
-    let open = |path: &PathBuf| Results::open(path, &output::warning);
-    let mut folders: Vec<_> = args.folders.iter().map(open).collect::<Result<_, _>>()?;
-    let names: Vec<_> = folders.iter().map(|folder| folder.name.clone()).collect();
-    for (index, folder) in folders.iter_mut().enumerate() {
-        if names.iter().filter(|name| **name == folder.name).count() > 1 {
-            folder.name = format!("{} {}", folder.name, index + 1);
-        }
+/// Adds the flags that get past a refusal to write to a result folder.
+pub(super) fn with_hint(error: FolderError) -> Error {
+    let hint = match error {
+        FolderError::Occupied(_) => "add --append or --overwrite",
+        FolderError::ForeignPage(_) => "give --out another folder",
+        FolderError::Other(error) => return error,
+    };
+    Error::Conflict(format!("{error}; {hint}"))
+}
+
+impl From<FolderError> for Error {
+    fn from(error: FolderError) -> Error {
+        with_hint(error)
     }
+}
+
+impl Recorder {
+    /// [`Recorder::open`], with the command line's hints on its errors.
+    pub(super) fn in_folder(
+        host: Host,
+        folder: &Path,
+        existing: Existing,
+        warn: &dyn Fn(&str),
+    ) -> Result<Recorder, Error> {
+        Recorder::open(host, folder, existing, warn).map_err(with_hint)
+    }
+}
+
+pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+    let folders = Results::open_all(&args.folders, &output::warning)?;
     let view = View {
         workload: args.workload.clone(),
         sizes: (!args.sizes.is_empty()).then(|| lists::merged(&args.sizes)),
         ..args.layout.view()
     };
     let report = Report::new(&folders, &view)?;
+    if view.sizes.is_some() && report.is_empty() {
+        return Err(Error::Input("there are no samples of the sizes that -n names".into()));
+    }
     if let Some(folder) = &args.out {
-        report::refuse_foreign_pages(folder)?;
-        // A folder always gets its plots.
-        Report::new(&folders, &View { brief: false, ..view })?.write_to(folder)?;
+        report::refuse_foreign_pages(folder).map_err(with_hint)?;
+        report.write_to(folder)?;
     }
     args.layout.print(&report)?;
     report.warnings().iter().for_each(|warning| output::warning(warning));

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// One part of a report. A report is a list of these.
 pub(super) enum Block {
     Heading(String),
     Text(String),
@@ -15,10 +16,11 @@ pub(super) struct Table {
     pub(super) title: String,
     pub(super) header: Vec<String>,
     pub(super) rows: Vec<Vec<Entry>>,
-    /// How to read it.
+    /// The note under the table, on how to read it.
     pub(super) legend: String,
 }
 
+/// What stands at one row and column of a table.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entry {
     pub(super) text: String,
@@ -27,6 +29,7 @@ pub(super) struct Entry {
     pub(super) tone: Tone,
 }
 
+/// How an entry is highlighted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tone {
     #[default]
@@ -37,7 +40,9 @@ pub(super) enum Tone {
     Bad,
 }
 
+/// A picture, which only HTML and the pages of a result folder show.
 pub(super) struct Plot {
+    /// Its name in a result folder.
     pub(super) file_name: String,
     pub(super) title: String,
     pub(super) svg: String,
@@ -53,12 +58,19 @@ impl<T: Into<String>> From<T> for Entry {
 }
 
 impl Entry {
+    /// The text, or [`BLANK`] if there is none.
     pub(super) fn or_blank(text: Option<String>) -> Entry {
         text.unwrap_or_else(|| BLANK.into()).into()
+    }
+
+    /// Marks the entry as the best of its column, if it is.
+    pub(super) fn best_if(self, is_best: bool) -> Entry {
+        if is_best { Entry { tone: Tone::Best, ..self } } else { self }
     }
 }
 
 impl Table {
+    /// A table with no rows yet.
     pub(super) fn new(
         title: impl Into<String>,
         header: &[&str],
@@ -68,25 +80,32 @@ impl Table {
         Table { title: title.into(), header, rows: Vec::new(), legend: legend.into() }
     }
 
+    /// Adds a row: its label, then an entry for each further column.
+    pub(super) fn push_row(&mut self, label: &str, entries: impl IntoIterator<Item = Entry>) {
+        self.rows.push([label.into()].into_iter().chain(entries).collect());
+    }
+
     /// Without the columns that have no figure; `None` if there are no rows.
     pub(super) fn pruned(mut self) -> Option<Table> {
-        let has_figure = |column: usize| self.rows.iter().any(|row| row[column].text != BLANK);
-        let kept: Vec<bool> =
-            (0..self.header.len()).map(|column| column == 0 || has_figure(column)).collect();
-        fn retain<T>(items: &mut Vec<T>, kept: &[bool]) {
-            let mut kept = kept.iter();
-            items.retain(|_| kept.next() == Some(&true));
+        for column in (1..self.header.len()).rev() {
+            if self.rows.iter().all(|row| row[column].text == BLANK) {
+                self.header.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
         }
-        retain(&mut self.header, &kept);
-        self.rows.iter_mut().for_each(|row| retain(row, &kept));
         (!self.rows.is_empty()).then_some(self)
     }
 
-    pub(super) fn has_winner(&self) -> bool {
-        self.rows.iter().flatten().any(|entry| entry.tone == Tone::Best)
+    /// The legend, and what the format's `mark` for a winner means if the table has one.
+    pub(super) fn full_legend(&self, mark: &str) -> String {
+        if self.rows.iter().flatten().any(|entry| entry.tone == Tone::Best) {
+            format!("{} {mark} marks the fastest, where no interval overlaps its own.", self.legend)
+        } else {
+            self.legend.clone()
+        }
     }
 
-    /// Each column's width, with an aside under its entry.
+    /// The width of each column, where asides go under their entries. `width` measures a text.
     pub(super) fn widths(&self, width: impl Fn(&str) -> usize) -> Vec<usize> {
         let mut widths: Vec<_> = self.header.iter().map(|name| width(name)).collect();
         for (column, entry) in self.rows.iter().flat_map(|row| row.iter().enumerate()) {
@@ -96,13 +115,19 @@ impl Table {
     }
 }
 
-/// Cuts the columns after the first into parts that each fit `room` beside the first.
+/// Splits a table that is wider than `room` into parts, and returns the columns of each.
+///
+/// Every part repeats column 0, the labels, and has at least one more. With widths of
+/// `[8, 5, 5, 5]`, a gap of 2 and room for 22, the parts are `1..3` and `3..4`.
 pub(super) fn fitting_parts(widths: &[usize], gap: usize, room: usize) -> Vec<Range<usize>> {
-    let (mut parts, mut start, mut used) = (Vec::new(), 1, widths[0]);
+    let mut parts = Vec::new();
+    let mut start = 1;
+    let mut used = widths[0];
     for (column, width) in widths.iter().enumerate().skip(1) {
         if column > start && used + gap + width > room {
             parts.push(start..column);
-            (start, used) = (column, widths[0]);
+            start = column;
+            used = widths[0];
         }
         used += gap + width;
     }

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use super::document::Block;
-use super::{Report, formats};
+use super::formats;
 use crate::Error;
+use crate::samples::FolderError;
 use crate::sys::{make_folder, replace_file};
 
 /// The last line of every file made here. Only files that have it are ever replaced unasked.
@@ -18,35 +19,29 @@ fn is_generated(path: &Path) -> bool {
 }
 
 /// Fails if a report in `folder` would replace a page that someone else wrote.
-pub(crate) fn refuse_foreign_pages(folder: &Path) -> Result<(), Error> {
-    let mut pages = [README, PAGE].map(|name| folder.join(name)).into_iter();
-    match pages.find(|page| page.exists() && !is_generated(page)) {
-        Some(page) => Err(Error::Input(format!(
-            "{} is not a report of ours, and would be replaced; give --out another folder",
-            page.display()
-        ))),
-        None => Ok(()),
+pub(crate) fn refuse_foreign_pages(folder: &Path) -> Result<(), FolderError> {
+    for page in [README, PAGE].map(|name| folder.join(name)) {
+        if page.exists() && !is_generated(&page) {
+            return Err(FolderError::ForeignPage(page));
+        }
     }
+    Ok(())
 }
 
-impl Report<'_> {
-    /// Writes `README.md`, `index.html` and the plots, and removes the plots of an earlier report.
-    pub(crate) fn write_to(&self, folder: &Path) -> Result<(), Error> {
-        make_folder(folder)?;
-        for entry in fs::read_dir(folder).map_err(Error::io(folder.display()))? {
-            let path = entry.map_err(Error::io(folder.display()))?.path();
-            if path.extension().is_some_and(|it| it == "svg") && is_generated(&path) {
-                fs::remove_file(&path).map_err(Error::io(path.display()))?;
-            }
+/// Writes `README.md`, `index.html` and the plots, and removes the plots of an earlier report.
+pub(super) fn write_pages(folder: &Path, blocks: &[Block]) -> Result<(), Error> {
+    make_folder(folder)?;
+    for entry in fs::read_dir(folder).map_err(Error::io(folder.display()))? {
+        let path = entry.map_err(Error::io(folder.display()))?.path();
+        if path.extension().is_some_and(|it| it == "svg") && is_generated(&path) {
+            fs::remove_file(&path).map_err(Error::io(path.display()))?;
         }
-        let write =
-            |name: &str, text: &str| replace_file(&folder.join(name), &[text, MARK].concat());
-        let blocks = self.illustrated();
-        write(README, &format!("# Queenside results\n\n{}\n", formats::markdown(&blocks)))?;
-        write(PAGE, &formats::html(&blocks))?;
-        blocks.iter().try_for_each(|block| match block {
-            Block::Plot(plot) => write(&plot.file_name, &plot.svg),
-            _ => Ok(()),
-        })
     }
+    let write = |name: &str, text: &str| replace_file(&folder.join(name), &[text, MARK].concat());
+    write(README, &format!("# Queenside results\n\n{}\n", formats::markdown(blocks)))?;
+    write(PAGE, &formats::html(blocks))?;
+    blocks.iter().try_for_each(|block| match block {
+        Block::Plot(plot) => write(&plot.file_name, &plot.svg),
+        _ => Ok(()),
+    })
 }

@@ -1,16 +1,17 @@
-//! Tables for workloads whose cases are separate instances, of which a solver settles some.
+//! Tables for workloads whose cases are separate instances, such as puzzles from files. A solver
+//! may solve only some of them, so every time comes with a count.
 
 use super::document::{BLANK, Entry, Table, Tone};
 use super::grouping::grouped;
-use super::workload_results::{SetupRow, WorkloadResults, geometric_mean};
-use super::{tables, units};
+use super::workload_results::{SetupRow, WorkloadResults};
+use super::{times, units};
 use crate::samples::Status;
-use crate::stats::median;
+use crate::stats::{geometric_mean, median};
 
-/// More are left to the CSV and JSON formats.
+/// More cases than this are left to the CSV and JSON formats.
 const MOST_CASES_LISTED: usize = 500;
 
-/// Solvers down and sizes across.
+/// The main table: setups down and sizes across.
 pub(super) fn by_size(workload: &WorkloadResults) -> Table {
     let mut table = Table::new(
         format!("Median time, cases solved, and speed-up over {}", workload.baseline().label),
@@ -20,48 +21,43 @@ pub(super) fn by_size(workload: &WorkloadResults) -> Table {
     );
     let sizes = grouped(workload.cases.iter().enumerate().map(|(index, case)| (case.size, index)));
     let name = |size: Option<u32>| size.map_or("cases".into(), |size| format!("N={size}"));
-    table.header.extend(sizes.iter().map(|(size, _)| name(*size)));
+    table.header.extend(sizes.keys().copied().map(name));
     for row in &workload.rows {
-        let entries = sizes.iter().map(|(_, cases)| size_entry(workload, row, cases));
-        table.rows.push(tables::labeled(row, entries));
+        let entries = sizes.values().map(|cases| size_entry(workload, row, cases));
+        table.push_row(&row.label, entries);
     }
     table
 }
 
+/// The median time over the solved `cases` of one size. A failure or a wrong answer hides it.
 fn size_entry(workload: &WorkloadResults, row: &SetupRow, cases: &[usize]) -> Entry {
     let cells: Vec<_> = cases.iter().filter_map(|case| row.cells.get(case)).collect();
     let Some(worst) = cells.iter().max_by_key(|cell| cell.series.status) else {
         return BLANK.into();
     };
-    let times: Vec<_> = cells.iter().filter_map(|cell| Some(cell.time?.median)).collect();
-    let solved = format!("{}/{}", times.len(), cells.len());
-    match median(&times).filter(|_| worst.series.status < Status::Failed) {
+    let medians: Vec<_> = cells.iter().filter_map(|cell| Some(cell.time?.median)).collect();
+    let solved = format!("{}/{}", medians.len(), cells.len());
+    match median(&medians).filter(|_| worst.series.status < Status::Failed) {
         Some(time) => {
             let speedup =
                 geometric_mean(cases.iter().filter_map(|&case| workload.speedup(row, case)));
             let speedup = speedup.map(|speedup| format!(", {}", units::ratio(speedup)));
             Entry { aside: solved + &speedup.unwrap_or_default(), ..units::time(time).into() }
         }
-        None => Entry { aside: solved, ..tables::time_entry(Some(worst), false) },
+        None => Entry { aside: solved, ..times::entry(Some(worst)) },
     }
 }
 
+/// How each row's cases ended. `None` unless the workload has instances.
 pub(super) fn totals(workload: &WorkloadResults) -> Option<Table> {
-    let mut table = Table::new(
-        "Solved counts",
-        &[
-            "solver",
-            "solved",
-            "timeouts",
-            "gave up",
-            "failed",
-            "wrong",
-            "not run",
-            "time on solved",
-        ],
-        "Wrong includes disagreeing with the other solvers.",
-    );
-    for row in workload.has_instances.then_some(&workload.rows)? {
+    if !workload.has_instances {
+        return None;
+    }
+    let header =
+        ["solver", "solved", "timeouts", "gave up", "failed", "wrong", "not run", "time on solved"];
+    let legend = "Wrong includes disagreeing with the other solvers.";
+    let mut table = Table::new("Solved counts", &header, legend);
+    for row in &workload.rows {
         let count = |status| Entry::from(row.count(status).to_string());
         let fault = |status| Entry {
             tone: if row.count(status) > 0 { Tone::Bad } else { Tone::Plain },
@@ -77,12 +73,12 @@ pub(super) fn totals(workload: &WorkloadResults) -> Option<Table> {
             (workload.cases.len() - row.cells.len()).to_string().into(),
             Entry::or_blank(total.map(units::time)),
         ];
-        table.rows.push(tables::labeled(row, figures));
+        table.push_row(&row.label, figures);
     }
     Some(table)
 }
 
-/// Cases down and solvers across.
+/// Cases down and setups across, with each case's answer.
 pub(super) fn by_case(workload: &WorkloadResults) -> Option<Table> {
     if !workload.has_instances || workload.cases.len() > MOST_CASES_LISTED {
         return None;
@@ -99,11 +95,9 @@ pub(super) fn by_case(workload: &WorkloadResults) -> Option<Table> {
             None if is_disputed => Entry { tone: Tone::Bad, .."disputed".into() },
             answer => Entry::or_blank(answer.map(|cell| cell.series.answer.clone())),
         };
-        let times =
-            cells().enumerate().map(|(row, cell)| tables::time_entry(cell, winner == Some(row)));
-        table
-            .rows
-            .push([workload.case_label(case).into(), answer].into_iter().chain(times).collect());
+        let entries =
+            cells().enumerate().map(|(row, cell)| times::entry(cell).best_if(winner == Some(row)));
+        table.push_row(&workload.case_label(case), [answer].into_iter().chain(entries));
     }
     table.pruned()
 }

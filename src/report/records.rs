@@ -1,171 +1,177 @@
 //! The formats for programs: a record for each cell, as CSV or JSON.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::workload_results::{SetupRow, WorkloadResults};
-use super::{ranking, scaling, tables};
-use crate::samples::{FORMAT_VERSION, Results, Status, csv_line, guard_formula, rounded};
+use super::workload_results::{Cell, SetupRow, WorkloadResults};
+use super::{growth, ranking, scaling};
+use crate::samples::{FORMAT_VERSION, Results, Status};
+use crate::samples::{csv_header, csv_rows, guard_formula, rounded};
 use crate::stats::median;
 
-/// The fields of a record, in the order of [`record`].
-const FIELDS: [&str; 29] = [
-    "folder",
-    "workload",
-    "case",
-    "n",
-    "solver",
-    "scheduler",
-    "threads",
-    "cutoff",
-    "simd",
-    "status",
-    "samples",
-    "median_seconds",
-    "low_seconds",
-    "high_seconds",
-    "cpu_seconds",
-    "baseline",
-    "speedup",
-    "fastest",
-    "growth",
-    "parallel_speedup",
-    "efficiency",
-    "karp_flatt",
-    "nodes",
-    "peak_bytes",
-    "tasks",
-    "steals",
-    "busy_seconds",
-    "label",
-    "note",
-];
-
-struct Record([Value; FIELDS.len()]);
-
-impl Serialize for Record {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(FIELDS.len()))?;
-        FIELDS
-            .iter()
-            .zip(&self.0)
-            .try_for_each(|(name, value)| map.serialize_entry(name, value))?;
-        map.end()
-    }
+/// Every figure of one cell. The fields are the columns of the CSV and the keys of the JSON, and
+/// `docs/reports.md` says what each means. Counts are strings, since they may pass 2^53.
+#[derive(Default, Serialize)]
+struct CellRecord {
+    folder: Option<String>,
+    workload: Option<String>,
+    case: Option<String>,
+    n: Option<u32>,
+    solver: Option<String>,
+    scheduler: Option<String>,
+    threads: usize,
+    cutoff: Option<u32>,
+    simd: Option<String>,
+    status: &'static str,
+    samples: usize,
+    median_seconds: Option<f64>,
+    low_seconds: Option<f64>,
+    high_seconds: Option<f64>,
+    cpu_seconds: Option<f64>,
+    baseline: Option<String>,
+    speedup: Option<f64>,
+    fastest: bool,
+    growth: Option<f64>,
+    parallel_speedup: Option<f64>,
+    efficiency: Option<f64>,
+    karp_flatt: Option<f64>,
+    nodes: Option<String>,
+    peak_bytes: Option<String>,
+    tasks: Option<String>,
+    steals: Option<String>,
+    busy_seconds: Value,
+    label: Option<String>,
+    note: Option<String>,
 }
 
-fn figure(number: Option<f64>) -> Value {
-    number.map(rounded).into()
+/// The two formats, which differ in how they write text and lists.
+#[derive(Clone, Copy)]
+enum Syntax {
+    Csv,
+    Json,
 }
 
-fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, is_fastest: bool) -> Record {
-    // Counts are strings, since they may pass 2^53.
-    let count = |count: Option<u64>| count.map(|count| count.to_string()).into();
-    let text = |text: &str| (!text.is_empty()).then_some(text).into();
-    let (series, time) = (row.cells[&case].series, row.time(case));
-    let interval = time.and_then(|time| time.interval);
-    let scaling = scaling::at(workload, row, case);
-    Record([
-        row.folder.into(),
-        text(workload.name),
-        text(&series.key.case),
-        series.size.into(),
-        text(&row.setup.solver),
-        text(&row.setup.scheduler),
-        row.setup.threads.into(),
-        row.setup.cutoff.into(),
-        text(&row.setup.simd),
-        text(series.status.name()),
-        series.seconds.len().into(),
-        figure(time.map(|time| time.median)),
-        figure(interval.map(|(low, _)| low)),
-        figure(interval.map(|(_, high)| high)),
-        figure(time.and(median(&series.cpu_seconds))),
-        text(&workload.baseline().label),
-        figure(workload.speedup(row, case)),
-        is_fastest.into(),
-        figure(tables::growth_at(workload, row, case)),
-        figure(scaling.map(|scaling| scaling.speedup)),
-        figure(scaling.map(|scaling| scaling.efficiency)),
-        figure(scaling.and_then(|scaling| scaling.serial_fraction)),
-        count(series.effort.nodes),
-        count(series.effort.peak_bytes),
-        count(series.effort.tasks),
-        count(series.effort.steals),
-        series.effort.busy_seconds.clone().into(),
-        text(&row.label),
-        text(&series.note),
-    ])
-}
-
-fn records<'a>(workloads: &'a [WorkloadResults]) -> impl Iterator<Item = Record> + 'a {
-    workloads.iter().flat_map(|workload| {
-        let winners = workload.winners();
-        let rows = workload.rows.iter().enumerate();
-        let cells =
-            rows.flat_map(|(index, row)| row.cells.keys().map(move |&case| (index, row, case)));
-        cells.map(move |(index, row, case)| {
-            record(workload, row, case, winners[case] == Some(index))
+impl Syntax {
+    /// `None` for empty text.
+    fn text(self, text: &str) -> Option<String> {
+        (!text.is_empty()).then(|| match self {
+            Syntax::Csv => guard_formula(text),
+            Syntax::Json => text.into(),
         })
-    })
+    }
+
+    fn list(self, numbers: &[f64]) -> Value {
+        match self {
+            Syntax::Csv => {
+                Vec::from_iter(numbers.iter().map(|it| json!(it).to_string())).join(" ").into()
+            }
+            Syntax::Json => numbers.into(),
+        }
+    }
 }
 
 pub(super) fn csv(workloads: &[WorkloadResults]) -> String {
-    fn field(value: &Value) -> String {
-        match value {
-            Value::Null => String::new(),
-            Value::String(text) => guard_formula(text).into_owned(),
-            Value::Array(values) => values.iter().map(field).collect::<Vec<_>>().join(" "),
-            _ => value.to_string(),
-        }
-    }
-    let rows = records(workloads).map(|record| record.0.each_ref().map(field));
-    [FIELDS.map(String::from)].into_iter().chain(rows).map(|row| csv_line(&row)).collect()
+    csv_header::<CellRecord>() + &csv_rows(records(workloads, Syntax::Csv))
 }
 
 pub(super) fn json(folders: &[Results], workloads: &[WorkloadResults]) -> String {
-    #[derive(serde::Serialize)]
-    struct Whole {
+    // A struct keeps its keys in this order, where `json!` would sort them.
+    #[derive(Serialize)]
+    struct JsonReport {
         format_version: u64,
         hosts: Vec<Value>,
         workloads: Vec<Value>,
-        cells: Vec<Record>,
+        cells: Vec<CellRecord>,
     }
-    let host = |folder: &Results| json!({ "folder": (folders.len() > 1).then_some(&folder.name), "host": folder.host });
-    let whole = Whole {
+    let name = |folder: &Results| (folders.len() > 1).then(|| folder.name.clone());
+    let report = JsonReport {
         format_version: FORMAT_VERSION,
-        hosts: folders.iter().map(host).collect(),
+        hosts: folders.iter().map(|it| json!({ "folder": name(it), "host": it.host })).collect(),
         workloads: workloads.iter().map(summary).collect(),
-        cells: records(workloads).collect(),
+        cells: records(workloads, Syntax::Json),
     };
-    serde_json::to_string_pretty(&whole).expect("all keys are strings") + "\n"
+    serde_json::to_string_pretty(&report).expect("all keys are strings") + "\n"
 }
 
+/// A record for each cell, in the order of the tables.
+fn records(workloads: &[WorkloadResults], syntax: Syntax) -> Vec<CellRecord> {
+    let mut records = Vec::new();
+    for workload in workloads {
+        let winners = workload.winners();
+        for (index, row) in workload.rows.iter().enumerate() {
+            for &case in row.cells.keys() {
+                let fastest = winners[case] == Some(index);
+                records.push(CellRecord { fastest, ..record(workload, row, case, syntax) });
+            }
+        }
+    }
+    records
+}
+
+/// All but `fastest`, which depends on the other rows.
+fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Syntax) -> CellRecord {
+    let Cell { series, time } = row.cells[&case];
+    let interval = time.and_then(|time| time.interval);
+    let scaling = scaling::at(workload, row, case);
+    CellRecord {
+        folder: row.folder.and_then(|name| syntax.text(name)),
+        workload: syntax.text(workload.name),
+        case: syntax.text(&series.key.case),
+        n: series.size,
+        solver: syntax.text(&row.setup.solver),
+        scheduler: syntax.text(&row.setup.scheduler),
+        threads: row.setup.threads,
+        cutoff: row.setup.cutoff,
+        simd: syntax.text(&row.setup.simd),
+        status: series.status.name(),
+        samples: series.timings.seconds.len(),
+        median_seconds: time.map(|time| rounded(time.median)),
+        low_seconds: interval.map(|(low, _)| rounded(low)),
+        high_seconds: interval.map(|(_, high)| rounded(high)),
+        cpu_seconds: time.and(median(&series.timings.cpu_seconds)).map(rounded),
+        baseline: syntax.text(&workload.baseline().label),
+        speedup: workload.speedup(row, case).map(rounded),
+        fastest: false,
+        growth: growth::per_step(workload, row, case).map(rounded),
+        parallel_speedup: scaling.map(|scaling| rounded(scaling.speedup)),
+        efficiency: scaling.map(|scaling| rounded(scaling.efficiency)),
+        karp_flatt: scaling.and_then(|scaling| scaling.serial_fraction).map(rounded),
+        nodes: series.effort.nodes.map(|count| count.to_string()),
+        peak_bytes: series.effort.peak_bytes.map(|count| count.to_string()),
+        tasks: series.effort.tasks.map(|count| count.to_string()),
+        steals: series.effort.steals.map(|count| count.to_string()),
+        busy_seconds: syntax.list(&series.effort.busy_seconds),
+        label: syntax.text(&row.label),
+        note: syntax.text(&series.note),
+    }
+}
+
+/// What the JSON says of a workload as a whole: each row's totals, and the ranking.
 fn summary(workload: &WorkloadResults) -> Value {
     let ranking = ranking::rank(workload);
-    let place = |place: &ranking::Place| {
+    let ranked = ranking.rows.iter().map(|ranked| {
         json!({
-            "label": place.row.label,
-            "solver": place.row.setup.solver,
-            "rank": place.rank,
-            "tied": place.is_shared,
-            "geometric_mean_seconds": rounded(place.mean.median),
+            "label": ranked.row.label,
+            "solver": ranked.row.setup.solver,
+            "rank": ranked.rank,
+            "tied": ranked.is_tied,
+            "geometric_mean_seconds": rounded(ranked.mean.median),
         })
-    };
-    let totals = |row: &SetupRow| {
+    });
+    let totals = workload.rows.iter().map(|row| {
         json!({
             "label": row.label,
             "solver": row.setup.solver,
             "solved": row.times().count(),
             "timeouts": row.count(Status::Timeout),
-            "largest_n_within_a_second": tables::within_a_second(workload, row).map(|(size, _)| size),
+            "largest_n_within_a_second": growth::within_a_second(workload, row).map(|it| it.size),
         })
-    };
+    });
     json!({
         "workload": workload.name,
         "baseline": workload.baseline().label,
-        "rows": Vec::from_iter(workload.rows.iter().map(totals)),
-        "ranked_cases": Vec::from_iter(ranking.cases.iter().map(|&case| workload.cases[case].name)),
-        "ranking": Vec::from_iter(ranking.places.iter().map(place)),
+        "rows": Vec::from_iter(totals),
+        "ranked_cases": Vec::from_iter(ranking.cases.iter().map(|&it| workload.cases[it].name)),
+        "ranking": Vec::from_iter(ranked),
     })
 }

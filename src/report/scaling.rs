@@ -1,19 +1,24 @@
-//! Thread sweeps and cutoff sweeps.
+//! How time changes with the number of threads, and with the cutoff.
+
+use std::collections::BTreeMap;
 
 use super::document::{Entry, Table};
 use super::grouping::grouped;
 use super::workload_results::{SetupRow, WorkloadResults};
-use super::{tables, units};
+use super::{effort, times, units};
 
 /// A parallel run against the same solver's serial one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scaling {
     pub(super) speedup: f64,
+    /// The speed-up per thread.
     pub(super) efficiency: f64,
     /// Karp and Flatt's measure: the serial share for which Amdahl's law gives this speed-up.
+    /// `None` on one thread.
     pub(super) serial_fraction: Option<f64>,
 }
 
+/// How `row` scales on a case. `None` unless both it and its serial row finished the case.
 pub(super) fn at(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Option<Scaling> {
     let speedup = workload.serial_of(row)?.time(case)?.median / row.time(case)?.median;
     let threads = row.setup.threads as f64;
@@ -24,7 +29,9 @@ pub(super) fn at(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Opt
 
 /// Rows that differ in one setting, and the case on which to compare them.
 pub(super) struct Sweep<'a> {
+    /// What the rows share, such as `symmetry, steal`.
     pub(super) label: String,
+    /// In rising order of the setting. Each has a figure for the case.
     pub(super) rows: Vec<&'a SetupRow<'a>>,
     pub(super) case: usize,
 }
@@ -36,41 +43,46 @@ impl<'a> Sweep<'a> {
         mut rows: Vec<&'a SetupRow<'a>>,
         has_figure: impl Fn(&SetupRow, usize) -> bool,
     ) -> Option<Sweep<'a>> {
-        let figures = rows.iter().flat_map(|row| {
-            row.times().filter(|&(case, _)| has_figure(row, case)).map(|(case, _)| (case, ()))
-        });
-        let (case, _) =
-            grouped(figures).into_iter().max_by_key(|(case, all)| (all.len(), *case))?;
+        let mut rows_by_case = BTreeMap::<usize, usize>::new();
+        for row in &rows {
+            for &case in row.cells.keys().filter(|&&case| has_figure(row, case)) {
+                *rows_by_case.entry(case).or_default() += 1;
+            }
+        }
+        let (case, _) = rows_by_case.into_iter().max_by_key(|&(case, rows)| (rows, case))?;
         rows.retain(|row| has_figure(row, case));
         Some(Sweep { label, rows, case })
     }
 }
 
+/// The sets of rows that differ only in their number of threads.
 pub(super) fn thread_sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>> {
     let rows = workload.rows.iter().filter(|row| !row.setup.is_serial());
-    let groups =
-        grouped(rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.cutoff), row)));
-    let sweep = |((family, scheduler, cutoff), rows): ((_, _, Option<u32>), Vec<&'a SetupRow>)| {
+    let keyed = rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.cutoff), row));
+    let mut sweeps = Vec::new();
+    for ((family, scheduler, cutoff), rows) in grouped(keyed) {
         let cutoff = cutoff.map(|depth| format!(", cutoff {depth}")).unwrap_or_default();
         let label = format!("{family}, {scheduler}{cutoff}");
-        Sweep::new(label, rows, |row, case| at(workload, row, case).is_some())
-    };
-    let sweeps = groups.into_iter().filter_map(sweep);
-    sweeps.filter(|sweep| sweep.rows.iter().any(|row| row.setup.threads > 1)).collect()
+        let sweep = Sweep::new(label, rows, |row, case| at(workload, row, case).is_some());
+        sweeps.extend(sweep.filter(|sweep| sweep.rows.iter().any(|row| row.setup.threads > 1)));
+    }
+    sweeps
 }
 
+/// The sets of rows that differ only in their cutoff.
 pub(super) fn cutoff_sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>> {
     let rows = workload.rows.iter().filter(|row| row.setup.cutoff.is_some());
-    let groups =
-        grouped(rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.threads), row)));
-    let sweep = |((family, scheduler, threads), rows)| {
+    let keyed = rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.threads), row));
+    let mut sweeps = Vec::new();
+    for ((family, scheduler, threads), rows) in grouped(keyed) {
         let label = format!("{family}, {scheduler}×{threads}");
-        Sweep::new(label, rows, |row, case| row.time(case).is_some())
-    };
-    groups.into_iter().filter_map(sweep).filter(|sweep| sweep.rows.len() > 1).collect()
+        let sweep = Sweep::new(label, rows, |row, case| row.time(case).is_some());
+        sweeps.extend(sweep.filter(|sweep| sweep.rows.len() > 1));
+    }
+    sweeps
 }
 
-pub(super) fn threads(workload: &WorkloadResults) -> Option<Table> {
+pub(super) fn thread_table(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Scaling with threads",
         &["solver", "case", "speed-up", "efficiency", "serial fraction"],
@@ -78,20 +90,21 @@ pub(super) fn threads(workload: &WorkloadResults) -> Option<Table> {
          The serial fraction is the Karp-Flatt metric.",
     );
     for Sweep { rows, case, .. } in thread_sweeps(workload) {
-        for (row, scaling) in rows.iter().filter_map(|row| Some((row, at(workload, row, case)?))) {
+        for row in rows {
+            let Some(scaling) = at(workload, row, case) else { continue };
             let figures = [
                 workload.case_label(case).into(),
                 units::ratio(scaling.speedup).into(),
                 units::percent(scaling.efficiency).into(),
                 Entry::or_blank(scaling.serial_fraction.map(|fraction| format!("{fraction:.3}"))),
             ];
-            table.rows.push(tables::labeled(row, figures));
+            table.push_row(&row.label, figures);
         }
     }
     table.pruned()
 }
 
-pub(super) fn cutoffs(workload: &WorkloadResults) -> Option<Table> {
+pub(super) fn cutoff_table(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Time against task count",
         &["solver", "case", "tasks", "steals", "balance", "median time"],
@@ -104,10 +117,10 @@ pub(super) fn cutoffs(workload: &WorkloadResults) -> Option<Table> {
                 workload.case_label(case).into(),
                 Entry::or_blank(cell.series.effort.tasks.map(units::count)),
                 Entry::or_blank(cell.series.effort.steals.map(units::count)),
-                Entry::or_blank(tables::balance(cell).map(units::percent)),
-                tables::time_entry(Some(cell), false),
+                Entry::or_blank(effort::balance(&cell.series.effort).map(units::percent)),
+                times::entry(Some(cell)),
             ];
-            table.rows.push(tables::labeled(row, figures));
+            table.push_row(&row.label, figures);
         }
     }
     table.pruned()

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::samples::{Host, Key, Sample, Setup, Status};
+use crate::samples::{Host, Key, Results, Sample, Setup, Status};
 
 /// Seven samples around `seconds`, 1% apart.
 fn cell(solver: &str, threads: usize, size: u32, seconds: f64, status: Status) -> Vec<Sample> {

@@ -2,8 +2,9 @@
 
 use crate::stats::Estimate;
 
-/// At least three significant digits, and no exponent.
+/// The number with at least three significant digits, and no exponent.
 pub(super) fn digits(number: f64) -> String {
+    // The odd bounds allow for rounding up: 9.996 must become 10.0, and not 10.00.
     let decimals = match number.abs() {
         0.0 | 99.95.. => 0,
         size => (2.0 - (size * 1.0005).log10().floor()).min(12.0) as usize,
@@ -11,17 +12,19 @@ pub(super) fn digits(number: f64) -> String {
     format!("{number:.decimals$}")
 }
 
-/// The number in the largest unit of which it has at least one.
+/// The number in the largest of the rising `units` of which it has at least one, once rounded.
 fn in_units<'a>(number: f64, units: &[(f64, &'a str)]) -> (f64, &'a str) {
     let fitting = units.iter().rfind(|(size, _)| number / size >= 0.9995);
     let (size, unit) = fitting.unwrap_or(&units[0]);
     (number / size, unit)
 }
 
+/// A time as a number and its unit: 0.0123 is `(12.3, "ms")`.
 pub(super) fn time_parts(seconds: f64) -> (f64, &'static str) {
     in_units(seconds, &[(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")])
 }
 
+/// `12.3 ms`.
 pub(super) fn time(seconds: f64) -> String {
     let (number, unit) = time_parts(seconds);
     format!("{} {unit}", digits(number))
@@ -33,16 +36,18 @@ pub(super) fn estimate(estimate: &Estimate) -> String {
     time(estimate.median) + &margin.unwrap_or_default()
 }
 
+/// `1.2%` or `12%`.
 pub(super) fn percent(fraction: f64) -> String {
     let decimals = usize::from(fraction.abs() < 0.0995);
     format!("{:.decimals$}%", 100.0 * fraction)
 }
 
+/// `1.23×`.
 pub(super) fn ratio(ratio: f64) -> String {
     digits(ratio) + "×"
 }
 
-/// Exact, with its thousands marked off.
+/// Exact, with its thousands marked off: `1,002,030`.
 pub(super) fn count(count: u64) -> String {
     match count {
         ..1000 => count.to_string(),
@@ -50,6 +55,7 @@ pub(super) fn count(count: u64) -> String {
     }
 }
 
+/// `4.00 MiB`.
 pub(super) fn bytes(bytes: u64) -> String {
     let units = [(1024.0, "KiB"), (1024f64.powi(2), "MiB"), (1024f64.powi(3), "GiB")];
     let (number, unit) = in_units(bytes as f64, &units);

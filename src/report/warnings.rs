@@ -5,15 +5,21 @@ use crate::samples::{Host, Results, Series};
 use crate::stats::{quantile, sorted};
 
 /// The share of the CPUs that other work may take before the machine counts as busy.
-const BUSY: f64 = 0.15;
+const MOST_OTHER_LOAD: f64 = 0.15;
 /// How much the slowest tenth of the gauge readings may exceed the fastest tenth.
-const UNSTEADY: f64 = 0.15;
+const MOST_GAUGE_SWING: f64 = 0.15;
+/// Fewer gauge readings than this have no tenths to speak of.
+const FEWEST_READINGS: usize = 20;
 /// An outlier lies this many interquartile ranges beyond a quartile: Tukey's outer fence.
 const FENCE: f64 = 3.0;
 /// It is also this far from the median, since tight quartiles would make outliers of trifles.
 const LEAST_DEVIATION: f64 = 0.25;
+/// Fewer samples than this have no quartiles to speak of.
+const FEWEST_SAMPLES: usize = 5;
+/// It takes an outlier in this many samples to warn. Rarer ones are normal on any computer.
+const SAMPLES_PER_OUTLIER: usize = 20;
 
-/// What is known before the first run.
+/// The warnings that are known before the first run: of the build, and of too many threads.
 pub(crate) fn of_set_up(host: &Host, most_threads: Option<usize>) -> Vec<String> {
     let mut warnings = Vec::new();
     if host.profile == "debug" {
@@ -29,28 +35,32 @@ pub(crate) fn of_set_up(host: &Host, most_threads: Option<usize>) -> Vec<String>
     warnings
 }
 
-/// What shows only afterwards.
+/// The warnings that only the samples can give: of a busy or unsteady machine.
 pub(crate) fn of_noise(results: &Results) -> Vec<String> {
     [of_load(results), of_speed(results), of_outliers(results)].into_iter().flatten().collect()
 }
 
+/// Warns if other programs took much of the CPUs.
 pub(super) fn of_load(results: &Results) -> Option<String> {
-    let load = results.host.as_ref()?.other_load.filter(|&load| load > BUSY)?;
+    let load = results.host.as_ref()?.other_load.filter(|&load| load > MOST_OTHER_LOAD)?;
     Some(format!(
         "the machine was busy: other work took {} of the CPUs; stop it and measure again",
         units::percent(load)
     ))
 }
 
+/// Warns if the gauge, a fixed piece of work that is timed with every sample, varied much.
 fn of_speed(results: &Results) -> Option<String> {
-    let conditions = results.series().iter().flat_map(|series| &series.conditions);
+    let conditions = results.series().iter().flat_map(|series| &series.timings.conditions);
     let readings = sorted(&Vec::from_iter(conditions.filter_map(|it| it.gauge_seconds)));
-    let swing =
-        (readings.len() >= 20).then(|| quantile(&readings, 0.9) / quantile(&readings, 0.1) - 1.0);
-    Some(format!(
+    if readings.len() < FEWEST_READINGS {
+        return None;
+    }
+    let swing = quantile(&readings, 0.9) / quantile(&readings, 0.1) - 1.0;
+    (swing > MOST_GAUGE_SWING).then_some(format!(
         "the machine's own speed varied by {}, as when cores are shared or the clock rate moves; \
          use a quieter machine, or add launches with --append",
-        units::percent(swing.filter(|&swing| swing > UNSTEADY)?)
+        units::percent(swing)
     ))
 }
 
@@ -68,19 +78,19 @@ fn of_outliers(results: &Results) -> Option<String> {
     ))
 }
 
+/// `symmetry (steal×4) on queens 12`.
 pub(super) fn cell_name(series: &Series) -> String {
     format!("{} on {} {}", series.key.setup.label(false), series.key.workload, series.key.case)
 }
 
 fn has_outliers(series: &Series) -> bool {
-    if !series.status.is_finished() || series.seconds.len() < 5 {
+    if !series.status.is_finished() || series.timings.seconds.len() < FEWEST_SAMPLES {
         return false;
     }
-    let times = sorted(&series.seconds);
+    let times = sorted(&series.timings.seconds);
     let [low, median, high] = [0.25, 0.5, 0.75].map(|fraction| quantile(&times, fraction));
     let usual = low - FENCE * (high - low)..=high + FENCE * (high - low);
     let is_outlier =
         |time: &&f64| !usual.contains(time) && (*time / median - 1.0).abs() > LEAST_DEVIATION;
-    // One stray sample in a long series is the normal state of a computer.
-    20 * times.iter().filter(is_outlier).count() >= times.len()
+    SAMPLES_PER_OUTLIER * times.iter().filter(is_outlier).count() >= times.len()
 }

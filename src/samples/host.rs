@@ -1,19 +1,24 @@
 //! `host.json`: the machine and the build that took the samples.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{HOST_FILE, dialect};
-use crate::Error;
+use super::csv_text::one_line;
 use crate::sys::replace_file;
+use crate::{Error, text};
 
+pub(super) const HOST_FILE: &str = "host.json";
 /// The version of a result folder. Adding a column or a field does not change it.
 pub(crate) const FORMAT_VERSION: u64 = 1;
 
-/// Nothing here may identify a person: no host name, user name or path.
+/// The machine and the build that took the samples of a folder.
+///
+/// People publish their results, so nothing here may identify a person: no host name, user name
+/// or path.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Host {
@@ -26,13 +31,15 @@ pub(crate) struct Host {
     pub(crate) os: String,
     pub(crate) arch: String,
     pub(crate) compiler: String,
+    /// `release` or `debug`.
     pub(crate) profile: String,
     /// Queenside's version.
     pub(crate) version: String,
-    /// The share of those CPUs' time that went to other work, in the busiest launch.
+    /// The share of the CPUs' time that went to other work, in the busiest launch.
     pub(crate) other_load: Option<f64>,
     /// What starting a program that does nothing takes, if outside programs were timed.
     pub(crate) process_start_seconds: Option<f64>,
+    /// By the name of the workload.
     pub(crate) workloads: BTreeMap<String, WorkloadInfo>,
 }
 
@@ -40,6 +47,7 @@ pub(crate) struct Host {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct WorkloadInfo {
+    /// The solver that speed-ups are over, unless the reader chooses another.
     pub(crate) baseline: Option<String>,
     /// In the order of the tables.
     pub(crate) solvers: Vec<String>,
@@ -51,23 +59,26 @@ impl Host {
     /// `None` if the folder has no such file.
     pub(super) fn read(folder: &Path) -> Result<Option<Host>, Error> {
         let path = folder.join(HOST_FILE);
-        let bytes = match fs::read(&path) {
+        let json = match File::open(&path).map(text::decode).and_then(io::read_to_string) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            bytes => bytes.map_err(Error::io(path.display()))?,
+            json => json.map_err(Error::io(path.display()))?,
         };
-        let refuse = |cause: String| Error::Input(format!("{}: {cause}", path.display()));
-        let json: serde_json::Value = serde_json::from_str(&dialect::decode(bytes))
-            .map_err(|cause| refuse(cause.to_string()))?;
-        match json["format_version"].as_u64() {
-            Some(..=FORMAT_VERSION) => {
-                serde_json::from_value(json).map_err(|cause| refuse(cause.to_string()))
-            }
-            Some(newer) => Err(refuse(format!(
-                "format version {newer} is newer than this program's {FORMAT_VERSION}; \
+        Host::parse(&json).map(Some).map_err(|cause| Error::malformed(path.display(), cause))
+    }
+
+    /// Looks at the version first, since a newer format may not fit our fields at all.
+    fn parse(json: &str) -> Result<Host, Box<dyn std::error::Error>> {
+        let json: serde_json::Value = serde_json::from_str(json)?;
+        let version = json["format_version"].as_u64();
+        let version = version.ok_or("format_version is missing or not a whole number")?;
+        if version > FORMAT_VERSION {
+            let cause = format!(
+                "format version {version} is newer than this program's {FORMAT_VERSION}; \
                  upgrade queenside"
-            ))),
-            None => Err(refuse("format_version is missing or not a whole number".into())),
+            );
+            return Err(cause.into());
         }
+        Ok(serde_json::from_value(json)?)
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<(), Error> {
@@ -78,9 +89,10 @@ impl Host {
     /// One line for the head of a report.
     pub(crate) fn describe(&self) -> String {
         let Host { cpu, cores, simd, os, arch, compiler, profile, version, .. } = self;
+        // Without the commit and the date that follow the version.
         let compiler = compiler.split(" (").next().unwrap_or_default();
         let plural = if *cores == 1 { "" } else { "s" };
-        dialect::one_line(&format!(
+        one_line(&format!(
             "{cpu}, {cores} core{plural}, {simd}; {os} {arch}; {compiler}, {profile} build; \
              queenside {version}"
         ))
@@ -102,8 +114,9 @@ impl Host {
         };
         std::iter::zip(facts(self), facts(other))
             .filter(|(ours, theirs)| ours != theirs)
-            .map(|((name, ours), (_, theirs))| format!("{name}: {ours} against {theirs}"))
-            .map(|difference| dialect::one_line(&difference))
+            .map(|((name, ours), (_, theirs))| {
+                one_line(&format!("{name}: {ours} against {theirs}"))
+            })
             .collect()
     }
 

@@ -1,257 +1,175 @@
-//! Reading `samples.csv`, as we wrote it or as a spreadsheet saved it.
+//! Reading `samples.csv`, as we wrote it, as a crash left it, or as a spreadsheet saved it.
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Effort, Key, Sample, Setup, Status, dialect, one_line};
+use super::csv_text::{csv_header, one_line};
+use super::sample::{Key, Sample, Status};
+use super::stored_row::{REQUIRED_COLUMNS, StoredRow};
+use crate::text::{SAVE_AS_UTF8, decode, is_undecodable};
 
-/// The columns of `samples.csv`. The free text comes last, where a cut does no harm.
-pub(super) const COLUMNS: [&str; 21] = [
-    "workload",
-    "case",
-    "solver",
-    "scheduler",
-    "threads",
-    "cutoff",
-    "simd",
-    "seconds",
-    "status",
-    "n",
-    "cpu_seconds",
-    "gauge_seconds",
-    "batch",
-    "launch",
-    "nodes",
-    "peak_bytes",
-    "tasks",
-    "steals",
-    "busy_seconds",
-    "answer",
-    "note",
-];
-/// A file must have this many of them, counted from the first.
-const REQUIRED: usize = 9;
-const DELIMITERS: [u8; 4] = *b",;\t|";
+const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may stand, below a title.
 const HEADER_LINES: usize = 50;
+/// A line that names this many of our columns may be meant as the header.
+const FEWEST_HEADER_NAMES: usize = 3;
+/// How many characters of a bad field an error quotes.
+const QUOTED_LENGTH: usize = 40;
 
-/// Passes each row to `take`. Returns the number of the last line if the file ends within it.
-pub(super) fn samples(bytes: Vec<u8>, mut take: impl FnMut(Sample)) -> Result<Option<u64>, String> {
-    let text = dialect::decode(bytes);
-    let layout = Layout::find(&text)?;
-    let body = &text[layout.body_start..];
-    let mut reader = reader(body, layout.delimiter);
-    let mut record = StringRecord::new();
-    while reader.read_record(&mut record).map_err(|cause| cause.to_string())? {
-        let row = Row { record: &record, layout: &layout };
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let source = body[start..reader.position().byte() as usize].trim_start_matches('\n');
-        let is_last_line = !source.contains('\n');
-        match row.sample() {
-            _ if source.trim_end().contains('\n') && source.matches('"').count() % 2 == 1 => {
-                let line = layout.line_of(body, source);
-                return Err(format!("line {line}: a quotation mark is never closed"));
+/// Passes the sample of each row to `take`. If the file ends in the middle of a row, that row is
+/// left out and its line number is returned. An error names the line and the cause.
+pub(super) fn samples(bytes: &[u8], mut take: impl FnMut(Sample)) -> Result<Option<usize>, String> {
+    let mut text = std::io::read_to_string(decode(bytes)).map_err(|cause| cause.to_string())?;
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    // In valid UTF-8, a U+FFFD was written on purpose, as for a case from an oddly named file.
+    let has_bad_bytes = str::from_utf8(bytes).is_err();
+    let header = Header::find(&text)?;
+    let body = &text[header.end..];
+    let mut reader = reader(body, header.separator);
+    let mut fields = StringRecord::new();
+    // Whether the last good row kept the empty fields at its end, as ours do.
+    let mut keeps_empty_fields = false;
+
+    while reader.read_record(&mut fields).map_err(|cause| cause.to_string())? {
+        let start = fields.position().map_or(0, |position| position.byte() as usize);
+        let end = reader.position().byte() as usize;
+        let source = body[start..end].trim_start_matches('\n');
+        let line = || text[..header.end + end - source.len()].matches('\n').count() + 1;
+        if source.trim_end().contains('\n') && source.matches('"').count() % 2 == 1 {
+            return Err(format!("line {}: a quotation mark is never closed", line()));
+        }
+        // Some tools strip the empty fields from the end of each row, so a short row may be whole.
+        // It is not if it still ends in an empty field: then it lost one in the middle. And the
+        // last row is more likely cut, if it has no line end or the row above was not stripped.
+        let has_line_end = source.contains('\n');
+        let is_last = body[end..].trim_start().is_empty();
+        let may_be_cut = is_last && (!has_line_end || keeps_empty_fields);
+        let ends_in_empty_field = last_field(&fields).is_empty();
+        let is_stripped = !may_be_cut && !ends_in_empty_field && fields.len() > header.status;
+        while is_stripped && fields.len() < header.names.len() {
+            fields.push_field("");
+        }
+        match header.sample(&fields) {
+            Ok(sample) if has_bad_bytes && has_undecodable_name(&sample.key) => {
+                return Err(format!("line {}: {SAVE_AS_UTF8}", line()));
             }
-            Ok(sample) => take(sample),
-            Err(_) if row.is_filler() => {}
-            Err(_) if is_last_line && row.is_cut() => {
-                return Ok(Some(layout.line_of(body, source)));
+            Ok(sample) => {
+                keeps_empty_fields = ends_in_empty_field;
+                take(sample);
             }
-            Err(cause) => return Err(format!("line {}: {cause}", layout.line_of(body, source))),
+            Err(_) if header.is_filler(&fields) => {}
+            Err(_) if !has_line_end && header.is_cut(&fields) => return Ok(Some(line())),
+            Err(cause) => return Err(format!("line {}: {cause}", line())),
         }
     }
     Ok(None)
 }
 
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
+    builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
 }
 
-/// What the header says.
-struct Layout {
-    delimiter: u8,
-    /// Where each of [`COLUMNS`] stands.
-    places: [Option<usize>; COLUMNS.len()],
-    width: usize,
-    header_line: u64,
-    body_start: usize,
+fn last_field(fields: &StringRecord) -> &str {
+    fields.iter().next_back().unwrap_or_default().trim()
 }
 
-impl Layout {
-    /// The header is the first line that names all the required columns.
-    fn find(text: &str) -> Result<Layout, String> {
-        let (mut body_start, mut incomplete) = (0, None);
-        for (header_line, line) in (1..).zip(text.split_inclusive('\n').take(HEADER_LINES)) {
-            body_start += line.len();
-            for delimiter in DELIMITERS {
-                let Some(Ok(fields)) = reader(line, delimiter).records().next() else { continue };
-                let names: Vec<_> = fields.iter().map(column_name).collect();
-                let places = COLUMNS.map(|column| names.iter().position(|name| name == column));
-                if places.iter().flatten().count() < 3 {
-                    continue;
-                }
+fn has_undecodable_name(Key { workload, case, setup }: &Key) -> bool {
+    let names = [workload, case, &setup.solver, &setup.scheduler, &setup.simd];
+    names.iter().any(|name| is_undecodable(name))
+}
+
+/// A heading as we would spell it: `CPU seconds` is `cpu_seconds`.
+fn column_name(heading: &str) -> String {
+    heading.trim().trim_matches(['"', '\u{feff}']).to_lowercase().replace([' ', '-'], "_")
+}
+
+/// The header line of a file, which says how to read the rows below it.
+struct Header {
+    separator: u8,
+    /// The file's columns, in its own order and in our spelling.
+    names: StringRecord,
+    /// The index of the column `status`.
+    status: usize,
+    /// Where the line ends in the text.
+    end: usize,
+}
+
+impl Header {
+    /// The first line that names all the required columns, with any of the separators.
+    fn find(text: &str) -> Result<Header, String> {
+        let our_header = csv_header::<StoredRow>();
+        let columns: Vec<_> = our_header.trim_end().split(',').collect();
+        let required = &columns[..REQUIRED_COLUMNS];
+        let mut error = match text.trim() {
+            "" => "the file is empty".into(),
+            // As in a workbook, or in UTF-16 without a byte order mark.
+            text if text.contains('\0') => format!("line 1: {SAVE_AS_UTF8}"),
+            _ => format!("line 1: expected a header with {}", required.join(",")),
+        };
+        let mut end = 0;
+        for (number, line) in (1..).zip(text.split_inclusive('\n').take(HEADER_LINES)) {
+            end += line.len();
+            for separator in SEPARATORS {
+                let Some(Ok(fields)) = reader(line, separator).records().next() else { continue };
+                let mut names: Vec<_> = fields.iter().map(column_name).collect();
+                while names.pop_if(|name| name.is_empty()).is_some() {}
                 let count = |column: &str| names.iter().filter(|name| *name == column).count();
-                if let Some(missing) = COLUMNS[..REQUIRED].iter().find(|name| count(name) == 0) {
-                    // It may be a title that happens to name some of them.
-                    incomplete =
-                        Some(format!("line {header_line}: there is no column '{missing}'"));
-                    continue;
+                if let Some(missing) = required.iter().find(|column| count(column) == 0) {
+                    // It may be a title that happens to name some of them, so look further.
+                    if columns.iter().filter(|it| count(it) > 0).count() >= FEWEST_HEADER_NAMES {
+                        error = format!("line {number}: there is no column '{missing}'");
+                    }
+                } else if let Some(double) = columns.iter().find(|column| count(column) > 1) {
+                    return Err(format!("line {number}: two columns are named '{double}'"));
+                } else if let Some(status) = names.iter().position(|name| name == "status") {
+                    return Ok(Header { separator, names: names.into(), status, end });
                 }
-                if let Some(double) = COLUMNS.iter().find(|name| count(name) > 1) {
-                    return Err(format!("line {header_line}: two columns are named '{double}'"));
-                }
-                let width = names.iter().rposition(|name| !name.is_empty()).unwrap_or(0) + 1;
-                return Ok(Layout { delimiter, places, width, header_line, body_start });
             }
         }
-        Err(if let Some(error) = incomplete {
-            error
-        } else if text.trim().is_empty() {
-            "the file is empty".into()
-        } else {
-            format!("line 1: expected a header with {}", COLUMNS[..REQUIRED].join(","))
-        })
+        Err(error)
     }
 
-    /// The line on which `part`, a slice of `body`, starts.
-    fn line_of(&self, body: &str, part: &str) -> u64 {
-        let before = &body[..part.as_ptr().addr() - body.as_ptr().addr()];
-        self.header_line + 1 + before.matches('\n').count() as u64
-    }
-}
-
-fn column_name(field: &str) -> String {
-    field.trim().trim_matches(['"', '\u{feff}']).to_lowercase().replace([' ', '-'], "_")
-}
-
-struct Row<'a> {
-    record: &'a StringRecord,
-    layout: &'a Layout,
-}
-
-impl Row<'_> {
-    /// An empty row, a comment, or the header again where two files were joined.
-    fn is_filler(&self) -> bool {
-        self.record.iter().all(|field| field.trim().is_empty())
-            || self.record[0].starts_with('#')
-            || ["seconds", "status"].iter().all(|name| column_name(self.field(name)) == *name)
-    }
-
-    /// Whether the row could be the start of a good one.
-    fn is_cut(&self) -> bool {
-        let status = self.field("status");
-        self.record.len() < self.layout.width
-            || (self.record.iter().next_back() == Some(status)
-                && Status::ALL
-                    .iter()
-                    .any(|whole| whole.name().starts_with(status) && whole.name() != status))
-    }
-
-    fn sample(&self) -> Result<Sample, String> {
-        let (fields, width) = (self.record.len(), self.layout.width);
-        if fields < width || self.record.iter().skip(width).any(|field| !field.trim().is_empty()) {
-            return Err(format!("{fields} fields, but the header has {width}"));
+    /// The sample in a row, or what is wrong with the row.
+    fn sample(&self, fields: &StringRecord) -> Result<Sample, String> {
+        let width = self.names.len();
+        if fields.len() < width || fields.iter().skip(width).any(|it| !it.trim().is_empty()) {
+            return Err(format!("{} fields, but the header has {width}", fields.len()));
         }
-        let status = self.status()?;
-        let seconds = match self.time("seconds")? {
-            Some(seconds) if seconds >= 1e-15 => seconds,
-            _ if !status.is_finished() => 0.0,
-            Some(_) => return Err("seconds is 0; save the column with all its digits".into()),
-            None => return Err("seconds is empty".into()),
-        };
-        let setup = Setup {
-            solver: self.name("solver")?,
-            scheduler: self.text("scheduler").to_lowercase(),
-            threads: match self.count("threads")? {
-                Some(0) => return Err("threads is 0".into()),
-                threads => threads.unwrap_or(1),
-            },
-            cutoff: match self.field("cutoff") {
-                "auto" | "default" => None,
-                _ => self.count("cutoff")?,
-            },
-            simd: self.text("simd").to_lowercase(),
-        };
-        let mut case = self.name("case")?;
-        let size: Option<u32> = self.count("n")?.or_else(|| dialect::whole(&case)?.try_into().ok());
-        // A spreadsheet may have given the case `8` decimals, like any number.
-        if let Some(size) = size.filter(|&size| dialect::whole(&case) == Some(size.into())) {
-            case = size.to_string();
-        }
-        Ok(Sample {
-            key: Key { workload: self.name("workload")?, case, setup },
-            size,
-            status,
-            seconds,
-            cpu_seconds: self.time("cpu_seconds")?,
-            gauge_seconds: self.time("gauge_seconds")?.filter(|&seconds| seconds > 0.0),
-            batch: self.count("batch")?.unwrap_or(1),
-            launch: self.count("launch")?.unwrap_or(1),
-            effort: self.effort()?,
-            answer: self.text("answer"),
-            note: self.text("note"),
-        })
-    }
-
-    fn effort(&self) -> Result<Effort, String> {
-        let busy = self.field("busy_seconds").split_whitespace().map(dialect::decimal);
-        let busy: Option<_> = busy.collect();
-        Ok(Effort {
-            nodes: self.count("nodes")?,
-            peak_bytes: self.count("peak_bytes")?,
-            tasks: self.count("tasks")?,
-            steals: self.count("steals")?,
-            busy_seconds: busy.ok_or_else(|| self.not("busy_seconds", "a list of times"))?,
-        })
-    }
-
-    fn status(&self) -> Result<Status, String> {
-        let field = self.field("status");
-        let found =
-            Status::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(field));
-        let choices = || format!("one of {}", Status::ALL.map(Status::name).join(", "));
-        found.ok_or_else(|| self.not("status", &choices()))
-    }
-
-    /// Empty if the file has no such column.
-    fn field(&self, column: &str) -> &str {
-        let index = COLUMNS.iter().position(|name| *name == column);
-        let place = index.and_then(|index| self.layout.places[index]);
-        place.and_then(|place| self.record.get(place)).unwrap_or_default().trim()
-    }
-
-    fn text(&self, column: &str) -> String {
-        one_line(dialect::unguard_formula(self.field(column)))
-    }
-
-    fn name(&self, column: &str) -> Result<String, String> {
-        Some(self.text(column))
-            .filter(|name| !name.is_empty())
-            .ok_or_else(|| format!("{column} is empty"))
-    }
-
-    fn time(&self, column: &str) -> Result<Option<f64>, String> {
-        self.number(column, "a number of seconds", dialect::decimal)
-    }
-
-    fn count<T: TryFrom<u64>>(&self, column: &str) -> Result<Option<T>, String> {
-        self.number(column, "a whole number", |text| dialect::whole(text)?.try_into().ok())
-    }
-
-    fn number<T>(
-        &self,
-        column: &str,
-        kind: &str,
-        parse: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>, String> {
-        match self.field(column) {
-            "" | "-" | "NA" | "N/A" => Ok(None),
-            field => parse(field).map(Some).ok_or_else(|| self.not(column, kind)),
+        match fields.deserialize::<StoredRow>(Some(&self.names)) {
+            Ok(row) => row.try_into(),
+            Err(error) => Err(self.bad_field(fields).unwrap_or_else(|| error.to_string())),
         }
     }
 
-    fn not(&self, column: &str, expected: &str) -> String {
-        let shown: String = one_line(self.field(column)).chars().take(40).collect();
-        format!("{column} is '{shown}', which is not {expected}")
+    /// Describes the first field that does not parse. Serde does not say which one that is, so
+    /// each is tried alone.
+    fn bad_field(&self, fields: &StringRecord) -> Option<String> {
+        self.names.iter().zip(fields).find_map(|(name, field)| {
+            let header = StringRecord::from(vec![name]);
+            let error = StringRecord::from(vec![field]).deserialize::<StoredRow>(Some(&header));
+            let csv::ErrorKind::Deserialize { err: expected, .. } = error.err()?.into_kind() else {
+                return None;
+            };
+            let quoted: String = one_line(field).chars().take(QUOTED_LENGTH).collect();
+            Some(format!("{name} is '{quoted}', which is not {expected}"))
+        })
+    }
+
+    /// Whether a row is empty, a comment, or the header again where two files were joined.
+    fn is_filler(&self, fields: &StringRecord) -> bool {
+        fields.iter().all(|field| field.trim().is_empty())
+            || fields[0].starts_with('#')
+            || fields.get(self.status).is_some_and(|field| column_name(field) == "status")
+    }
+
+    /// Whether a row could be the start of a good one: it lacks fields, or ends within its status.
+    fn is_cut(&self, fields: &StringRecord) -> bool {
+        let last = last_field(fields);
+        let is_unfinished = |name: &str| name.starts_with(last) && name != last;
+        fields.len() < self.names.len()
+            || (fields.len() == self.status + 1
+                && Status::ALL.iter().any(|it| is_unfinished(it.name())))
     }
 }

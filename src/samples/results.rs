@@ -1,20 +1,28 @@
-//! Samples gathered by cell.
+//! The samples of a result folder, gathered by cell: by workload, case and setup.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Effort, Host, Key, SAMPLES_FILE, Sample, Status, one_line, read};
+use indexmap::IndexSet;
+
+use super::csv_text::one_line;
+use super::host::Host;
+use super::read;
+use super::sample::{Effort, Key, Sample, Status};
 use crate::Error;
-use crate::stats::Estimate;
+use crate::stats::{Conditions, Estimate, Timings};
+
+pub(super) const SAMPLES_FILE: &str = "samples.csv";
 
 /// The contents of one result folder.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Results {
     /// What to call it beside other folders.
     pub(crate) name: String,
+    /// `None` if the folder has no `host.json`.
     pub(crate) host: Option<Host>,
     series: Vec<Series>,
-    places: HashMap<Key, usize>,
+    /// The key of each series, at the same index.
+    keys: IndexSet<Key>,
     pub(super) last_launch: u32,
 }
 
@@ -23,45 +31,41 @@ pub(crate) struct Results {
 pub(crate) struct Series {
     pub(crate) key: Key,
     pub(crate) size: Option<u32>,
+    /// The status, answer and note are those of the sample that outweighs the others.
     pub(crate) status: Status,
-    /// The times of the runs that finished.
-    pub(crate) seconds: Vec<f64>,
-    /// For each of those.
-    pub(crate) conditions: Vec<Conditions>,
-    pub(crate) cpu_seconds: Vec<f64>,
-    pub(crate) effort: Effort,
     pub(crate) answer: String,
     pub(crate) note: String,
-    last_launch: u32,
-}
-
-/// The circumstances of a sample.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Conditions {
-    pub(crate) launch: u32,
-    pub(crate) gauge_seconds: Option<f64>,
+    /// The launch of that sample.
+    status_launch: u32,
+    /// The times of the samples that finished.
+    pub(crate) timings: Timings,
+    /// From the latest finished sample that has any.
+    pub(crate) effort: Effort,
 }
 
 impl Series {
-    /// `None` unless the cell finished: a wrong answer has no time.
+    /// The median time. `None` unless the cell finished: a wrong answer has no time.
     pub(crate) fn estimate(&self) -> Option<Estimate> {
-        Estimate::of(&self.seconds).filter(|_| self.status.is_finished())
+        Estimate::of(&self.timings.seconds).filter(|_| self.status.is_finished())
     }
 
     fn add(&mut self, sample: Sample) {
+        let Sample { status, launch, gauge_seconds, .. } = sample;
         // A later launch may mend a timeout or a failure, but a wrong answer stays wrong.
         let weight = |status, launch| (status == Status::Wrong, launch, status);
-        if weight(sample.status, sample.launch) >= weight(self.status, self.last_launch) {
-            (self.status, self.last_launch) = (sample.status, sample.launch);
-            (self.answer, self.note) = (sample.answer, sample.note);
+        if weight(status, launch) >= weight(self.status, self.status_launch) {
+            self.status = status;
+            self.status_launch = launch;
+            self.answer = sample.answer;
+            self.note = sample.note;
         }
         self.size = self.size.or(sample.size);
-        if sample.status.is_finished() {
-            self.seconds.push(sample.seconds);
-            self.conditions
-                .push(Conditions { launch: sample.launch, gauge_seconds: sample.gauge_seconds });
-            self.cpu_seconds.extend(sample.cpu_seconds);
+        if status.is_finished() {
+            self.timings.seconds.push(sample.seconds);
+            self.timings.conditions.push(Conditions { launch, gauge_seconds });
+            self.timings.cpu_seconds.extend(sample.cpu_seconds);
             if sample.effort != Effort::default() {
+                // Nodes are counted in a run of their own, which a later launch may skip.
                 let nodes = sample.effort.nodes.or(self.effort.nodes);
                 self.effort = Effort { nodes, ..sample.effort };
             }
@@ -79,30 +83,44 @@ impl Results {
             (path.parent().unwrap_or(path), path.to_owned())
         };
         // Only the last part of the path, which does not name the user's home.
-        let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let name = one_line(&whole.file_name().unwrap_or_default().to_string_lossy());
+        let full_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let name = one_line(&full_path.file_name().unwrap_or_default().to_string_lossy());
         let mut results = Results { name, host: Host::read(folder)?, ..Results::default() };
         let bytes = std::fs::read(&file).map_err(Error::io(file.display()))?;
-        let torn = read::samples(bytes, |sample| results.add(sample))
-            .map_err(|cause| Error::Input(format!("{}: {cause}", file.display())))?;
-        if let Some(line) = torn {
+        let cut_line = read::samples(&bytes, |sample| results.add(sample))
+            .map_err(|cause| Error::malformed(file.display(), cause))?;
+        if let Some(line) = cut_line {
             warn(&format!("{}: line {line} is cut short, and is left out", file.display()));
         }
         Ok(results)
     }
 
+    /// Reads several folders. Those that share a name are numbered: `run 1`, `run 2`.
+    pub(crate) fn open_all(paths: &[PathBuf], warn: &dyn Fn(&str)) -> Result<Vec<Results>, Error> {
+        let folders = paths.iter().map(|path| Results::open(path, warn));
+        let mut folders: Vec<_> = folders.collect::<Result<_, _>>()?;
+        let names: Vec<_> = folders.iter().map(|folder| folder.name.clone()).collect();
+        for (index, folder) in folders.iter_mut().enumerate() {
+            if names.iter().filter(|name| **name == folder.name).count() > 1 {
+                folder.name = format!("{} {}", folder.name, index + 1);
+            }
+        }
+        Ok(folders)
+    }
+
+    /// Adds a sample to the series of its cell.
     pub(crate) fn add(&mut self, sample: Sample) {
         self.last_launch = self.last_launch.max(sample.launch);
-        let place = self.places.get(&sample.key).copied().unwrap_or_else(|| {
-            self.places.insert(sample.key.clone(), self.series.len());
+        // Not `entry`, which would copy the key of every row.
+        let index = self.keys.get_index_of(&sample.key).unwrap_or_else(|| {
             self.series.push(Series { key: sample.key.clone(), ..Series::default() });
-            self.series.len() - 1
+            self.keys.insert_full(sample.key.clone()).0
         });
-        self.series[place].add(sample);
+        self.series[index].add(sample);
     }
 
     pub(crate) fn get(&self, key: &Key) -> Option<&Series> {
-        self.places.get(key).map(|&place| &self.series[place])
+        self.keys.get_index_of(key).map(|index| &self.series[index])
     }
 
     /// In the order of their first samples.

@@ -4,15 +4,16 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::results::SAMPLES_FILE;
 use super::*;
 
 const HEADER: &str = "workload,case,solver,scheduler,threads,cutoff,simd,seconds,status\n";
 const ROW: &str = "queens,8,array,serial,1,,,0.5,ok\n";
 
-fn parse(text: impl AsRef<[u8]>) -> Result<(Vec<Sample>, Option<u64>), String> {
+fn parse(text: impl AsRef<[u8]>) -> Result<(Vec<Sample>, Option<usize>), String> {
     let mut samples = Vec::new();
-    let torn = read::samples(text.as_ref().into(), |sample| samples.push(sample))?;
-    Ok((samples, torn))
+    let cut_line = read::samples(text.as_ref(), |sample| samples.push(sample))?;
+    Ok((samples, cut_line))
 }
 
 fn sample(solver: &str) -> Sample {
@@ -44,10 +45,10 @@ fn sample(solver: &str) -> Sample {
     }
 }
 
-fn record(folder: &Path, existing: Existing, samples: &[Sample]) -> Result<(), crate::Error> {
+fn record(folder: &Path, existing: Existing, samples: &[Sample]) -> Result<(), FolderError> {
     let host = Host { format_version: FORMAT_VERSION, ..Host::default() };
-    let mut recorder = Recorder::in_folder(host, folder, existing, &|_| ())?;
-    samples.iter().try_for_each(|sample| recorder.record(sample.clone()))
+    let mut recorder = Recorder::open(host, folder, existing, &|_| ())?;
+    Ok(samples.iter().try_for_each(|sample| recorder.record(sample.clone()))?)
 }
 
 fn written(samples: &[Sample]) -> Vec<u8> {
@@ -130,7 +131,7 @@ fn a_folder_is_not_shared_with_another_host_or_a_running_benchmark() {
     let folder = tempfile::tempdir().unwrap();
     let open = |cpu: &str, existing| {
         let host = Host { format_version: FORMAT_VERSION, cpu: cpu.into(), ..Host::default() };
-        Recorder::in_folder(host, folder.path(), existing, &|_| ())
+        Recorder::open(host, folder.path(), existing, &|_| ())
     };
     let refusal = |cpu, existing| open(cpu, existing).err().unwrap().to_string();
     let running = open("one", Existing::Refuse).unwrap();
@@ -162,4 +163,51 @@ proptest! {
 fn a_title_may_name_some_columns() {
     let titled = format!("Results by workload, solver, threads, seconds\n{HEADER}{ROW}");
     assert_eq!(parse(titled), parse(format!("{HEADER}{ROW}")));
+}
+
+#[test]
+fn the_stored_format_stays() {
+    let expected = "workload,case,solver,scheduler,threads,cutoff,simd,seconds,status,n,\
+        cpu_seconds,gauge_seconds,batch,launch,nodes,peak_bytes,tasks,steals,busy_seconds,answer,note\n\
+        queens,8,'=a,steal,2,3,avx2,0.000000125,ok,8,0.0000002,0.000017,40,1,2057,1048576,9,1,\
+        0.25 0.5,92,\"a \"\"naïve\"\" note; with, marks\"\n";
+    assert_eq!(String::from_utf8(written(&[sample("=a")])).unwrap(), expected);
+}
+
+#[test]
+fn stripped_rows_read_but_a_cut_last_row_does_not() {
+    let samples = ["a", "b"].map(|solver| Sample { note: String::new(), ..sample(solver) });
+    let whole = String::from_utf8(written(&samples)).unwrap();
+    let stripped = whole.replace(",\n", "\n");
+    assert_eq!(parse(&stripped), Ok((samples.to_vec(), None)));
+
+    // Cut within the count of nodes, which is 2057.
+    let cut = |text: &str| text[..text.rfind("57,").unwrap()].to_owned();
+    for text in [&whole, &stripped] {
+        assert_eq!(parse(cut(text)), Ok((samples[..1].to_vec(), Some(3))));
+    }
+    let saved_by_an_editor = parse(cut(&whole) + "\n");
+    assert_eq!(saved_by_an_editor.unwrap_err(), "line 3: 15 fields, but the header has 21");
+    let lost_a_field = parse(whole.replacen(",2057", "", 1));
+    assert_eq!(lost_a_field.unwrap_err(), "line 2: 20 fields, but the header has 21");
+}
+
+#[test]
+fn an_undecodable_byte_matters_only_in_a_name() {
+    let titled = [b"R\xe9sultats\n", HEADER.as_bytes(), ROW.as_bytes()].concat();
+    assert_eq!(parse(&titled), parse([HEADER, ROW].concat()));
+    let named = [&titled[..], b"queens,8,caf\xe9,serial,1,,,0.5,ok\n"].concat();
+    assert_eq!(parse(named).unwrap_err(), format!("line 4: {}", crate::text::SAVE_AS_UTF8));
+
+    let on_purpose = [sample("caf\u{fffd}")];
+    assert_eq!(parse(written(&on_purpose)), Ok((on_purpose.into(), None)));
+}
+
+#[test]
+fn utf16_and_any_line_ends_read() {
+    let clean = [HEADER, ROW, ROW].concat();
+    let utf16 = format!("\u{feff}{clean}").replace('\n', "\r\n").replace(',', "\t");
+    let utf16 = Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(parse(utf16), parse(&clean));
+    assert_eq!(parse(clean.replace('\n', "\r")), parse(&clean));
 }

@@ -1,8 +1,19 @@
-//! The median and its interval: what measuring narrows and reporting shows.
+//! A median time and its confidence interval.
+//!
+//! With six samples or more, the interval runs between two of the samples, chosen by the sign
+//! test: of 20 sorted samples, from the 6th to the 15th. That assumes nothing about how times are
+//! distributed. With fewer, even the whole range covers the median less than 95% of the time, so
+//! the interval comes from Student's t on the logarithms instead.
 
-/// Student's t at 97.5%, for one to four degrees of freedom.
-const STUDENT: [f64; 4] = [12.706, 4.303, 3.182, 2.776];
-/// A few samples that agree more closely than this do so by luck.
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use statrs::statistics::Statistics;
+
+use super::summary::{quantile, sorted};
+
+/// The chance that the true median lies beyond one given end of the 95% interval.
+const TAIL: f64 = 0.025;
+/// The least standard deviation of the logarithms that we believe. A few samples that agree more
+/// closely do so by luck.
 const LEAST_SCATTER: f64 = 0.005;
 /// A lone sample has no interval. Comparisons trust it to within this factor.
 const LONE_SAMPLE_FACTOR: f64 = 2.0;
@@ -11,7 +22,7 @@ const LONE_SAMPLE_FACTOR: f64 = 2.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Estimate {
     pub(crate) median: f64,
-    /// `None` for a lone sample.
+    /// The low end and the high end; `None` for a lone sample.
     pub(crate) interval: Option<(f64, f64)>,
 }
 
@@ -37,56 +48,32 @@ impl Estimate {
         Some((high - self.median).max(self.median - low) / self.median)
     }
 
-    /// The interval, or a generous stand-in for it.
+    /// The interval or, for a lone sample, a generous stand-in for it.
     pub(crate) fn bounds(&self) -> (f64, f64) {
         self.interval
             .unwrap_or((self.median / LONE_SAMPLE_FACTOR, self.median * LONE_SAMPLE_FACTOR))
     }
 }
 
-/// How many of the sorted samples lie beyond each end of the interval. The number of samples
-/// below the true median is binomial, whatever the distribution of the times.
+/// How many of `count` sorted samples lie beyond each end of the interval. Each sample falls
+/// below the true median with a chance of one half, so the number that do is binomial.
 fn ranks_outside(count: usize) -> usize {
-    let n = count as f64;
-    // In logarithms, because 2^-n underflows.
-    let (mut log_chance, mut tail) = (-n * 2f64.ln(), 0.0);
-    for below in 0..count {
-        tail += log_chance.exp();
-        if tail > 0.025 {
-            return below.saturating_sub(1);
-        }
-        log_chance += ((n - below as f64) / (below as f64 + 1.0)).ln();
-    }
-    0
+    let below_median = Binomial::new(0.5, count as u64).expect("one half is a probability");
+    // Not `inverse_cdf`, which panics for some large counts.
+    let ranks = Vec::from_iter(1..count as u64 / 2);
+    ranks.partition_point(|&rank| below_median.cdf(rank) <= TAIL)
 }
 
-/// Under six samples even their whole range has less than 95%, so suppose log-normal times.
+/// The interval of two to five sorted times, supposing that they are log-normal.
 fn small_sample_interval(times: &[f64], median: f64) -> (f64, f64) {
-    let n = times.len() as f64;
-    let mean = times.iter().map(|time| time.ln()).sum::<f64>() / n;
-    let variance = times.iter().map(|time| (time.ln() - mean).powi(2)).sum::<f64>() / (n - 1.0);
-    let factor =
-        (STUDENT[times.len() - 2] * (variance.max(LEAST_SCATTER.powi(2)) / n).sqrt()).exp();
+    let count = times.len() as f64;
+    let student = StudentsT::new(0.0, 1.0, count - 1.0).expect("there are two times or more");
+    // To three decimals, as tables print it, so that stored samples keep giving the same report.
+    let t = (1000.0 * student.inverse_cdf(1.0 - TAIL)).round() / 1000.0;
+    let scatter = times.iter().map(|time| time.ln()).std_dev().max(LEAST_SCATTER);
     // A second sample must not make the first one count for less.
-    let factor = factor.min(LONE_SAMPLE_FACTOR);
+    let factor = (t * scatter / count.sqrt()).exp().min(LONE_SAMPLE_FACTOR);
     (times[0].min(median / factor), times[times.len() - 1].max(median * factor))
-}
-
-pub(crate) fn sorted(values: &[f64]) -> Vec<f64> {
-    let mut values = values.to_vec();
-    values.sort_unstable_by(f64::total_cmp);
-    values
-}
-
-/// Interpolates between the values, of which there must be at least one.
-pub(crate) fn quantile(sorted: &[f64], fraction: f64) -> f64 {
-    let rank = fraction * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
-    below + (above - below) * rank.fract()
-}
-
-pub(crate) fn median(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| quantile(&sorted(values), 0.5))
 }
 
 #[cfg(test)]

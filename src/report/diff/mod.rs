@@ -1,6 +1,5 @@
-//! Two runs, cell by cell: what became slower.
+//! Two runs, cell by cell: what became slower. The statistics are in [`Change`].
 
-mod change;
 #[cfg(test)]
 mod tests;
 
@@ -8,53 +7,68 @@ use serde_json::json;
 
 use super::document::{BLANK, Block, Entry, Table};
 use super::grouping::grouped;
-use super::{formats, units};
+use super::{formats, units, warnings};
 use crate::Error;
-use crate::samples::{Results, Series, Status, rounded};
-use change::Change;
+use crate::samples::{Results, Series, Status, needs_simd_in_labels, rounded};
+use crate::stats::Change;
 
+/// The comparison of an old result folder with a new one.
 pub(crate) struct Diff<'a> {
     old: &'a Results,
     new: &'a Results,
     /// The least slowdown that matters, as a fraction.
     threshold: f64,
-    pairs: Vec<Pair<'a>>,
+    pairs: Vec<CellPair<'a>>,
 }
 
 /// A cell that both runs have.
-struct Pair<'a> {
+struct CellPair<'a> {
     old: &'a Series,
     new: &'a Series,
+    /// `None` unless it finished in both.
     change: Option<Change>,
-    finding: Finding,
+    verdict: ChangeVerdict,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Finding {
-    /// The change is within the threshold.
-    Same,
-    Faster,
+/// What became of a cell, in the order in which the summary counts them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum ChangeVerdict {
+    /// The change is significant, and over the threshold.
     Slower,
-    /// The change is over the threshold but not significant, or the machine's speed may hide one.
-    Unclear,
     /// It has become wrong or crashes, or it finished before and does not now.
     Broken,
+    Faster,
+    /// It finishes now, and did not before.
     Fixed,
+    /// The change is over the threshold but not significant, or the machine's speed may hide one.
+    Unclear,
+    /// The change is within the threshold.
+    Same,
 }
 
-impl Finding {
-    fn of(old: &Series, new: &Series, change: Option<Change>, threshold: f64) -> Finding {
-        match change {
-            Some(it) if it.low > 1.0 && it.ratio() > 1.0 + threshold => Finding::Slower,
-            Some(it) if it.high < 1.0 && it.ratio() < 1.0 / (1.0 + threshold) => Finding::Faster,
-            Some(it) if !it.is_like_for_like || it.ratio().ln().abs() > threshold.ln_1p() => {
-                Finding::Unclear
-            }
-            None if new.status == old.status => Finding::Same,
-            None if matches!(new.status, Status::Wrong | Status::Failed) => Finding::Broken,
-            None if old.status.is_finished() => Finding::Broken,
-            None if new.status.is_finished() => Finding::Fixed,
-            _ => Finding::Same,
+impl ChangeVerdict {
+    /// For a cell that finished in both runs.
+    fn of_change(change: Change, threshold: f64) -> Self {
+        let is_over_threshold = change.ratio().ln().abs() > threshold.ln_1p();
+        if change.low > 1.0 && change.ratio() > 1.0 + threshold {
+            Self::Slower
+        } else if change.high < 1.0 && change.ratio() < 1.0 / (1.0 + threshold) {
+            Self::Faster
+        } else if is_over_threshold || !change.is_like_for_like {
+            Self::Unclear
+        } else {
+            Self::Same
+        }
+    }
+
+    /// For a cell that has no time in one run, or in both.
+    fn of_statuses(old: Status, new: Status) -> Self {
+        match new {
+            _ if new == old => Self::Same,
+            Status::Wrong | Status::Failed => Self::Broken,
+            _ if old.is_finished() => Self::Broken,
+            _ if new.is_finished() => Self::Fixed,
+            _ => Self::Same,
         }
     }
 
@@ -68,24 +82,27 @@ impl Finding {
             Self::Fixed => "fixed",
         }
     }
-
-    fn is_regression(self) -> bool {
-        matches!(self, Self::Slower | Self::Broken)
-    }
 }
 
 impl<'a> Diff<'a> {
+    /// `threshold` is the least slowdown that matters, as a fraction.
+    ///
     /// # Errors
     /// If the runs have no cell in common.
     pub(crate) fn new(old: &'a Results, new: &'a Results, threshold: f64) -> Result<Self, Error> {
-        let pair = |new: &'a Series| {
-            let old = old.get(&new.key)?;
-            let change = Change::between(old, new);
-            Some(Pair { old, new, change, finding: Finding::of(old, new, change, threshold) })
-        };
-        let pairs: Vec<_> = new.series().iter().filter_map(pair).collect();
+        let mut pairs = Vec::new();
+        for new in new.series() {
+            let Some(old) = old.get(&new.key) else { continue };
+            let change = Change::between(&old.timings, &new.timings, new.key.setup.threads)
+                .filter(|_| old.status.is_finished() && new.status.is_finished());
+            let verdict = match change {
+                Some(change) => ChangeVerdict::of_change(change, threshold),
+                None => ChangeVerdict::of_statuses(old.status, new.status),
+            };
+            pairs.push(CellPair { old, new, change, verdict });
+        }
         if pairs.is_empty() {
-            return Err(Error::Input(
+            return Err(Error::Conflict(
                 "the two runs have nothing in common: a cell must match in workload, case, solver, \
                  scheduler, threads, cutoff and simd"
                     .into(),
@@ -94,40 +111,36 @@ impl<'a> Diff<'a> {
         Ok(Diff { old, new, threshold, pairs })
     }
 
+    /// Whether any cell is slower or broken.
     pub(crate) fn has_regression(&self) -> bool {
-        self.pairs.iter().any(|pair| pair.finding.is_regression())
+        self.has(ChangeVerdict::Slower) || self.has(ChangeVerdict::Broken)
     }
 
-    fn count(&self, finding: Finding) -> usize {
-        self.pairs.iter().filter(|pair| pair.finding == finding).count()
+    fn has(&self, verdict: ChangeVerdict) -> bool {
+        self.pairs.iter().any(|pair| pair.verdict == verdict)
     }
 
+    /// Every reason to doubt the comparison.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        match self
-            .old
-            .host
-            .as_ref()
-            .zip(self.new.host.as_ref())
-            .map(|(old, new)| old.differences(new))
-        {
+        let hosts = self.old.host.as_ref().zip(self.new.host.as_ref());
+        match hosts.map(|(old, new)| old.differences(new).join("; ")) {
             Some(differences) if differences.is_empty() => {}
             Some(differences) => warnings.push(format!(
-                "the hosts differ, so a change need not be the code's ({})",
-                differences.join("; ")
+                "the hosts differ, so a change need not be the code's ({differences})"
             )),
             None => warnings.push("a host.json is missing, so the hosts may differ".into()),
         }
         for (name, ours, theirs) in [("old", self.old, self.new), ("new", self.new, self.old)] {
-            let busy = super::warnings::of_load(ours);
+            let busy = warnings::of_load(ours);
             warnings.extend(busy.map(|warning| format!("in the {name} run, {warning}")));
             let alone = ours.series().iter().filter(|series| theirs.get(&series.key).is_none());
-            let alone: Vec<_> = alone.map(super::warnings::cell_name).collect();
+            let alone: Vec<_> = alone.map(warnings::cell_name).collect();
             if !alone.is_empty() {
                 warnings.push(format!("only the {name} run has {}", units::some_of(&alone)));
             }
         }
-        if self.count(Finding::Unclear) > 0 {
+        if self.has(ChangeVerdict::Unclear) {
             warnings.push(
                 "some changes are unclear, because of noise or the machine's own speed; \
                  add launches to both runs with `bench --append`"
@@ -137,21 +150,16 @@ impl<'a> Diff<'a> {
         warnings
     }
 
+    /// A table for each workload and a summary, wrapped to `width` columns.
     pub(crate) fn text(&self, width: usize) -> String {
         let mut blocks = Vec::new();
         for (workload, pairs) in grouped(self.pairs.iter().map(|it| (&it.new.key.workload, it))) {
             blocks.extend([Block::Heading(workload.clone()), Block::Table(table(pairs))]);
         }
-        let findings = [
-            Finding::Slower,
-            Finding::Broken,
-            Finding::Faster,
-            Finding::Fixed,
-            Finding::Unclear,
-            Finding::Same,
-        ];
-        let counts = findings.into_iter().filter(|&finding| self.count(finding) > 0);
-        let counts: Vec<_> = counts.map(|it| format!("{} {}", self.count(it), it.name())).collect();
+        let mut by_verdict = grouped(self.pairs.iter().map(|pair| (pair.verdict, pair)));
+        by_verdict.sort_keys();
+        let counts: Vec<_> =
+            by_verdict.iter().map(|(it, pairs)| format!("{} {}", pairs.len(), it.name())).collect();
         blocks.push(Block::Text(format!(
             "{}. A change counts if its interval leaves out zero and it is over {}%.",
             counts.join(", "),
@@ -160,8 +168,9 @@ impl<'a> Diff<'a> {
         formats::text(&blocks, width)
     }
 
+    /// The same for programs.
     pub(crate) fn json(&self) -> serde_json::Value {
-        let cell = |Pair { old, new, change, finding }: &Pair| {
+        let cell = |CellPair { old, new, change, verdict }: &CellPair| {
             let setup = &new.key.setup;
             json!({
                 "workload": new.key.workload,
@@ -178,7 +187,7 @@ impl<'a> Diff<'a> {
                 "ratio": change.map(|it| rounded(it.ratio())),
                 "low": change.map(|it| rounded(it.low)),
                 "high": change.map(|it| rounded(it.high)),
-                "verdict": finding.name(),
+                "verdict": verdict.name(),
             })
         };
         json!({
@@ -189,18 +198,18 @@ impl<'a> Diff<'a> {
     }
 }
 
-fn table(mut pairs: Vec<&Pair>) -> Table {
+/// The cells of one workload, smallest case first.
+fn table(mut pairs: Vec<&CellPair>) -> Table {
     let mut table = Table::new(
         "Change in time",
         &["solver", "case", "old", "new", "change", "interval", "verdict"],
         "The times are medians of the samples that were taken at the same machine speed.",
     );
-    let simds = grouped(pairs.iter().map(|pair| (&pair.new.key.setup.simd, ())));
-    let with_simd = simds.iter().filter(|(simd, _)| !simd.is_empty()).count() > 1;
+    let with_simd = needs_simd_in_labels(pairs.iter().map(|pair| &pair.new.key.setup));
     pairs.sort_by_cached_key(|pair| (pair.new.size, pair.new.key.setup.label(with_simd)));
     let percent = |ratio: f64, decimals| format!("{:+.decimals$}%", 100.0 * (ratio - 1.0));
-    for Pair { old, new, change, finding } in pairs {
-        let whole = |it: &Series| {
+    for CellPair { old, new, change, verdict } in pairs {
+        let time_or_status = |it: &Series| {
             it.estimate().map_or(it.status.name().into(), |it| units::time(it.median))
         };
         let figures = match change {
@@ -210,11 +219,11 @@ fn table(mut pairs: Vec<&Pair>) -> Table {
                 percent(it.ratio(), 1),
                 format!("{} to {}", percent(it.low, 0), percent(it.high, 0)),
             ],
-            None => [whole(old), whole(new), BLANK.into(), BLANK.into()],
+            None => [time_or_status(old), time_or_status(new), BLANK.into(), BLANK.into()],
         };
-        let names = [new.key.setup.label(with_simd), new.key.case.clone()];
-        let row = names.into_iter().chain(figures).map(Entry::from);
-        table.rows.push(row.chain([finding.name().into()]).collect());
+        let texts =
+            [new.key.case.clone()].into_iter().chain(figures).chain([verdict.name().into()]);
+        table.push_row(&new.key.setup.label(with_simd), texts.map(Entry::from));
     }
     table
 }

@@ -17,31 +17,31 @@ fn sample(status: Status) -> Sample {
     Sample { key, status, seconds: 1.0, ..Sample::default() }
 }
 
-fn finding(old: &[(f64, f64)], new: &[(f64, f64)], threshold: f64) -> Finding {
-    Diff::new(&run(1, old), &run(2, new), threshold).unwrap().pairs[0].finding
+fn verdict(old: &[(f64, f64)], new: &[(f64, f64)], threshold: f64) -> ChangeVerdict {
+    Diff::new(&run(1, old), &run(2, new), threshold).unwrap().pairs[0].verdict
 }
 
 #[test]
 fn a_change_must_be_significant_and_over_the_threshold() {
-    let against = |seconds, threshold| finding(&[(1.0, 1.0)], &[(1.0, seconds)], threshold);
-    assert_eq!(against(1.2, 0.05), Finding::Slower);
-    assert_eq!(against(1.2, 0.25), Finding::Same);
-    assert_eq!(against(1.02, 0.0), Finding::Unclear);
-    assert_eq!(against(0.8, 0.05), Finding::Faster);
+    let against = |seconds, threshold| verdict(&[(1.0, 1.0)], &[(1.0, seconds)], threshold);
+    assert_eq!(against(1.2, 0.05), ChangeVerdict::Slower);
+    assert_eq!(against(1.2, 0.25), ChangeVerdict::Same);
+    assert_eq!(against(1.02, 0.0), ChangeVerdict::Unclear);
+    assert_eq!(against(0.8, 0.05), ChangeVerdict::Faster);
 }
 
 #[test]
 fn a_slow_spell_of_the_machine_is_not_blamed_on_the_code() {
     let (fast, slow) = ((1.0, 1.0), (1.22, 1.45));
-    assert_eq!(finding(&[fast], &[slow, slow, fast], 0.05), Finding::Same);
-    assert_eq!(finding(&[fast], &[slow], 0.05), Finding::Unclear);
-    assert_eq!(finding(&[fast], &[(1.22, 3.0)], 0.05), Finding::Slower);
+    assert_eq!(verdict(&[fast], &[slow, slow, fast], 0.05), ChangeVerdict::Same);
+    assert_eq!(verdict(&[fast], &[slow], 0.05), ChangeVerdict::Unclear);
+    assert_eq!(verdict(&[fast], &[(1.22, 3.0)], 0.05), ChangeVerdict::Slower);
 }
 
 #[test]
 fn a_slow_spell_of_the_old_run_hides_no_slowdown() {
     let (fast, slow) = ((1.0, 1.0), (1.22, 1.45));
-    assert_eq!(finding(&[slow, slow, fast], &[(1.0, 1.2)], 0.05), Finding::Slower);
+    assert_eq!(verdict(&[slow, slow, fast], &[(1.0, 1.2)], 0.05), ChangeVerdict::Slower);
 }
 
 #[test]
@@ -66,13 +66,13 @@ fn only(status: Status, times: &[f64]) -> Results {
 
 #[test]
 fn a_case_too_slow_for_many_samples_is_still_judged() {
-    let finding = |old: &[f64], new: &[f64]| {
-        Diff::new(&only(Status::Ok, old), &only(Status::Ok, new), 0.05).unwrap().pairs[0].finding
+    let verdict = |old: &[f64], new: &[f64]| {
+        Diff::new(&only(Status::Ok, old), &only(Status::Ok, new), 0.05).unwrap().pairs[0].verdict
     };
-    assert_eq!(finding(&[2.0], &[2.4]), Finding::Slower);
-    assert_eq!(finding(&[0.60, 0.62], &[0.72, 0.744]), Finding::Slower);
-    assert_eq!(finding(&[2.0], &[2.2]), Finding::Unclear);
-    assert_eq!(finding(&[0.6, 0.9], &[0.9, 0.95]), Finding::Unclear);
+    assert_eq!(verdict(&[2.0], &[2.4]), ChangeVerdict::Slower);
+    assert_eq!(verdict(&[0.60, 0.62], &[0.72, 0.744]), ChangeVerdict::Slower);
+    assert_eq!(verdict(&[2.0], &[2.2]), ChangeVerdict::Unclear);
+    assert_eq!(verdict(&[0.6, 0.9], &[0.9, 0.95]), ChangeVerdict::Unclear);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::report::document::{Block, Entry, Table, Tone};
 
+/// All that comes before the body, with the style sheet.
 const HEAD: &str = include_str!("head.html");
 
 pub(in crate::report) fn render(blocks: &[Block]) -> String {
@@ -31,7 +32,7 @@ fn table(table: &Table) -> String {
         escape(&table.title),
         table.header.iter().map(heading).collect::<String>(),
         table.rows.iter().map(row).collect::<String>(),
-        escape(&super::legend(table, "Bold")),
+        escape(&table.full_legend("Bold")),
     )
 }
 
@@ -48,7 +49,7 @@ fn entry(entry: &Entry) -> String {
     format!("<td{class}>{}{aside}</td>", escape(&entry.text))
 }
 
-/// For the text and the attributes of HTML and SVG.
+/// Escapes for the text and the attributes of HTML and SVG.
 pub(in crate::report) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -14,8 +14,9 @@ const PREAMBLE: &str = r"\documentclass{article}
 \begin{document}
 \small\raggedright
 ";
-/// About how many characters fit across the page, and between two columns.
+/// About how many characters fit across the page.
 const PAGE_WIDTH: usize = 100;
+/// About how many characters fit between two columns.
 const GAP: usize = 3;
 /// A longer table comes in parts, since a `tabular` cannot break across pages.
 const MOST_ROWS: usize = 24;
@@ -36,11 +37,13 @@ pub(in crate::report) fn render(blocks: &[Block]) -> String {
     format!("{PREAMBLE}\n{}\n\\end{{document}}\n", body.join("\n"))
 }
 
+/// One `tabular` for each part that fits a page. An aside goes on a line under its entry.
 fn table(table: &Table) -> String {
     let mut text = format!("\\subsection*{{{}}}\n", escape(&table.title));
     let widths = table.widths(|text| text.chars().count());
     for part in fitting_parts(&widths, GAP, PAGE_WIDTH) {
         let columns = || once(0).chain(part.clone());
+        // One line of the part, from the text of each column.
         let line = |field: &dyn Fn(usize) -> String| {
             columns().map(field).collect::<Vec<_>>().join(" & ") + " \\\\\n"
         };
@@ -57,7 +60,7 @@ fn table(table: &Table) -> String {
             text += "\\bottomrule\n\\end{tabular}\n\n";
         }
     }
-    text + &escape(&super::legend(table, "Bold")) + "\n"
+    text + &escape(&table.full_legend("Bold")) + "\n"
 }
 
 fn entry(entry: &Entry) -> String {
@@ -68,6 +71,7 @@ fn entry(entry: &Entry) -> String {
     }
 }
 
+/// Spells `text` so that LaTeX prints it as it is.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
@@ -91,6 +95,7 @@ fn escape(text: &str) -> String {
             '×' => escaped += r"$\times$",
             '≥' => escaped += r"$\geq$",
             '÷' => escaped += r"$\div$",
+            // The letters of the range below that the T1 encoding lacks.
             'Ħ' | 'ħ' | 'ĸ' | 'Ŀ' | 'ŀ' | 'ŉ' | 'Ŧ' | 'ŧ' => {
                 escaped += &code_point(character)
             }

@@ -20,7 +20,7 @@ fn table(table: &Table) -> String {
     text += &line(table.header.iter().map(|name| escape(name)).collect());
     text += &line((0..table.header.len()).map(alignment).collect());
     text.extend(table.rows.iter().map(|row| line(row.iter().map(entry).collect())));
-    format!("{text}\n{}\n", escape(&super::legend(table, "Bold")))
+    format!("{text}\n{}\n", escape(&table.full_legend("Bold")))
 }
 
 fn entry(entry: &Entry) -> String {
@@ -32,6 +32,7 @@ fn entry(entry: &Entry) -> String {
     if entry.aside.is_empty() { text } else { format!("{text} ({})", escape(&entry.aside)) }
 }
 
+/// Spells `text` so that none of it becomes markup, HTML, mathematics or a column break.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {

@@ -2,10 +2,12 @@
 
 use std::iter::once;
 
+use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use crate::report::document::{Block, Entry, Table, Tone, fitting_parts};
 
+/// The spaces between two columns.
 const GAP: usize = 2;
 
 pub(in crate::report) fn render(blocks: &[Block], width: usize) -> String {
@@ -19,6 +21,7 @@ pub(in crate::report) fn render(blocks: &[Block], width: usize) -> String {
     blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
 }
 
+/// The table in parts of at most `room` columns of text. An aside goes under its entry.
 fn table(table: &Table, room: usize) -> String {
     let marked = |entry: &Entry| match entry.tone {
         Tone::Best => format!("*{}", entry.text),
@@ -34,12 +37,13 @@ fn table(table: &Table, room: usize) -> String {
 
     let mut text = wrap(&table.title, "", room);
     for part in fitting_parts(&widths, GAP, room) {
+        // One line of the part, from the text of each column.
         let line = |field: &dyn Fn(usize) -> String| {
-            let (mut line, mut label) = (String::new(), field(0));
-            if label.width() > widths[0] {
-                line = wrap(&std::mem::take(&mut label), "  ", room);
-            }
-            line += &(label.clone() + &" ".repeat(widths[0] - label.width()));
+            let label = field(0);
+            let mut line = match widths[0].checked_sub(label.width()) {
+                Some(padding) => label + &" ".repeat(padding),
+                None => wrap(&label, "  ", room) + &" ".repeat(widths[0]),
+            };
             for column in part.clone() {
                 let field = field(column);
                 line += &(" ".repeat(GAP + widths[column] - field.width()) + &field);
@@ -56,23 +60,11 @@ fn table(table: &Table, room: usize) -> String {
             }
         }
     }
-    text + "\n" + &wrap(&super::legend(table, "*"), "", room)
+    text + "\n" + &wrap(&table.full_legend("*"), "", room)
 }
 
 /// Breaks between words, and starts the later lines with `indent`.
 fn wrap(text: &str, indent: &str, room: usize) -> String {
-    let (mut wrapped, mut used) = (String::new(), 0);
-    for word in text.split(' ') {
-        if used > 0 && used + 1 + word.width() > room {
-            wrapped += "\n";
-            wrapped += indent;
-            used = indent.len();
-        } else if used > 0 {
-            wrapped += " ";
-            used += 1;
-        }
-        wrapped += word;
-        used += word.width();
-    }
-    wrapped + "\n"
+    let options = Options::new(room).subsequent_indent(indent).break_words(false);
+    textwrap::fill(text, options.word_splitter(WordSplitter::NoHyphenation)) + "\n"
 }

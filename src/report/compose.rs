@@ -1,0 +1,142 @@
+//! A report: which tables and plots it has, and in which order.
+
+use std::path::Path;
+
+use super::document::Block;
+use super::view::View;
+use super::workload_results::WorkloadResults;
+use super::{effort, growth, instances, ranking, scaling, times};
+use super::{folder, formats, plot, records, units, warnings};
+use crate::Error;
+use crate::samples::Results;
+
+/// The formats in which a report can be printed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Csv,
+    Json,
+    #[value(alias = "tex")]
+    Latex,
+    Html,
+}
+
+/// Where a report will be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Medium {
+    /// Only text and tables. The caller prints the warnings beside them.
+    Tables,
+    /// A page that stands alone, with its warnings and plots.
+    Page,
+    /// The same in a result folder, where it is never brief.
+    Folder,
+}
+
+/// The report on one result folder, or on several side by side.
+pub(crate) struct Report<'a> {
+    folders: &'a [Results],
+    workloads: Vec<WorkloadResults<'a>>,
+    brief: bool,
+}
+
+impl<'a> Report<'a> {
+    /// # Errors
+    /// If `view` names a workload or a baseline that the samples do not have.
+    pub(crate) fn new(folders: &'a [Results], view: &View) -> Result<Report<'a>, Error> {
+        Ok(Report { folders, workloads: view.select(folders)?, brief: view.brief })
+    }
+
+    /// Whether it shows no samples.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.workloads.is_empty()
+    }
+
+    /// The whole report. Text is wrapped to `width` columns; the other formats ignore it.
+    pub(crate) fn render(&self, format: Format, width: usize) -> String {
+        match format {
+            Format::Text => formats::text(&self.blocks(Medium::Tables), width),
+            Format::Markdown => formats::markdown(&self.blocks(Medium::Tables)),
+            Format::Latex => formats::latex(&self.blocks(Medium::Tables)),
+            Format::Html => formats::html(&self.blocks(Medium::Page)),
+            Format::Csv => records::csv(&self.workloads),
+            Format::Json => records::json(self.folders, &self.workloads),
+        }
+    }
+
+    /// Writes `README.md`, `index.html` and the plots. They are whole even if the view is brief.
+    pub(crate) fn write_to(&self, path: &Path) -> Result<(), Error> {
+        folder::write_pages(path, &self.blocks(Medium::Folder))
+    }
+
+    /// Every reason to doubt the figures.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for folder in self.folders {
+            let threads = folder.series().iter().map(|series| series.key.setup.threads).max();
+            let set_up = folder.host.iter().flat_map(|host| warnings::of_set_up(host, threads));
+            for warning in set_up.chain(warnings::of_noise(folder)) {
+                lines.push(match self.folders {
+                    [_] => warning,
+                    _ => format!("[{}] {warning}", folder.name),
+                });
+            }
+        }
+        lines
+    }
+
+    fn blocks(&self, medium: Medium) -> Vec<Block> {
+        let mut blocks = self.host_blocks();
+        if medium != Medium::Tables {
+            let warnings = self.warnings().into_iter();
+            blocks.extend(warnings.map(|warning| Block::Text(format!("Warning: {warning}."))));
+        }
+        if self.is_empty() {
+            blocks.push(Block::Text("There are no samples.".into()));
+        }
+        for (index, workload) in self.workloads.iter().enumerate() {
+            blocks.push(Block::Heading(workload.name.into()));
+            let main_table = if workload.has_instances { instances::by_size } else { times::table };
+            blocks.push(Block::Table(main_table(workload)));
+            blocks.extend(times::faults(workload).map(Block::List));
+            if self.brief && medium != Medium::Folder {
+                continue;
+            }
+            if medium != Medium::Tables {
+                blocks.extend(plot::all(workload, index).into_iter().map(Block::Plot));
+            }
+            // Each is `None` unless the samples have something for it to show.
+            let details = [
+                instances::totals(workload),
+                instances::by_case(workload),
+                ranking::table(workload),
+                growth::table(workload),
+                scaling::thread_table(workload),
+                scaling::cutoff_table(workload),
+                effort::table(workload),
+            ];
+            blocks.extend(details.into_iter().flatten().map(Block::Table));
+        }
+        blocks
+    }
+
+    /// Says where each folder's samples were taken.
+    fn host_blocks(&self) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for folder in self.folders {
+            let Some(host) = &folder.host else { continue };
+            let name =
+                if self.folders.len() > 1 { format!(" [{}]", folder.name) } else { String::new() };
+            blocks.push(Block::Text(format!("Host{name}: {}", host.describe())));
+            if let Some(start_up) = host.process_start_seconds.map(units::time) {
+                blocks.push(Block::Text(format!(
+                    "Process start-up{name}: {start_up} for a program that does nothing. The \
+                     times of outside programs include it, and their interpreter's own."
+                )));
+            }
+        }
+        blocks
+    }
+}

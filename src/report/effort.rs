@@ -1,0 +1,40 @@
+//! The work behind the times: CPU time, search nodes, memory and tasks.
+
+use super::document::{Entry, Table};
+use super::units;
+use super::workload_results::WorkloadResults;
+use crate::samples::{Effort, Series};
+use crate::stats::median;
+
+/// The least busy worker's time inside tasks, over the busiest one's. `None` for one worker.
+pub(super) fn balance(effort: &Effort) -> Option<f64> {
+    let most = effort.busy_seconds.iter().copied().fold(0.0, f64::max);
+    let least = effort.busy_seconds.iter().copied().fold(most, f64::min);
+    (effort.busy_seconds.len() > 1 && most > 0.0).then_some(least / most)
+}
+
+/// The effort of each row on the largest case that it finished.
+pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
+    let mut table = Table::new(
+        "Effort on each solver's largest case",
+        &["solver", "case", "CPU time", "nodes", "peak memory", "tasks", "steals", "balance"],
+        "Memory is the whole process's. Balance is the least busy worker's time over the busiest's.",
+    );
+    for row in &workload.rows {
+        let Some((case, _)) = row.times().next_back() else { continue };
+        let Series { timings, effort, .. } = row.cells[&case].series;
+        let figures = [
+            median(&timings.cpu_seconds).map(units::time),
+            effort.nodes.map(units::count),
+            effort.peak_bytes.map(units::bytes),
+            effort.tasks.map(units::count),
+            effort.steals.filter(|_| !row.setup.is_serial()).map(units::count),
+            balance(effort).map(units::percent),
+        ];
+        if figures.iter().any(Option::is_some) {
+            let entries = [Some(workload.case_label(case))].into_iter().chain(figures);
+            table.push_row(&row.label, entries.map(Entry::or_blank));
+        }
+    }
+    table.pruned()
+}
