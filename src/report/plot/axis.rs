@@ -1,140 +1,137 @@
-//! Axes: a range with round ticks, and the place of a value on it.
+//! An axis for `plotters`: a range that covers the data, with ticks that have units.
 
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
+use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
+use plotters::prelude::{IntoLogRange, LogCoord, Ranged};
+
+use super::chart::{Quantity, Scale};
 use crate::report::units;
 
-const MOST_TICKS: f64 = 13.0;
+/// As many labels as fit along an axis, if they are as short as `20`.
+const MAX_TICKS: usize = 13;
+/// As many as fit if they are as long as `200,000`, or crowd toward the end of a log scale.
+const MAX_LONG_TICKS: usize = 7;
+/// The share of the data's span that is added at each end, to keep markers off the frame.
+const MARGIN: f64 = 0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scale {
-    /// Linear, with ticks at whole numbers.
-    Whole,
-    /// Linear, for ratios.
-    FromZero,
-    LogTime,
-    LogCount,
-}
-
-impl Scale {
-    /// A value as a tooltip shows it.
-    pub(super) fn show(self, value: f64) -> String {
-        match self {
-            Scale::Whole | Scale::LogCount => units::count(value.round() as u64),
-            Scale::FromZero => units::ratio(value),
-            Scale::LogTime => units::time(value),
-        }
-    }
-
-    fn tick_label(self, value: f64) -> String {
-        let short = |number: f64| (number * 1e6).round() / 1e6;
-        match self {
-            Scale::LogTime => {
-                let (number, unit) = units::time_parts(value);
-                format!("{} {unit}", short(number))
-            }
-            Scale::FromZero => format!("{}×", short(value)),
-            Scale::LogCount if value >= 1e6 => format!("{}M", short(value / 1e6)),
-            Scale::Whole | Scale::LogCount => self.show(value),
-        }
-    }
-
-    fn straightened(self, value: f64) -> f64 {
-        if matches!(self, Scale::LogTime | Scale::LogCount) { value.log10() } else { value }
-    }
-}
-
+/// One type for every [`Scale`], where `plotters` has a type for each.
+#[derive(Clone)]
 pub(super) struct Axis {
-    scale: Scale,
-    low: f64,
-    high: f64,
-    ticks: Vec<f64>,
+    pub(super) scale: Scale,
+    pub(super) caption: String,
+    /// The values at the two ends.
+    pub(super) range: Range<f64>,
+    /// The values that get a label and a grid line.
+    pub(super) ticks: Vec<f64>,
 }
 
 impl Axis {
-    /// Covers `values`, of which there is at least one.
-    pub(super) fn new(scale: Scale, values: impl Iterator<Item = f64>) -> Axis {
-        let span = |(least, most): (f64, f64), value| (least.min(value), most.max(value));
-        let (least, most) = values.fold((f64::INFINITY, 0.0), span);
-        let (low, high, ticks) = match scale {
-            Scale::Whole => {
-                let step = round_step((most - least) / MOST_TICKS).max(1.0);
-                let margin = (0.03 * (most - least)).max(if most > least { 0.0 } else { 1.0 });
-                let ticks = multiples(step, (least / step).ceil(), (most / step).floor());
-                (least - margin, most + margin, ticks)
-            }
-            Scale::FromZero => {
-                let step = round_step(most / 8.0);
-                let steps = (1.02 * most / step).ceil();
-                (0.0, steps * step, multiples(step, 0.0, steps))
-            }
-            Scale::LogTime | Scale::LogCount => {
-                let ticks = log_ticks(least, most, scale == Scale::LogTime);
-                (ticks[0], ticks[ticks.len() - 1], ticks)
-            }
+    /// An axis that covers `values`.
+    pub(super) fn new(quantity: Quantity, values: &[f64]) -> Axis {
+        // There are no ticks for a range that is infinite, or logarithmic from zero. These limits
+        // lie beyond anything that a sample can hold.
+        let most = values.iter().copied().fold(0.0, f64::max).clamp(1e-18, 1e36);
+        let least = values.iter().copied().fold(most, f64::min).max(1e-18);
+        let margin = if most > least { MARGIN * (most - least) } else { 0.5 };
+        let log_margin = (most / least).powf(MARGIN).max(1.01);
+        let range = match quantity.scale {
+            Scale::Count => least - margin..most + margin,
+            Scale::LogCount | Scale::LogTime => least / log_margin..most * log_margin,
+            Scale::Ratio => 0.0..most.max(1.0) * (1.0 + MARGIN),
+            Scale::Share => 0.0..1.0,
         };
-        Axis { scale, low, high, ticks }
-    }
-
-    /// From 0 at the low end to 1 at the high end, where values beyond the ends also go.
-    pub(super) fn place(&self, value: f64) -> f64 {
-        let [value, low, high] = [value, self.low, self.high].map(|it| self.scale.straightened(it));
-        ((value - low) / (high - low)).clamp(0.0, 1.0)
-    }
-
-    pub(super) fn high(&self) -> f64 {
-        self.high
-    }
-
-    /// The place and the label of each.
-    pub(super) fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
-        self.ticks.iter().map(|&tick| (self.place(tick), self.scale.tick_label(tick)))
+        let ticks = match quantity.scale {
+            Scale::Count if most < 1000.0 => even_ticks(&range, 1.0, MAX_TICKS),
+            Scale::Count => even_ticks(&range, 1.0, MAX_LONG_TICKS),
+            Scale::LogCount => log_ticks(&range, 1.0),
+            Scale::LogTime => log_ticks(&range, 0.0),
+            Scale::Ratio => even_ticks(&range, 0.1, MAX_TICKS),
+            Scale::Share => vec![0.0, 0.25, 0.5, 0.75, 1.0],
+        };
+        Axis { scale: quantity.scale, caption: quantity.caption.into(), range, ticks }
     }
 }
 
-/// The least of 1, 2 or 5 times a power of ten that reaches `least`.
-fn round_step(least: f64) -> f64 {
-    let power = 10f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0]
-        .map(|it| it * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * power)
+/// Evenly spaced round numbers in `range`, at least `min_step` apart.
+fn even_ticks(range: &Range<f64>, min_step: f64, max_ticks: usize) -> Vec<f64> {
+    // Ticks are sought among whole multiples of a small unit, since the search among floats takes
+    // no least step and gives up on very small ranges.
+    let unit = 10f64.powf((range.end - range.start).log10().floor() - 2.0).max(min_step);
+    let multiples = (range.start / unit).ceil() as i64..(range.end / unit) as i64;
+    let ticks = RangedCoordi64::from(multiples).key_points(max_ticks);
+    ticks.into_iter().map(|multiple| multiple as f64 * unit).collect()
 }
 
-fn multiples(step: f64, first: f64, last: f64) -> Vec<f64> {
-    (first as i64..=last as i64).map(|multiple| multiple as f64 * step).collect()
+/// Round numbers in `range` for a log scale. `plotters` alone would leave a narrow range with one
+/// tick or none, so the narrower the range, the finer the ticks:
+///
+/// | Range | Ticks |
+/// | --- | --- |
+/// | 3 to 20000 | 10, 100, 1000, 10000 |
+/// | 3 to 60 | 5, 10, 20, 50 |
+/// | 30 to 40 | 30, 32, 34, 36, 38, 40 |
+fn log_ticks(range: &Range<f64>, min_step: f64) -> Vec<f64> {
+    let factors: &[f64] = match range.end / range.start {
+        ..10.0 => return even_ticks(range, min_step, MAX_LONG_TICKS),
+        10.0..2000.0 => &[1.0, 2.0, 5.0],
+        _ => &[1.0],
+    };
+    let exponents = range.start.log10().floor() as i64..range.end.log10().floor() as i64;
+    let powers = RangedCoordi64::from(exponents).key_points(MAX_TICKS);
+    let ticks = powers
+        .iter()
+        .flat_map(|&power| factors.iter().map(move |it| it * 10f64.powi(power as i32)));
+    ticks.filter(|tick| range.contains(tick)).collect()
 }
 
-/// At least two ticks that enclose the range: powers of ten, with 2 and 5 if it is narrow.
-fn log_ticks(least: f64, most: f64, allows_fine: bool) -> Vec<f64> {
-    let (first, last) = (least.log10().floor() as i32, most.log10().floor() as i32 + 1);
-    if allows_fine && most / least < 300.0 {
-        let decade = |power| [1.0, 2.0, 5.0].map(|factor| factor * 10f64.powi(power));
-        let ticks: Vec<_> = (first - 1..=last).flat_map(decade).collect();
-        let start = ticks.iter().rposition(|&tick| tick <= least).unwrap_or(0);
-        let end = ticks.iter().position(|&tick| tick > most).unwrap_or(ticks.len() - 1);
-        return ticks[start..=end].to_vec();
+/// A value as a tooltip shows it.
+pub(super) fn format_value(scale: Scale, value: f64) -> String {
+    match scale {
+        Scale::Count | Scale::LogCount => units::count(value.round() as u64),
+        Scale::LogTime => units::time(value),
+        Scale::Ratio => units::ratio(value),
+        Scale::Share => units::percent(value),
     }
-    let stride = (f64::from(last - first) / MOST_TICKS).ceil() as i32;
-    (first..last + stride).step_by(stride as usize).map(|power| 10f64.powi(power)).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
 
-    fn labels(scale: Scale, values: [f64; 2]) -> String {
-        let axis = Axis::new(scale, values.into_iter());
-        assert!(values.iter().all(|&value| (0.0..=1.0).contains(&axis.place(value))));
-        axis.ticks().map(|(_, label)| label).collect::<Vec<_>>().join("|")
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        let value = value.clamp(self.range.start, self.range.end);
+        match self.scale {
+            Scale::LogCount | Scale::LogTime => {
+                LogCoord::from(self.range().log_scale()).map(&value, pixels)
+            }
+            _ => RangedCoordf64::from(self.range()).map(&value, pixels),
+        }
     }
 
-    #[test]
-    fn ticks_are_round_and_cover_the_values() {
-        assert_eq!(labels(Scale::Whole, [8.0, 11.0]), "8|9|10|11");
-        assert_eq!(labels(Scale::Whole, [8.0, 8.0]), "8");
-        assert_eq!(labels(Scale::FromZero, [1.0, 2.0]), "0×|0.5×|1×|1.5×|2×|2.5×");
-        assert_eq!(labels(Scale::LogTime, [3e-4, 0.2]), "100 µs|1 ms|10 ms|100 ms|1 s");
-        assert_eq!(labels(Scale::LogTime, [1.0, 1.0]), "1 s|2 s");
-        assert_eq!(labels(Scale::LogCount, [2e4, 3e6]), "10,000|100,000|1M|10M");
+    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
+        self.ticks.clone()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.clone()
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    /// The label of a tick. Printing it as `f32` hides the rounding errors of `f64`.
+    fn format_ext(&self, &tick: &f64) -> String {
+        match self.scale {
+            Scale::LogTime => {
+                let (number, unit) = units::time_parts(tick);
+                format!("{} {unit}", number as f32)
+            }
+            Scale::LogCount if tick >= 1e6 => format!("{}M", (tick / 1e6) as f32),
+            Scale::LogCount if tick >= 1e3 => format!("{}k", (tick / 1e3) as f32),
+            Scale::Ratio => format!("{}×", tick as f32),
+            Scale::Share => format!("{}%", 100.0 * tick),
+            scale => format_value(scale, tick),
+        }
     }
 }

@@ -1,64 +1,64 @@
-//! The chart of loads: a group of bars for each run, and a bar for each worker.
+//! Draws a [`BarChart`].
 
-use super::svg::{Svg, shortened, text_width};
-use crate::report::units;
+use plotters::style::text_anchor::HPos;
 
-const TOP: f64 = 50.0;
-const FULL_BAR: f64 = 520.0;
-const THICKEST_BAR: f64 = 17.0;
-const TALLEST_GROUP: f64 = 190.0;
-const GROUP_GAP: f64 = 16.0;
-const MOST_GROUPS: usize = 16;
+use super::axis::{Axis, format_value};
+use super::canvas::{self, BOTTOM, FAINT, INK, PALETTE, TOP};
+use super::chart::{BarChart, BarGroup};
 
-pub(super) struct Group {
-    pub(super) label: String,
-    pub(super) detail: String,
-    /// Each worker's, from 0 to 1.
-    pub(super) shares: Vec<f64>,
-}
+/// The length in pixels of a bar at 100%.
+const FULL_BAR: i32 = 520;
+/// The height of a line of text, and of a bar's row where there is room.
+const ROW_HEIGHT: i32 = 17;
+/// With many workers the bars get thinner, to keep a group near this height.
+const GROUP_HEIGHT: f64 = 192.0;
+/// The share of its row that a bar fills.
+const BAR_THICKNESS: f64 = 0.8;
+const GROUP_GAP: i32 = 16;
+/// More groups than this make the picture too tall to take in, so the rest are left out.
+const MAX_GROUPS: usize = 16;
 
-impl Group {
-    fn height(&self) -> f64 {
-        (THICKEST_BAR * self.shares.len() as f64).clamp(2.0 * THICKEST_BAR, TALLEST_GROUP)
+/// The chart as SVG, or `None` if it has no groups.
+pub(super) fn draw(chart: &BarChart) -> Option<String> {
+    let groups = chart.groups.chunks(MAX_GROUPS).next()?;
+    let mut x = Axis::new(chart.x, &[]);
+    // The groups are laid out in pixels, so the y axis has neither a caption nor ticks.
+    let y = Axis { caption: String::new(), ticks: Vec::new(), ..x.clone() };
+    if chart.groups.len() > MAX_GROUPS {
+        x.caption += &format!(" ({} runs not drawn)", chart.groups.len() - MAX_GROUPS);
     }
-}
+    let left = 28 + canvas::label_width(groups.iter().flat_map(|it| [&it.label, &it.detail]));
+    let bottom = TOP + groups.iter().map(|group| height(group) + GROUP_GAP).sum::<i32>();
 
-pub(super) fn draw(title: &str, groups: &[Group]) -> String {
-    let (groups, left_out) = groups.split_at(MOST_GROUPS.min(groups.len()));
-    let labels = groups.iter().flat_map(|group| [&group.label, &group.detail]);
-    let left = 28.0 + labels.map(|label| text_width(&shortened(label))).fold(0.0, f64::max);
-    let bottom = TOP + groups.iter().map(|group| group.height() + GROUP_GAP).sum::<f64>();
-
-    let mut svg = Svg::default();
-    for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
-        let x = left + share * FULL_BAR;
-        svg.polyline(if share == 0.0 { "frame" } else { "grid" }, &[(x, TOP), (x, bottom)]);
-        svg.text("middle faint", (x, bottom + 15.0), &format!("{}%", 100.0 * share));
-    }
-    let mut caption = String::from("each worker's time inside tasks, as a share of the busiest's");
-    if !left_out.is_empty() {
-        caption += &format!(" ({} runs not drawn)", left_out.len());
-    }
-    svg.text("middle", (left + FULL_BAR / 2.0, bottom + 38.0), &caption);
-
-    let mut top = TOP + GROUP_GAP / 2.0;
-    for group in groups {
-        let middle = top + group.height() / 2.0;
-        svg.text("end", (left - 10.0, middle - 8.0), &shortened(&group.label));
-        svg.text("end faint", (left - 10.0, middle + 8.0), &shortened(&group.detail));
-        let pitch = group.height() / group.shares.len() as f64;
-        for (worker, share) in group.shares.iter().enumerate() {
-            // An idle worker keeps a sliver, which shows that it is there.
-            let (y, right) = (top + pitch * worker as f64, left + (share * FULL_BAR).max(2.0));
-            let corners =
-                [(left, y), (right, y), (right, y + 0.85 * pitch), (left, y + 0.85 * pitch)];
-            svg.polygon(
-                "color0",
-                &corners,
-                &format!("worker {worker}: {}", units::percent(*share)),
-            );
+    Some(canvas::svg(&chart.title, left + FULL_BAR + 36, bottom + BOTTOM, |canvas| {
+        let frame = canvas::frame(canvas, left, (left + FULL_BAR, bottom), &x, &y)?;
+        let mut top = TOP + GROUP_GAP / 2;
+        for group in groups {
+            let middle = top + height(group) / 2;
+            canvas::label(canvas, &group.label, (left - 10, middle - 8), INK, HPos::Right)?;
+            canvas::label(canvas, &group.detail, (left - 10, middle + 8), FAINT, HPos::Right)?;
+            let row_height = row_height(group);
+            for (worker, &share) in (0..).zip(&group.shares) {
+                // An idle worker keeps a sliver, which shows that it is there.
+                let right = frame.map_coordinate(&(share, 0.0)).0.max(left + 2);
+                let upper = top + row_height * worker;
+                let lower = upper + (BAR_THICKNESS * f64::from(row_height)).round() as i32;
+                let corners = [(left, upper), (right, upper), (right, lower), (left, lower)];
+                let tooltip = format!("worker {worker}: {}", format_value(chart.x.scale, share));
+                canvas::shape(canvas, &corners, PALETTE[0], &tooltip)?;
+            }
+            top += height(group) + GROUP_GAP;
         }
-        top += group.height() + GROUP_GAP;
-    }
-    svg.finish(title, (left + FULL_BAR + 36.0, bottom + 56.0))
+        Ok(())
+    }))
+}
+
+/// The pixels from the top of one bar to the top of the next.
+fn row_height(group: &BarGroup) -> i32 {
+    (GROUP_HEIGHT / group.shares.len() as f64).ceil().min(ROW_HEIGHT.into()) as i32
+}
+
+/// The pixels that a group's bars take, or else its two lines of text.
+fn height(group: &BarGroup) -> i32 {
+    (row_height(group) * group.shares.len() as i32).max(2 * ROW_HEIGHT)
 }

@@ -1,171 +1,132 @@
-//! Line charts. Lines differ in marker and dashes as well as in color, and the colors follow
-//! Okabe and Ito's palette for color-blind readers.
+//! Draws a [`LineChart`]. Lines differ in marker and dashes as well as in color.
 
-use std::f64::consts::TAU;
+use plotters::prelude::{Color, PathElement, RGBColor, ShapeStyle, TRANSPARENT};
+use plotters::style::text_anchor::HPos;
 
-use super::axis::{Axis, Scale};
-use super::svg::{Spot, Svg, shortened, text_width};
+use super::axis::{Axis, format_value};
+use super::canvas::{self, BOTTOM, Canvas, Drawn, FAINT, Frame, INK, PALETTE, Pixel, TOP};
+use super::chart::{Line, LineChart};
 use crate::report::grouping::grouped;
 
-const LEFT: f64 = 88.0;
-const TOP: f64 = 50.0;
-const RIGHT: f64 = 600.0;
-const BOTTOM: f64 = 420.0;
-const LEGEND_LEFT: f64 = RIGHT + 24.0;
-const LEGEND_STEP: f64 = 21.0;
-const MOST_LINES: usize = 36;
-/// A longer line has markers at only some of its points.
-const MOST_MARKERS: usize = 40;
-/// As in the style sheet.
-const COLORS: usize = 7;
-const DASHES: usize = 4;
-/// Each marker's corners, the turn of the first one, and how far every other one is drawn in.
-const MARKERS: [(u32, f64, f64); 8] = [
-    (12, 0.0, 1.0),
-    (4, 0.125, 1.0),
-    (3, 0.0, 1.0),
-    (4, 0.0, 1.0),
-    (3, 0.5, 1.0),
-    (10, 0.0, 0.45),
-    (3, 0.25, 1.0),
-    (8, 0.125, 0.4),
+/// The left edge of the frame, in pixels.
+const LEFT: i32 = 100;
+/// The bottom right corner of the frame.
+const CORNER: Pixel = (604, 420);
+/// The legend stands to the right of the frame, where it covers no data.
+const LEGEND_LEFT: i32 = CORNER.0 + 24;
+/// The length of the piece of line that stands before a label in the legend.
+const KEY_LENGTH: i32 = 40;
+const LEGEND_ROW_HEIGHT: i32 = 21;
+/// More lines than this cannot be told apart, so the rest are left out.
+const MAX_LINES: usize = 36;
+/// A line with more points has markers at only some of them, so that they do not merge.
+const MAX_MARKERS: usize = 40;
+/// `style.css` draws lines of these opacities solid, dashed, dotted and dash-dotted. The dashes of
+/// `plotters` are separate lines on whole pixels, which look uneven.
+const DASHES: [f64; 4] = [1.0, 0.99, 0.98, 0.97];
+/// The corners of each marker around its center: a disc, a square, a triangle pointing up, a
+/// diamond, a triangle pointing down, a star, a triangle pointing right and a cross.
+#[rustfmt::skip]
+const MARKERS: [&[Pixel]; 8] = [
+    &[(1, -4), (3, -3), (4, -1), (4, 1), (3, 3), (1, 4), (-1, 4), (-3, 3), (-4, 1), (-4, -1), (-3, -3), (-1, -4)],
+    &[(4, -4), (4, 4), (-4, 4), (-4, -4)],
+    &[(0, -6), (5, 3), (-5, 3)],
+    &[(0, -5), (5, 0), (0, 5), (-5, 0)],
+    &[(0, 6), (5, -3), (-5, -3)],
+    &[(0, -6), (2, -2), (6, -2), (3, 1), (4, 5), (0, 3), (-4, 5), (-3, 1), (-6, -2), (-2, -2)],
+    &[(6, 0), (-3, 5), (-3, -5)],
+    &[(5, -5), (2, 0), (5, 5), (0, 2), (-5, 5), (-2, 0), (-5, -5), (0, -2)],
 ];
 
-pub(super) struct Chart {
-    pub(super) title: String,
-    pub(super) x: (&'static str, Scale),
-    pub(super) y: (&'static str, Scale),
-    pub(super) lines: Vec<Line>,
-    /// Whether to draw y = x.
-    pub(super) has_ideal: bool,
+/// How one line looks.
+struct Look {
+    color: RGBColor,
+    /// The color again, with the line's width and dashes.
+    stroke: ShapeStyle,
+    marker: &'static [Pixel],
 }
 
-pub(super) struct Line {
-    pub(super) label: String,
-    /// Lines of one family share a color, unless there is only one family.
-    pub(super) family: String,
-    pub(super) points: Vec<Point>,
+/// The chart as SVG, or `None` if it has no points.
+pub(super) fn draw(chart: &LineChart) -> Option<String> {
+    let mut lines: Vec<_> = chart.lines.iter().filter(|line| !line.points.is_empty()).collect();
+    let left_out = lines.split_off(MAX_LINES.min(lines.len())).len();
+    let note = (left_out > 0).then(|| format!("{left_out} more are not drawn"));
+
+    let points = lines.iter().flat_map(|line| &line.points);
+    let xs: Vec<_> = points.clone().map(|point| point.x).collect();
+    let last_x = xs.iter().copied().reduce(f64::max)?;
+    let mut ys: Vec<_> = points.clone().map(|point| point.y).collect();
+    ys.extend(points.filter_map(|point| point.interval).flat_map(|(low, high)| [low, high]));
+    ys.extend(chart.has_ideal.then_some(last_x));
+    let (x, y) = (Axis::new(chart.x, &xs), Axis::new(chart.y, &ys));
+
+    // The legend lists the ideal, the lines and the note, in that order.
+    let first_row = usize::from(chart.has_ideal);
+    let label_width = canvas::label_width(lines.iter().map(|line| &line.label).chain(&note));
+    let width = LEGEND_LEFT + KEY_LENGTH + label_width.max(KEY_LENGTH) + 20;
+    let note_row = first_row + lines.len();
+    let height = (CORNER.1 + BOTTOM).max(TOP + LEGEND_ROW_HEIGHT * (note_row as i32 + 1));
+    Some(canvas::svg(&chart.title, width, height, |canvas| {
+        let frame = canvas::frame(canvas, LEFT, CORNER, &x, &y)?;
+        if chart.has_ideal {
+            let stroke = FAINT.mix(DASHES[1]).into();
+            frame.draw(&PathElement::new([(1.0, 1.0), (last_x, last_x)], stroke))?;
+            draw_legend_row(canvas, 0, "ideal", stroke)?;
+        }
+        for (row, (line, look)) in (first_row..).zip(with_looks(&lines)) {
+            draw_line(canvas, &frame, chart, line, &look)?;
+            let key_center = draw_legend_row(canvas, row, &line.label, look.stroke)?;
+            draw_marker(canvas, key_center, &look, &line.label)?;
+        }
+        if let Some(note) = &note {
+            draw_legend_row(canvas, note_row, note, TRANSPARENT.into())?;
+        }
+        Ok(())
+    }))
 }
 
-pub(super) struct Point {
-    pub(super) x: f64,
-    pub(super) y: f64,
-    pub(super) interval: Option<(f64, f64)>,
-}
-
-struct Frame {
-    x: Axis,
-    y: Axis,
-}
-
-impl Frame {
-    fn spot(&self, x: f64, y: f64) -> Spot {
-        (across(self.x.place(x)), up(self.y.place(y)))
+/// Each solver gets a color and each of its lines other dashes. The marker changes with every line.
+fn with_looks<'a>(lines: &[&'a Line]) -> Vec<(&'a Line, Look)> {
+    let solvers = grouped(lines.iter().map(|&line| (&line.solver, line)));
+    let mut looks = Vec::new();
+    for (solver, (_, lines)) in solvers.iter().enumerate() {
+        for (index, &line) in lines.iter().enumerate() {
+            let color = PALETTE[if solvers.len() > 1 { solver } else { index } % PALETTE.len()];
+            let stroke = color.mix(DASHES[index % DASHES.len()]).stroke_width(2);
+            looks
+                .push((line, Look { color, stroke, marker: MARKERS[looks.len() % MARKERS.len()] }));
+        }
     }
+    looks
 }
 
-fn across(place: f64) -> f64 {
-    LEFT + place * (RIGHT - LEFT)
-}
-
-fn up(place: f64) -> f64 {
-    BOTTOM - place * (BOTTOM - TOP)
-}
-
-impl Chart {
-    /// `None` if there is nothing to draw.
-    pub(super) fn draw(&self) -> Option<String> {
-        let mut lines: Vec<_> = self.lines.iter().filter(|line| !line.points.is_empty()).collect();
-        let left_out = lines.split_off(MOST_LINES.min(lines.len())).len();
-        let points = || lines.iter().flat_map(|line| &line.points);
-        let most_x = points().map(|point| point.x).reduce(f64::max)?;
-        let frame = Frame {
-            x: Axis::new(self.x.1, points().map(|point| point.x)),
-            y: Axis::new(
-                self.y.1,
-                points().map(|point| point.y).chain(self.has_ideal.then_some(most_x)),
-            ),
-        };
-        let mut legend = Legend::default();
-        let mut svg = self.background(&frame);
-        if self.has_ideal {
-            let end = most_x.min(frame.y.high());
-            svg.polyline("frame dash1", &[frame.spot(1.0, 1.0), frame.spot(end, end)]);
-            legend.add(&mut svg, "frame dash1", "ideal");
+/// Draws the line with its intervals and markers.
+fn draw_line(canvas: &Canvas, frame: &Frame, chart: &LineChart, line: &Line, look: &Look) -> Drawn {
+    let path: Vec<_> = line.points.iter().map(|point| (point.x, point.y)).collect();
+    frame.draw(&PathElement::new(path, look.stroke))?;
+    // Counting from the end gives the last point a marker.
+    for point in line.points.iter().rev().step_by(line.points.len().div_ceil(MAX_MARKERS)) {
+        if let Some((low, high)) = point.interval {
+            frame.draw(&PathElement::new([(point.x, low), (point.x, high)], look.color))?;
         }
-
-        let families = grouped(lines.iter().map(|line| (&line.family, line)));
-        let members = families.iter().enumerate().flat_map(|(family, (_, members))| {
-            members.iter().enumerate().map(move |(member, line)| (family, member, line))
-        });
-        for (index, (family, member, line)) in members.enumerate() {
-            let color =
-                format!("color{}", if families.len() > 1 { family } else { member } % COLORS);
-            let stroke = format!("line {color} dash{}", member % DASHES);
-            let spots: Vec<_> =
-                line.points.iter().map(|point| frame.spot(point.x, point.y)).collect();
-            svg.polyline(&stroke, &spots);
-            let stride = spots.len().div_ceil(MOST_MARKERS);
-            for (point, &spot) in line.points.iter().zip(&spots).rev().step_by(stride) {
-                if let Some((low, high)) = point.interval {
-                    svg.polyline(&color, &[frame.spot(point.x, low), frame.spot(point.x, high)]);
-                }
-                let (x, y) = (self.x.1.show(point.x), self.y.1.show(point.y));
-                svg.polygon(&color, &marker(index, spot), &format!("{} at {x}: {y}", line.label));
-            }
-            let spot = legend.add(&mut svg, &stroke, &shortened(&line.label));
-            svg.polygon(&color, &marker(index, spot), &line.label);
-        }
-        if left_out > 0 {
-            legend.add(&mut svg, "grid", &format!("{left_out} more are not drawn"));
-        }
-        let height = (BOTTOM + 56.0).max(TOP + LEGEND_STEP * (legend.entries + 1.0));
-        Some(svg.finish(&self.title, (LEGEND_LEFT + 60.0 + legend.widest, height)))
+        let x = format_value(chart.x.scale, point.x);
+        let y = format_value(chart.y.scale, point.y);
+        let center = frame.map_coordinate(&(point.x, point.y));
+        draw_marker(canvas, center, look, &format!("{} at {x}: {y}", line.label))?;
     }
-
-    fn background(&self, frame: &Frame) -> Svg {
-        let mut svg = Svg::default();
-        for (place, label) in frame.x.ticks() {
-            svg.polyline("grid", &[(across(place), TOP), (across(place), BOTTOM)]);
-            svg.text("middle faint", (across(place), BOTTOM + 15.0), &label);
-        }
-        for (place, label) in frame.y.ticks() {
-            svg.polyline("grid", &[(LEFT, up(place)), (RIGHT, up(place))]);
-            svg.text("end faint", (LEFT - 9.0, up(place)), &label);
-        }
-        svg.polyline("frame", &[(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)]);
-        svg.text("middle", (across(0.5), BOTTOM + 38.0), self.x.0);
-        svg.upright_text((18.0, up(0.5)), self.y.0);
-        svg
-    }
+    Ok(())
 }
 
-#[derive(Default)]
-struct Legend {
-    entries: f64,
-    widest: f64,
+fn draw_marker(canvas: &Canvas, (x, y): Pixel, look: &Look, tooltip: &str) -> Drawn {
+    let corners: Vec<_> = look.marker.iter().map(|(dx, dy)| (x + dx, y + dy)).collect();
+    canvas::shape(canvas, &corners, look.color, tooltip)
 }
 
-impl Legend {
-    /// Returns the middle of the entry's piece of line.
-    fn add(&mut self, svg: &mut Svg, stroke: &str, label: &str) -> Spot {
-        let y = TOP + 6.0 + LEGEND_STEP * self.entries;
-        svg.polyline(stroke, &[(LEGEND_LEFT, y), (LEGEND_LEFT + 40.0, y)]);
-        svg.text("label", (LEGEND_LEFT + 48.0, y), label);
-        self.entries += 1.0;
-        self.widest = self.widest.max(text_width(label));
-        (LEGEND_LEFT + 20.0, y)
-    }
-}
-
-fn marker(index: usize, (x, y): Spot) -> Vec<Spot> {
-    let (corners, first_turn, inner) = MARKERS[index % MARKERS.len()];
-    // Pointed shapes need a longer radius to look as large.
-    let radius = if corners > 4 && inner == 1.0 { 4.0 } else { 5.0 + 2.0 * (1.0 - inner) };
-    let corner = |corner: u32| {
-        let angle = TAU * (first_turn + f64::from(corner) / f64::from(corners));
-        let reach = if corner % 2 == 1 { radius * inner } else { radius };
-        (x + reach * angle.sin(), y - reach * angle.cos())
-    };
-    (0..corners).map(corner).collect()
+/// Draws a row of the legend, and returns the center of its piece of line. The legend of
+/// `plotters` can only stand inside the frame, on top of the data.
+fn draw_legend_row(canvas: &Canvas, row: usize, label: &str, stroke: ShapeStyle) -> Drawn<Pixel> {
+    let y = TOP + 6 + LEGEND_ROW_HEIGHT * row as i32;
+    canvas.draw(&PathElement::new([(LEGEND_LEFT, y), (LEGEND_LEFT + KEY_LENGTH, y)], stroke))?;
+    canvas::label(canvas, label, (LEGEND_LEFT + KEY_LENGTH + 8, y), INK, HPos::Left)?;
+    Ok((LEGEND_LEFT + KEY_LENGTH / 2, y))
 }

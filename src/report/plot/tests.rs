@@ -1,0 +1,77 @@
+use plotters::coord::ranged1d::ValueFormatter;
+use roxmltree::Document;
+
+use super::axis::Axis;
+use super::chart::{BarChart, BarGroup, Line, LineChart, Point, Quantity, Scale};
+use super::{bars, lines};
+
+const NAME: &str = "皇后 <b>&\"tooltip\">$1";
+
+/// Eight solvers, enough for every color, with a point at (v, v) for each of `values`.
+fn line_chart(scale: Scale, values: &[f64]) -> Option<String> {
+    let point = |&value: &f64| Point { x: value, y: value, interval: Some((value, value)) };
+    let points = || values.iter().map(point).collect();
+    let line = |n: u32| Line { label: NAME.into(), solver: n.to_string(), points: points() };
+    let axis = Quantity { caption: "", scale };
+    let lines = (0..8).map(line).collect();
+    lines::draw(&LineChart { title: NAME.into(), x: axis, y: axis, lines, has_ideal: true })
+}
+
+/// The text of each element named `tag`. Panics unless `svg` is well-formed.
+fn texts(svg: &str, tag: &str) -> Vec<String> {
+    let document = Document::parse(svg).unwrap();
+    let elements = document.descendants().filter(|node| node.has_tag_name(tag));
+    elements.filter_map(|node| node.text()).map(String::from).collect()
+}
+
+#[test]
+fn ticks_are_round_and_have_units() {
+    for (scale, values, expected) in [
+        (Scale::Count, [8.0, 11.0], "8|9|10|11"),
+        (Scale::Count, [8.0, 8.0], "8"),
+        (Scale::Ratio, [1.0, 4.0], "0×|0.5×|1×|1.5×|2×|2.5×|3×|3.5×|4×"),
+        (Scale::LogTime, [1e-4, 0.9], "100 µs|1 ms|10 ms|100 ms|1 s"),
+        (Scale::LogTime, [3.0, 60.0], "5 s|10 s|20 s|50 s"),
+        (Scale::LogTime, [30.0, 40.0], "30 s|32 s|34 s|36 s|38 s|40 s"),
+        (Scale::LogCount, [3.0, 20000.0], "10|100|1k|10k"),
+        (Scale::LogCount, [2e5, 3e6], "200k|500k|1M|2M"),
+    ] {
+        let axis = Axis::new(Quantity { caption: "", scale }, &values);
+        let labels: Vec<_> = axis.ticks.iter().map(|tick| axis.format_ext(tick)).collect();
+        assert_eq!(labels.join("|"), expected);
+        assert!(values.iter().all(|value| axis.range.contains(value)));
+    }
+}
+
+#[test]
+fn any_range_can_be_drawn() {
+    let values = [-1.0, 0.0, 1e-300, 1e-15, 1.0, 1.0 + 1e-15, 2e19, f64::INFINITY, f64::NAN];
+    for scale in [Scale::Count, Scale::LogCount, Scale::LogTime, Scale::Ratio, Scale::Share] {
+        assert_eq!(line_chart(scale, &[]), None);
+        for pair in values.iter().flat_map(|&a| values.map(|b| [a, b])) {
+            // The chart's title, and for each line the tooltips of its points and its legend.
+            assert_eq!(texts(&line_chart(scale, &pair).unwrap(), "title").len(), 1 + 8 * 3);
+        }
+    }
+}
+
+#[test]
+fn names_stay_text_in_titles_labels_and_tooltips() {
+    let svg = line_chart(Scale::Count, &[8.0]).unwrap();
+    assert_eq!(texts(&svg, "title")[..3], [NAME, &format!("{NAME} at 8: 8"), NAME]);
+    assert_eq!(texts(&svg, "text").iter().filter(|text| *text == NAME).count(), 1 + 8);
+
+    let group = BarGroup { label: NAME.into(), detail: String::new(), shares: vec![0.5] };
+    let x = Quantity { caption: "", scale: Scale::Share };
+    let svg = bars::draw(&BarChart { title: NAME.into(), x, groups: vec![group] });
+    assert_eq!(texts(&svg.unwrap(), "title"), [NAME, "worker 0: 50%"]);
+}
+
+#[test]
+fn every_color_has_a_dark_one() {
+    let svg = line_chart(Scale::Count, &[8.0]).unwrap();
+    let (style, body) = svg.split_once("</style>").unwrap();
+    for color in body.split('"').filter(|value| value.starts_with('#')) {
+        assert!(style.contains(&format!("[stroke=\"{color}\"]")), "{color}");
+    }
+}
