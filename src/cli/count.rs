@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::journal::count::{self as journaled, Count, Ending};
+use super::journal::count::{self as journaled, Ending, JournaledCount};
 use super::options::RunOptions;
 use super::{Globals, Outcome, catch_signals, output, progress, values};
 use crate::queens::Queens;
@@ -45,7 +45,10 @@ impl Resources {
     /// The settings that these flags ask for; Ctrl-C and SIGTERM stop the work.
     pub(super) fn builder(&self) -> ContextBuilder {
         let builder = self.run.builder().interrupt(catch_signals());
-        self.memory.into_iter().fold(builder, ContextBuilder::memory)
+        match self.memory {
+            Some(bytes) => builder.memory(bytes),
+            None => builder,
+        }
     }
 
     pub(super) fn context(&self) -> Result<Context, Error> {
@@ -58,7 +61,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     solver.admit(&args.n)?;
     if args.long.journal.is_some() && solver.name() != DEFAULT_SOLVER {
         let name = solver.name();
-        return Err(Error::Input(format!("only {DEFAULT_SOLVER} keeps a journal, not {name}")));
+        return Err(Error::Conflict(format!("only {DEFAULT_SOLVER} keeps a journal, not {name}")));
     }
     let context = args.resources.context()?;
 
@@ -71,11 +74,13 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     });
     let ending = match &args.long.journal {
         Some(path) => {
-            let count = Count { n: args.n, path, context: &context, globals };
-            count.run(&args.long, &mut json)?
+            let count = JournaledCount { args: &args.long, path, context: &context, globals };
+            count.run(args.n, &mut json)?
         }
-        None => count_at_once(solver, args.n, &context, globals)?
-            .map_or(Ending::Silent(Outcome::No), |(total, _)| Ending::Total(total)),
+        None => match count_at_once(solver, args.n, &context, globals)? {
+            Some((total, _)) => Ending::Total(total),
+            None => return Ok(Outcome::No),
+        },
     };
     json["threads"] = context.threads_used().into();
     json["seconds"] = started.elapsed().as_secs_f64().into();
@@ -91,8 +96,8 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     }
 }
 
-/// Counts with progress, and returns the total and the solver's time; `None`, after saying so, if
-/// the answer is wrong.
+/// Counts without a journal, showing progress. Returns the total and the solver's time, or `None`,
+/// after telling the user, if the total is wrong.
 pub(super) fn count_at_once(
     solver: &dyn Solver<Queens>,
     n: u32,
@@ -115,7 +120,8 @@ pub(super) fn symmetric(n: u32, context: &Context, globals: &Globals) -> Result<
     progress::watch(globals, "symmetric solutions", &context, || Symmetric::count(n, &context))
 }
 
-/// Prints a total, with its classes if `symmetric` is given; as fields of `json` if that is.
+/// Prints a total, and with `symmetric` also its classes under symmetry. With `json`, they are
+/// added to that object, which is printed instead.
 pub(super) fn print(
     n: u32,
     total: u128,
@@ -136,12 +142,13 @@ pub(super) fn print(
     }
 
     if let Some(mut json) = json {
+        // As strings, since many readers of JSON would round such large numbers.
         counts.iter().for_each(|(name, count)| json[name] = count.to_string().into());
         output::line(json)?;
     } else if symmetric.is_some() {
-        counts
-            .iter()
-            .try_for_each(|(name, count)| output::line(format_args!("{name:<13}{count}")))?;
+        for (name, count) in counts {
+            output::line(format_args!("{name:<13}{count}"))?;
+        }
     } else {
         output::line(total)?;
     }

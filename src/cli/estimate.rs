@@ -10,7 +10,7 @@ use super::{Globals, Outcome, output, values};
 use crate::Error;
 use crate::queens::known;
 use crate::queens::long_count::estimate::{
-    Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total, split_time,
+    Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total,
 };
 use crate::text::format_bytes;
 
@@ -41,17 +41,21 @@ fn samples(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
-    let time = args.resources.run.timeout.unwrap_or(DEFAULT_TIME);
-    let (builder, [timing, sampling]) = (args.resources.builder(), split_time(time));
-    let (effort, context) = match args.samples {
-        Some(samples) => (Effort::Samples(samples), builder.clone().build()?),
-        None => (Effort::Time(time), builder.clone().timeout(timing).build()?),
+    let effort = match args.samples {
+        Some(samples) => Effort::Samples(samples),
+        None => Effort::within(args.resources.run.timeout.unwrap_or(DEFAULT_TIME)),
+    };
+    // With `--samples` the steps share one deadline; otherwise each has its own.
+    let builder = args.resources.builder();
+    let context = match effort {
+        Effort::Samples(_) => builder.clone().build()?,
+        Effort::Time { timing, .. } => builder.clone().timeout(timing).build()?,
     };
     let estimator = Estimator::new(args.n, effort, args.seed, &context)?;
     let cost = watch(globals, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
     let context = match effort {
         Effort::Samples(_) => context.with_fresh_progress(),
-        Effort::Time(_) => builder.timeout(sampling).build()?,
+        Effort::Time { sampling, .. } => builder.timeout(sampling).build()?,
     };
     let total =
         watch(globals, "step 2 of 2, sampling", &context, || estimator.total(&cost, &context))?;
@@ -82,37 +86,40 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             "simd": simd,
             "memory_bytes": cost.bytes,
             "threads": cost.threads,
-            "pieces": estimator.pieces(),
+            "pieces": cost.pieces,
         }))?;
     } else {
-        for (name, text) in rows(args.n, &total, &cost, simd, estimator.pieces()) {
-            output::line(format_args!("{name:<14}{text}"))?;
-        }
+        print_total(args.n, &total)?;
+        print_cost(&cost, simd)?;
     }
     Ok(Outcome::Yes)
 }
 
-fn rows(n: u32, total: &Total, cost: &Cost, simd: &str, pieces: usize) -> Vec<(String, String)> {
-    let rounded = |count: u128| format!("{:.4e}", count as f64);
-    let mut rows = Vec::new();
-    let mut row = |name: &str, text: String| rows.push((name.into(), text));
+fn print_total(n: u32, total: &Total) -> Result<(), Error> {
     let name = format!("Q({n})");
-    if let Some(samples) = total.samples {
-        let percent = 100.0 * (total.high - total.total) as f64 / total.total.max(1) as f64;
-        row(&name, format!("about {}, from {samples} blocks", rounded(total.total)));
-        let (low, high) = (rounded(total.low), rounded(total.high));
-        row("95% interval", format!("{low} to {high} (±{percent:.2}%)"));
-        known::total(n).into_iter().for_each(|known| row("published", rounded(known)));
-    } else {
-        row(&name, format!("{}, counted in full", total.total));
-    }
-    let (time, blocks) = (rough_time(cost.cpu_seconds), cost.timed_blocks);
-    let margin = cost.margin.map(|margin| format!(" (±{:.0}%)", 100.0 * margin / cost.cpu_seconds));
+    let Some(samples) = total.samples else {
+        return print_row(&name, format!("{}, counted in full", total.total));
+    };
+    let rounded = |count: u128| format!("{:.4e}", count as f64);
+    let percent = 100.0 * (total.high - total.total) as f64 / total.total.max(1) as f64;
+    print_row(&name, format!("about {}, from {samples} blocks", rounded(total.total)))?;
+    let (low, high) = (rounded(total.low), rounded(total.high));
+    print_row("95% interval", format!("{low} to {high} (±{percent:.2}%)"))?;
+    known::total(n).map_or(Ok(()), |known| print_row("published", rounded(known)))
+}
+
+fn print_cost(cost: &Cost, simd: &str) -> Result<(), Error> {
+    let Cost { cpu_seconds, margin, timed_blocks: blocks, threads, bytes, pieces } = *cost;
+    let time = rough_time(cpu_seconds);
+    let margin = margin.map(|margin| format!(" (±{:.0}%)", 100.0 * margin / cpu_seconds));
     let margin = margin.unwrap_or_default();
-    row("CPU time", format!("about {time}{margin} with {simd}, from {blocks} timed blocks"));
-    let threads = if cost.threads == 1 { "thread" } else { "threads" };
-    row("memory", format!("at most {} on {} {threads}", format_bytes(cost.bytes), cost.threads));
-    let each = rough_time(cost.cpu_seconds / pieces.max(1) as f64);
-    row("pieces", format!("{pieces}, of about {each} each"));
-    rows
+    print_row("CPU time", format!("about {time}{margin} with {simd}, from {blocks} timed blocks"))?;
+    let noun = if threads == 1 { "thread" } else { "threads" };
+    print_row("memory", format!("at most {} on {threads} {noun}", format_bytes(bytes)))?;
+    let each = rough_time(cpu_seconds / pieces.max(1) as f64);
+    print_row("pieces", format!("{pieces}, of about {each} each"))
+}
+
+fn print_row(name: &str, text: String) -> Result<(), Error> {
+    output::line(format_args!("{name:<14}{text}"))
 }

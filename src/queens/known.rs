@@ -1,8 +1,9 @@
 //! Published counts. They check answers; no solver reads them.
 //!
-//! From the On-Line Encyclopedia of Integer Sequences (OEIS Foundation, CC BY-SA 4.0), by N from 0.
+//! They are from the On-Line Encyclopedia of Integer Sequences (OEIS Foundation, CC BY-SA 4.0).
+//! Each table is indexed by N, from 0.
 
-/// A000170.
+/// All solutions: sequence A000170.
 const TOTAL: [u128; 28] = [
     1,
     1,
@@ -34,7 +35,7 @@ const TOTAL: [u128; 28] = [
     234_907_967_154_122_528,
 ];
 
-/// A032522; the empty board is its own image.
+/// Those that a half turn leaves unchanged: sequence A032522. The empty board is its own image.
 const HALF_TURN: [u128; 28] = [
     1,
     1,
@@ -66,13 +67,13 @@ const HALF_TURN: [u128; 28] = [
     320_403_024,
 ];
 
-/// A033148.
+/// Those that a quarter turn leaves unchanged: sequence A033148.
 const QUARTER_TURN: [u128; 28] = [
     1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3_328, 3_264, 0,
     0,
 ];
 
-/// Q(n), where it has been confirmed.
+/// Q(n), the number of solutions; `None` beyond the values that have been confirmed.
 pub(crate) fn total(n: u32) -> Option<u128> {
     TOTAL.get(n as usize).copied()
 }

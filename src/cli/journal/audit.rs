@@ -1,17 +1,15 @@
 //! `queenside journal audit`.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value, json};
 
-use super::Files;
+use super::files::Files;
 use crate::Error;
 use crate::cli::count::Resources;
 use crate::cli::{Globals, Outcome, output, progress, values};
-use crate::queens::long_count::audit::{Audit, Finding, sample};
-use crate::queens::long_count::tally::Tally;
-use crate::sync::lock;
+use crate::queens::long_count::JournalSet;
+use crate::queens::long_count::audit::{Audit, Finding, UseOtherJoin, sample};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -41,57 +39,58 @@ fn sample_size(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
-    let tally = args.files.read()?;
+    let journals = args.files.read()?;
     let context = args.resources.context()?;
+    // 32 random bits, which are few enough to type again.
     let fresh_seed = || RandomState::new().hash_one(()) >> 32;
     let seed = args.piece.is_empty().then(|| args.seed.unwrap_or_else(fresh_seed));
-    let pieces = seed.map_or_else(|| args.piece.clone(), |seed| sample(&tally, args.sample, seed));
-    if pieces.is_empty() && !tally.is_complete() {
+    let pieces = match seed {
+        Some(seed) => sample(&journals, args.sample, seed),
+        None => args.piece.clone(),
+    };
+    if pieces.is_empty() && !journals.is_complete() {
         output::note("incomplete: there is no record to audit");
         return Ok(Outcome::No);
     }
-    let audit = Audit::new(&tally, &pieces, context.simd(), args.other_join)?;
+    let joins =
+        if args.other_join { UseOtherJoin::WherePossible } else { UseOtherJoin::WhereCheap };
+    let audit = Audit::new(&journals, &pieces, context.simd(), joins)?;
 
-    let findings = Mutex::new(Vec::new());
-    let keep = |finding| {
-        lock(&findings).push(finding);
-        Ok(())
-    };
-    let ending = progress::watch(globals, "audit", &context, || audit.run(&context, &keep));
-    let mut findings: Vec<Finding> = findings.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut findings = Vec::new();
+    let result = progress::watch(globals, "audit", &context, || audit.run(&mut findings, &context));
     if findings.is_empty() {
-        ending?;
-        return report(args, &tally, &[], seed);
+        return result.and_then(|()| report(args, &journals, &[], seed));
     }
-    // What was found before a timeout or Ctrl-C still stands.
-    findings.sort_by_key(|finding| finding.piece);
-    match report(args, &tally, &findings, seed)? {
-        Outcome::Yes => ending.map(|()| Outcome::Yes),
+    // What was found before a timeout or Ctrl-C still stands, and a wrong record matters more.
+    match report(args, &journals, &findings, seed)? {
+        Outcome::Yes => result.map(|()| Outcome::Yes),
         outcome => Ok(outcome),
     }
 }
 
+/// Prints the findings. The outcome is "no" if any record is wrong.
 fn report(
     args: &Args,
-    tally: &Tally,
+    journals: &JournalSet,
     findings: &[Finding],
     seed: Option<u64>,
 ) -> Result<Outcome, Error> {
-    let count = |is_so: fn(&Finding) -> bool| findings.iter().filter(|found| is_so(found)).count();
+    let count = |test: fn(&Finding) -> bool| findings.iter().filter(|found| test(found)).count();
     let wrong = count(|finding| !finding.wrong.is_empty());
     if args.files.json {
         output::verdict(json!({
-            "n": tally.header.n,
+            "n": journals.header.n,
             "seed": seed.map(|seed| seed.to_string()),
-            "pieces_done": tally.entries.len(),
+            "pieces_done": journals.entries.len(),
             "audited": findings.len(),
             "wrong": wrong,
-            "findings": findings.iter().map(|found| finding_json(tally, found)).collect::<Vec<_>>(),
+            "findings": findings.iter().map(|found| finding_json(journals, found)).collect::<Vec<_>>(),
         }))?;
     } else {
         for Finding { piece, twelfths, simd, wrong, .. } in findings {
             for entry in wrong {
-                let (place, recorded) = (tally.place(entry), entry.twelfths);
+                let place = journals.place(entry);
+                let recorded = entry.twelfths;
                 output::verdict(format_args!(
                     "{place}: wrong: piece {piece} has {recorded} twelfths, but {simd} counts {twelfths}"
                 ))?;
@@ -102,7 +101,7 @@ fn report(
         output::verdict(format_args!(
             "counted {} of {} pieces again{seed}, {} on another back end and {} by the other join: {verdict}",
             findings.len(),
-            tally.entries.len(),
+            journals.entries.len(),
             count(|finding| finding.is_other_simd),
             count(|finding| finding.is_other_join),
         ))?;
@@ -114,9 +113,9 @@ fn report(
     Ok(Outcome::No)
 }
 
-fn finding_json(tally: &Tally, finding: &Finding) -> Value {
+fn finding_json(journals: &JournalSet, finding: &Finding) -> Value {
     let record =
-        |entry| json!({ "place": tally.place(entry), "twelfths": entry.twelfths.to_string() });
+        |entry| json!({ "place": journals.place(entry), "twelfths": entry.twelfths.to_string() });
     json!({
         "piece": finding.piece,
         "twelfths": finding.twelfths.to_string(),

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::words::shell_line;
+use super::describe;
 use crate::cli::{Globals, Outcome, output, progress};
 use crate::queens::count::color_split::Plan;
-use crate::queens::long_count::check::{check, known_symmetric};
-use crate::queens::long_count::{Shard, Shift};
+use crate::queens::long_count::check::check;
+use crate::queens::long_count::{Shard, ShardRun};
 use crate::{Context, Error};
 
 #[derive(clap::Args)]
@@ -26,55 +26,50 @@ pub(in crate::cli) struct Args {
     mpi: bool,
 }
 
-/// How a journaled count ended, if not with an error.
+/// What is left to print of a count that ended without an error.
 pub(in crate::cli) enum Ending {
     Total(u128),
-    /// This process has finished its share, and there is no total to print.
+    /// A shard is finished. It has no total, so only `--json` prints anything.
     Shard,
+    /// Nothing: a wrong answer has been reported, or this is an MPI rank other than 0.
     Silent(Outcome),
 }
 
-/// A count with a journal.
-pub(in crate::cli) struct Count<'a> {
-    pub(in crate::cli) n: u32,
+/// One run of `count --journal`.
+pub(in crate::cli) struct JournaledCount<'a> {
+    pub(in crate::cli) args: &'a Args,
     pub(in crate::cli) path: &'a Path,
     pub(in crate::cli) context: &'a Context,
     pub(in crate::cli) globals: &'a Globals<'a>,
 }
 
-impl Count<'_> {
-    /// Counts what the journal lacks, and adds what there is to say of it to `json`.
-    pub(in crate::cli) fn run(&self, args: &Args, json: &mut Value) -> Result<Ending, Error> {
-        let plan = Plan::new(self.n)?;
-        match args.mpi {
-            true => self.on_ranks(&plan, args.shard, json),
-            false => {
-                self.keep_journal(&plan, args.shard, "", json, |shift| shift.run(self.context))
-            }
+impl JournaledCount<'_> {
+    /// Counts what the journal of Q(n) lacks, and adds its fields to `json`.
+    pub(in crate::cli) fn run(&self, n: u32, json: &mut Value) -> Result<Ending, Error> {
+        let plan = Plan::new(n)?;
+        if self.args.mpi {
+            return self.run_on_ranks(&plan, json);
         }
+        self.with_journal(&plan, "", json, |run| run.run(self.context))
     }
 
     #[cfg(feature = "mpi")]
-    fn on_ranks(
-        &self,
-        plan: &Plan,
-        shard: Option<Shard>,
-        json: &mut Value,
-    ) -> Result<Ending, Error> {
-        let mut cluster =
-            crate::queens::long_count::cluster::Cluster::join(crate::cli::catch_signals())?;
+    fn run_on_ranks(&self, plan: &Plan, json: &mut Value) -> Result<Ending, Error> {
+        use crate::queens::long_count::cluster::Cluster;
+
+        let mut cluster = Cluster::join(crate::cli::catch_signals())?;
         cluster.warn_of_binding(self.context);
-        if !cluster.is_leader() {
-            cluster.follow(self.n, plan, self.context)?;
+        if !cluster.is_coordinator() {
+            cluster.work(plan, self.context)?;
             return Ok(Ending::Silent(Outcome::Yes));
         }
         json["ranks"] = cluster.ranks().into();
         let launcher = format!("mpirun -n {} --bind-to none ", cluster.ranks());
-        self.keep_journal(plan, shard, &launcher, json, |shift| cluster.lead(shift, self.context))
+        self.with_journal(plan, &launcher, json, |run| cluster.coordinate(run, self.context))
     }
 
     #[cfg(not(feature = "mpi"))]
-    fn on_ranks(&self, _: &Plan, _: Option<Shard>, _: &mut Value) -> Result<Ending, Error> {
+    fn run_on_ranks(&self, _: &Plan, _: &mut Value) -> Result<Ending, Error> {
         Err(Error::Input(
             "this build has no MPI; install an MPI library and libclang (on Debian: `apt install \
              libopenmpi-dev libclang-dev`), then run `cargo build --release --features mpi`"
@@ -82,56 +77,62 @@ impl Count<'_> {
         ))
     }
 
-    /// Opens the journal for `work`. The command that resumes begins with `launcher`.
-    fn keep_journal(
+    /// Opens the journal and lets `count` fill it. If that stops early, this prints the command
+    /// that resumes, with `launcher` before it.
+    fn with_journal(
         &self,
         plan: &Plan,
-        shard: Option<Shard>,
         launcher: &str,
         json: &mut Value,
-        work: impl FnOnce(&Shift) -> Result<(), Error>,
+        count: impl FnOnce(&ShardRun) -> Result<(), Error>,
     ) -> Result<Ending, Error> {
-        let Count { n, path, context, globals } = *self;
-        let shift = Shift::open(n, plan, path, shard.unwrap_or(Shard::WHOLE), context)?;
-        let label = shard.map_or(format!("Q({n})"), |shard| format!("Q({n}), shard {shard}"));
+        let JournaledCount { args, path, context, globals } = *self;
+        let n = plan.n();
+        let run = ShardRun::open(plan, path, args.shard.unwrap_or(Shard::WHOLE), context)?;
+        let label = args.shard.map_or(format!("Q({n})"), |shard| format!("Q({n}), shard {shard}"));
         let saved = || {
-            let (standing, name) = (shift.standing(), path.display());
-            format!("{name} has {} of {} pieces", standing.pieces_done, standing.pieces)
+            let done = run.progress();
+            format!("{} has {} of {} pieces", path.display(), done.pieces_done, done.pieces)
         };
-        let resumed = shift.standing().pieces_done;
+        let resumed = run.progress().pieces_done;
         if resumed > 0 && !globals.quiet {
             output::note(format_args!("{label}: resuming; {}", saved()));
         }
-        if let Err(error) = progress::watch(globals, &label, context, || work(&shift)) {
-            // The same command would only be refused again.
-            if matches!(error, Error::Input(_)) {
-                return Err(error);
+        progress::watch(globals, &label, context, || count(&run)).inspect_err(|error| {
+            if !is_refusal(error) {
+                let command = format!("{launcher}{}", own_command_line());
+                output::note(format_args!("{label}: {}; to resume, run\n  {command}", saved()));
             }
-            let command = shell_line(std::env::args_os().map(|word| word.to_string_lossy().into()));
-            output::note(format_args!(
-                "{label}: {}; to resume, run\n  {launcher}{command}",
-                saved()
-            ));
-            return Err(error);
-        }
+        })?;
 
-        let standing = shift.standing();
-        json["pieces"] = standing.pieces.into();
+        let done = run.progress();
+        json["pieces"] = done.pieces.into();
         json["pieces_resumed"] = resumed.into();
-        json["cpu_seconds"] = standing.cpu_seconds.into();
-        if let Some(shard) = shard {
+        json["cpu_seconds"] = done.cpu_seconds.into();
+        if let Some(shard) = args.shard {
             json["shard"] = shard.to_string().into();
             if !globals.quiet {
                 output::note(format_args!("{label}: finished; {}", saved()));
             }
             return Ok(Ending::Shard);
         }
-        Ok(match check(n, standing.twelfths, known_symmetric(n)) {
-            Ok(checked) => Ending::Total(checked.total),
+        match check(n, done.twelfths, None) {
+            Ok(checked) => Ok(Ending::Total(checked.total)),
             Err(fault) => {
-                super::report_wrong_total(&fault);
-                Ending::Silent(Outcome::No)
+                describe::note_wrong_total(&fault);
+                Ok(Ending::Silent(Outcome::No))
             }
-        })
+        }
     }
+}
+
+/// Whether the same command would only fail again, as with too little memory or with ranks that
+/// count different boards. After a timeout, a signal or a full disk it can resume.
+fn is_refusal(error: &Error) -> bool {
+    matches!(error, Error::Input(_) | Error::Limit(_) | Error::Conflict(_))
+}
+
+fn own_command_line() -> String {
+    let arguments: Vec<_> = std::env::args_os().map(|text| text.to_string_lossy().into()).collect();
+    describe::shell_line(&arguments)
 }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Files, words};
+use super::describe;
+use super::files::Files;
 use crate::Error;
 use crate::cli::options::RunOptions;
 use crate::cli::{Globals, Outcome, count, output};
-use crate::queens::long_count::check::{check, known_symmetric};
+use crate::queens::long_count::check::check;
 use crate::queens::long_count::gaps::Gaps;
+use crate::queens::long_count::write_merged;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,35 +26,42 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
-    let tally = args.files.read()?;
-    let (n, gaps) = (tally.header.n, Gaps::of(&tally));
-    let mut json = words::summary(&tally, &gaps);
-    let without_total =
-        |json| args.files.json.then(|| output::verdict(json)).transpose().map(|_| Outcome::No);
-    if words::report_disputes(&tally) {
-        return without_total(json);
+    let journals = args.files.read()?;
+    let n = journals.header.n;
+    let gaps = Gaps::of(&journals);
+    let mut json = describe::summary_json(&journals, &gaps);
+    let end_without_total = |json| {
+        if args.files.json {
+            output::verdict(json)?;
+        }
+        Ok(Outcome::No)
+    };
+    if !journals.conflicts.is_empty() {
+        describe::note_conflicts(&journals);
+        return end_without_total(json);
     }
     if let Some(path) = &args.out {
-        tally.write(path)?;
+        write_merged(&journals, path)?;
     }
-    if !tally.is_complete() {
-        output::note(format_args!("incomplete: {}", words::gap_lines(&tally, &gaps).join("\n")));
-        return without_total(json);
+    if !journals.is_complete() {
+        output::note(format_args!("incomplete: {}", describe::gaps(&journals, &gaps)));
+        return end_without_total(json);
     }
 
     let count_symmetric = || count::symmetric(n, &args.run.context()?, globals);
     let symmetric = args.classes.then(count_symmetric).transpose()?;
-    match check(n, tally.twelfths(), symmetric.or(known_symmetric(n))) {
-        Ok(checked) => {
-            for text in checked.checks.iter().filter(|_| !globals.quiet) {
-                output::note(format_args!("the total {text}"));
-            }
-            json["checks"] = checked.checks.into();
-            count::print(n, checked.total, symmetric, args.files.json.then_some(json))
-        }
+    let checked = match check(n, journals.twelfths(), symmetric) {
+        Ok(checked) => checked,
         Err(fault) => {
-            super::report_wrong_total(&fault);
-            without_total(json)
+            describe::note_wrong_total(&fault);
+            return end_without_total(json);
         }
+    };
+    let hint = if checked.is_congruence_checked { "" } else { ": --classes counts those" };
+    let checks = [checked.comparison, checked.congruence + hint];
+    if !globals.quiet {
+        checks.iter().for_each(|text| output::note(format_args!("the total {text}")));
     }
+    json["checks"] = checks.into();
+    count::print(n, checked.total, symmetric, args.files.json.then_some(json))
 }

@@ -2,15 +2,13 @@
 
 mod audit;
 pub(super) mod count;
+mod describe;
+mod files;
 mod merge;
 mod status;
-mod words;
 
-use std::path::PathBuf;
-
-use super::{Globals, Outcome, output};
+use super::{Globals, Outcome};
 use crate::Error;
-use crate::queens::long_count::tally::Tally;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,27 +19,11 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Show what is done, by whom, and what is left
-    Status(Files),
+    Status(files::Files),
     /// Add up journals; print the total only if every piece is there
     Merge(merge::Args),
     /// Count a random sample of the pieces again, by a different route
     Audit(audit::Args),
-}
-
-#[derive(clap::Args)]
-struct Files {
-    /// Journals of one count, in any order; they may overlap, and be in use
-    #[arg(value_name = "FILE", required = true)]
-    paths: Vec<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-impl Files {
-    fn read(&self) -> Result<Tally, Error> {
-        Tally::read(&self.paths, &output::warning)
-    }
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
@@ -50,10 +32,4 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         Command::Merge(args) => merge::run(args, globals),
         Command::Audit(args) => audit::run(args, globals),
     }
-}
-
-fn report_wrong_total(fault: &str) {
-    output::note(format_args!(
-        "error: wrong answer: {fault}; `queenside journal audit` looks for the wrong piece"
-    ));
 }

@@ -2,75 +2,76 @@
 
 use serde_json::{Value, json};
 
-use super::{Files, words};
+use super::describe;
+use super::files::Files;
 use crate::Error;
 use crate::cli::progress::rough_time;
 use crate::cli::{Outcome, output};
 use crate::queens::long_count::gaps::Gaps;
-use crate::queens::long_count::tally::{Source, Tally, Worker};
+use crate::queens::long_count::journal_set::{JournalFile, JournalSet, WorkerTotals};
 
 pub(super) fn run(files: &Files) -> Result<Outcome, Error> {
-    let tally = files.read()?;
-    let gaps = Gaps::of(&tally);
-    let mut workers: Vec<_> = tally.workers.iter().collect();
-    workers.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+    let journals = files.read()?;
+    let gaps = Gaps::of(&journals);
     if files.json {
-        let mut json = words::summary(&tally, &gaps);
-        json["workers"] = workers.into_iter().map(worker_json).collect();
-        json["files"] = tally.sources.iter().map(source_json).collect();
+        let mut json = describe::summary_json(&journals, &gaps);
+        json["workers"] = journals.workers_by_time().into_iter().map(worker_json).collect();
+        json["files"] = journals.files.iter().map(file_json).collect();
         output::verdict(json)?;
     } else {
-        output::verdict(text(&tally, &gaps, &workers).join("\n"))?;
+        output::verdict(text(&journals, &gaps))?;
     }
-    Ok(if words::report_disputes(&tally) { Outcome::No } else { Outcome::Yes })
+    if journals.conflicts.is_empty() {
+        return Ok(Outcome::Yes);
+    }
+    describe::note_conflicts(&journals);
+    Ok(Outcome::No)
 }
 
-fn worker_json(worker: &Worker) -> Value {
-    let [host, simd, release] = worker.names();
+fn worker_json(worker: &WorkerTotals) -> Value {
     json!({
-        "host": host,
-        "simd": simd,
-        "release": release,
+        "host": worker.host,
+        "simd": worker.simd,
+        "release": worker.release,
         "pieces": worker.pieces,
-        "cpu_seconds": worker.seconds,
+        "cpu_seconds": worker.cpu_seconds,
     })
 }
 
-fn source_json(source: &Source) -> Value {
+fn file_json(file: &JournalFile) -> Value {
     json!({
-        "path": source.path.to_string_lossy(),
-        "shards": source.shards.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "damaged_lines": source.damaged_lines,
-        "torn": source.is_torn,
+        "path": file.path.to_string_lossy(),
+        "shards": file.shards.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "damaged_lines": file.damaged_lines,
+        "torn": file.is_torn,
     })
 }
 
-fn text(tally: &Tally, gaps: &Gaps, workers: &[&Worker]) -> Vec<String> {
-    let (done, percent) = (tally.entries.len(), 100.0 * (1.0 - gaps.share));
-    let time = rough_time(tally.cpu_seconds());
+/// Three paragraphs: what is done, a table of who did it, and what is left.
+fn text(journals: &JournalSet, gaps: &Gaps) -> String {
+    let done = journals.entries.len();
+    let percent = 100.0 * (1.0 - gaps.share);
+    let time = rough_time(journals.cpu_seconds());
     let mut lines = vec![
-        tally.header.to_string(),
+        journals.header.to_string(),
         format!("{done} pieces are done: {percent:.1}% of the work, in {time} of CPU time"),
         String::new(),
     ];
-    if let Some(width) = workers.iter().map(|worker| worker.names()[0].len().max(4)).max() {
-        let row = |[host, simd, release]: [&str; 3], pieces: &str, time: &str| {
+    let workers = journals.workers_by_time();
+    if let Some(width) = workers.iter().map(|worker| worker.host.len().max("host".len())).max() {
+        let row = |[host, simd, release, pieces, time]: [&str; 5]| {
             format!("{host:width$}  {simd:8}  {release:7}  {pieces:>7}  {time:>10}")
         };
-        lines.push(row(["host", "back end", "release"], "pieces", "CPU time"));
-        for worker in workers {
-            lines.push(row(
-                worker.names(),
-                &worker.pieces.to_string(),
-                &rough_time(worker.seconds),
-            ));
+        lines.push(row(["host", "back end", "release", "pieces", "CPU time"]));
+        for WorkerTotals { host, simd, release, pieces, cpu_seconds } in workers {
+            lines.push(row([host, simd, release, &pieces.to_string(), &rough_time(*cpu_seconds)]));
         }
         lines.push(String::new());
     }
-    if tally.is_complete() {
+    if journals.is_complete() {
         lines.push("nothing is left; `queenside journal merge` prints the total".into());
     } else {
-        lines.extend(words::gap_lines(tally, gaps));
+        lines.push(describe::gaps(journals, gaps));
     }
-    lines
+    lines.join("\n")
 }

@@ -1,134 +1,146 @@
 //! Counting recorded pieces again, by a different route.
+//!
+//! A checksum shows that a record is as it was written, not that it is right. To count it again
+//! with the same code would repeat a bug, so an audit changes what it can: the vector back end,
+//! and the join that counts the dense color.
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
+use indexmap::IndexMap;
 use oorandom::Rand64;
 
-use super::tally::{Entry, Tally};
-use crate::queens::count::color_split::{Job, Join, Part, Plan};
+use super::journal_set::{Entry, JournalSet};
+use crate::queens::count::color_split::{BlockResult, Job, JoinChoice, OtherJoin, Plan};
 use crate::sync::lock;
 use crate::{Context, Error, Simd};
 
-/// The other join may be tens of times slower, which a piece this short can afford.
-const SHORT_MICROS: u64 = 1_000_000;
+/// The other join may be tens of times slower, which a piece shorter than this can afford.
+const SHORT_PIECE_MICROS: u64 = 1_000_000;
 
 /// Which pieces to count again, and how.
 pub(crate) struct Audit<'a> {
-    tally: &'a Tally,
+    journals: &'a JournalSet,
     plan: Plan,
-    routes: Vec<(usize, Route)>,
+    pieces_by_route: IndexMap<Route, Vec<usize>>,
 }
 
+/// Which pieces an audit counts by the other join.
 #[derive(Clone, Copy, PartialEq)]
+pub(crate) enum UseOtherJoin {
+    /// Those on which it is about as fast, and those that are short anyway.
+    WhereCheap,
+    WherePossible,
+}
+
+/// How a piece is counted again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Route {
     simd: Simd,
-    swaps_join: bool,
+    joins: JoinChoice,
 }
 
-/// One piece, counted again.
+/// The result of counting one piece again.
 pub(crate) struct Finding {
     pub(crate) piece: usize,
     pub(crate) twelfths: u128,
     pub(crate) simd: Simd,
+    /// Whether `simd` is of another family than the back end in the piece's first record.
     pub(crate) is_other_simd: bool,
     pub(crate) is_other_join: bool,
-    /// The records that say otherwise.
+    /// The piece's records that have another subtotal.
     pub(crate) wrong: Vec<Entry>,
 }
 
-/// `count` of the recorded pieces, all equally likely, or all if there are no more.
-pub(crate) fn sample(tally: &Tally, count: usize, seed: u64) -> Vec<usize> {
-    let (mut pieces, mut random) =
-        (tally.entries.keys().copied().collect::<Vec<_>>(), Rand64::new(seed.into()));
-    for place in 0..count.min(pieces.len()) {
+/// Picks `size` of the recorded pieces at random, or all if there are no more than that.
+pub(crate) fn sample(journals: &JournalSet, size: usize, seed: u64) -> Vec<usize> {
+    let mut pieces: Vec<usize> = journals.entries.keys().copied().collect();
+    let mut random = Rand64::new(seed.into());
+    // The first steps of a Fisher-Yates shuffle.
+    for place in 0..size.min(pieces.len()) {
         let chosen = random.rand_range(place as u64..pieces.len() as u64);
         pieces.swap(place, chosen as usize);
     }
-    pieces.truncate(count);
+    pieces.truncate(size);
     pieces
 }
 
 impl<'a> Audit<'a> {
-    /// Audits `pieces`, and any on which two records disagree, on `simd` unless that made the
-    /// record. With `spares_no_time`, the other join is used wherever it can be.
+    /// Prepares to count `pieces` again, and any piece whose records conflict. It prefers the
+    /// back end `simd`.
     pub(crate) fn new(
-        tally: &'a Tally,
+        journals: &'a JournalSet,
         pieces: &[usize],
         simd: Simd,
-        spares_no_time: bool,
+        use_other_join: UseOtherJoin,
     ) -> Result<Audit<'a>, Error> {
-        let header = &tally.header;
+        let header = &journals.header;
         let plan = header.plan().ok_or_else(|| {
-            Error::Input(format!("this release cannot count the pieces of {header}"))
+            Error::Conflict(format!("this release cannot count the pieces of {header}"))
         })?;
-        let route = |piece: usize| {
-            let entry = (tally.entries.get(&piece))
-                .ok_or_else(|| Error::Input(format!("no journal has a record of piece {piece}")))?;
-            let part = &plan.parts()[plan.order(piece..piece + 1).part];
-            // The joins are about as fast where the colors are nearly level.
-            let is_level = 2 * part.dense_queens() <= header.n as usize + 2;
-            let is_affordable = spares_no_time || is_level || entry.micros < SHORT_MICROS;
-            let swaps_join = is_affordable && part.can_use(other_join(part));
-            let [_, recorded, _] = tally.worker(entry).names();
-            Ok((piece, Route { simd: other_simd(recorded, simd), swaps_join }))
-        };
-        let disputed = tally.rivals.iter().map(|(piece, _)| piece);
-        let pieces: BTreeSet<usize> = pieces.iter().chain(disputed).copied().collect();
-        let routes = pieces.into_iter().map(route).collect::<Result<_, Error>>()?;
-        Ok(Audit { tally, plan, routes })
+        let conflicting = journals.conflicts.iter().map(|(piece, _)| piece);
+        let pieces: BTreeSet<usize> = pieces.iter().chain(conflicting).copied().collect();
+
+        let mut pieces_by_route: IndexMap<Route, Vec<usize>> = IndexMap::new();
+        for piece in pieces {
+            let Some(entry) = journals.entries.get(&piece) else {
+                return Err(Error::Input(format!("no journal has a record of piece {piece}")));
+            };
+            let may_be_slow =
+                use_other_join == UseOtherJoin::WherePossible || entry.micros < SHORT_PIECE_MICROS;
+            let joins = match plan.other_join(piece) {
+                OtherJoin::AsFast => JoinChoice::Other,
+                OtherJoin::Slower if may_be_slow => JoinChoice::Other,
+                OtherJoin::Slower | OtherJoin::Unusable => JoinChoice::Fastest,
+            };
+            let route = Route { simd: other_simd(journals.simd_of(entry), simd), joins };
+            pieces_by_route.entry(route).or_default().push(piece);
+        }
+        Ok(Audit { journals, plan, pieces_by_route })
     }
 
-    /// Reports each finding as soon as it is made.
-    pub(crate) fn run(
-        &self,
-        context: &Context,
-        report: &(dyn Fn(Finding) -> Result<(), Error> + Sync),
-    ) -> Result<(), Error> {
-        let total_cost = self.routes.iter().map(|&(piece, _)| self.plan.cost(piece)).sum();
-        let mut left = self.routes.clone();
-        while let Some(&(_, route)) = left.first() {
-            let alike: Vec<_> = left.extract_if(.., |(_, other)| *other == route).collect();
-            let pieces = Mutex::new(alike.into_iter().map(|(piece, _)| piece..piece + 1));
-            let join = |part: &Part| match other_join(part) {
-                other if route.swaps_join && part.can_use(other) => other,
-                _ => part.join(),
-            };
+    /// Counts the pieces, and leaves a finding for each in `findings`, by rising piece. After an
+    /// error, such as a timeout, those of the pieces that were finished are there.
+    pub(crate) fn run(&self, findings: &mut Vec<Finding>, context: &Context) -> Result<(), Error> {
+        let total_cost = self.plan.cost_of(self.pieces_by_route.values().flatten().copied());
+        let findings = Mutex::new(findings);
+        let result = self.pieces_by_route.iter().try_for_each(|(&route, pieces)| {
+            let items = Mutex::new(pieces.iter().map(|&at| self.plan.work_item(at..at + 1)));
             let job = Job {
                 plan: &self.plan,
-                join: &join,
+                joins: route.joins,
                 total_cost,
-                draw: &|_| Ok(lock(&pieces).next().map(|piece| self.plan.order(piece))),
-                finished: &|finished| report(self.finding(finished.id, finished.twelfths, route)),
+                next_item: &|_| Ok(lock(&items).next()),
+                on_finished: &|result| {
+                    lock(&findings).push(self.finding(result, route));
+                    Ok(())
+                },
             };
-            job.run(&context.with_simd(route.simd))?;
-        }
-        Ok(())
+            job.run(&context.with_simd(route.simd))
+        });
+        lock(&findings).sort_by_key(|finding| finding.piece);
+        result
     }
 
-    fn finding(&self, piece: usize, twelfths: u128, route: Route) -> Finding {
-        let first = &self.tally.entries[&piece];
-        let rivals = self.tally.rivals.iter().filter(|rival| rival.0 == piece);
-        let records = [*first].into_iter().chain(rivals.map(|rival| rival.1));
+    /// Compares a new result with the records of its piece.
+    fn finding(&self, result: BlockResult, route: Route) -> Finding {
+        let BlockResult { id: piece, twelfths, .. } = result;
+        let first = self.journals.entries[&piece];
+        let later = self.journals.conflicts.iter().filter(|&&(other, _)| other == piece);
+        let records = [first].into_iter().chain(later.map(|&(_, entry)| entry));
         Finding {
             piece,
             twelfths,
             simd: route.simd,
-            is_other_simd: family(self.tally.worker(first).names()[1]) != family(route.simd.name()),
-            is_other_join: route.swaps_join,
+            is_other_simd: family(self.journals.simd_of(&first)) != family(route.simd.name()),
+            is_other_join: route.joins == JoinChoice::Other,
             wrong: records.filter(|entry| entry.twelfths != twelfths).collect(),
         }
     }
 }
 
-fn other_join(part: &Part) -> Join {
-    match part.join() {
-        Join::Count => Join::Sift,
-        Join::Sift => Join::Count,
-    }
-}
-
-/// `preferred`, or if its family made the record, the fastest back end that is unlike it.
+/// The back end to check the `recorded` one with: `preferred`, unless the two are of one family.
+/// Then it is the fastest of another family, if the CPU has any.
 fn other_simd(recorded: &str, preferred: Simd) -> Simd {
     if family(preferred.name()) != family(recorded) {
         return preferred;
@@ -136,7 +148,7 @@ fn other_simd(recorded: &str, preferred: Simd) -> Simd {
     Simd::available().find(|simd| family(simd.name()) != family(recorded)).unwrap_or(preferred)
 }
 
-/// The two AVX-512 back ends share most of their code, so neither checks the other.
+/// The two AVX-512 back ends are one family: they share most of their code, and so their bugs.
 fn family(back_end: &str) -> &str {
     if back_end == Simd::Avx512Bw.name() { Simd::Avx512.name() } else { back_end }
 }

@@ -1,53 +1,59 @@
-//! What can be said of a total without counting it again.
+//! The checks of a total that need no counting.
+//!
+//! 1. The pieces' subtotals, which are in twelfths, must add up to a whole number.
+//! 2. By Burnside's lemma, Q(N) + half-turn count + 2 * quarter-turn count is a multiple of 8. For
+//!    N = 8 that is 92 + 4 + 2 * 0 = 96.
+//! 3. The total must equal the published one, if there is one.
 
 use crate::queens::count::Symmetric;
 use crate::queens::count::color_split::TWELFTHS;
 use crate::queens::known;
 
 /// Q(28) as `SergeyChere/colorsplit-nqueens` on GitHub reports it, from one run.
-const UNCONFIRMED: (u32, u128) = (28, 2_564_269_152_506_723_832);
+const UNCONFIRMED_Q28: u128 = 2_564_269_152_506_723_832;
+/// What the messages call the second check.
+const CONGRUENCE: &str = "the congruence modulo 8 with the half-turn and quarter-turn counts";
 
-/// A total that passed, and a sentence on each check.
+/// A total that failed no check. The phrases have "the total" as their subject.
 pub(crate) struct Checked {
     pub(crate) total: u128,
-    pub(crate) checks: Vec<String>,
+    /// How it compares with what is published: "equals the published value", say.
+    pub(crate) comparison: String,
+    /// What the congruence says of it.
+    pub(crate) congruence: String,
+    /// False if the symmetric counts that the congruence needs were neither given nor published.
+    pub(crate) is_congruence_checked: bool,
 }
 
-/// The published symmetric counts of a board.
-pub(crate) fn known_symmetric(n: u32) -> Option<Symmetric> {
-    Some(Symmetric { half_turn: known::half_turn(n)?, quarter_turn: known::quarter_turn(n)? })
-}
-
-/// Checks the sum of all pieces. The error says why it cannot be right.
-pub(crate) fn check(
-    n: u32,
-    twelfths: u128,
-    symmetric: Option<Symmetric>,
-) -> Result<Checked, String> {
+/// Checks the sum of all pieces, with the symmetric solutions that were `counted`, or else with
+/// their published numbers. The error says why the sum cannot be right.
+pub(crate) fn check(n: u32, twelfths: u128, counted: Option<Symmetric>) -> Result<Checked, String> {
     if !twelfths.is_multiple_of(TWELFTHS.into()) {
         return Err(format!("the pieces add up to {twelfths} twelfths, which is no whole number"));
     }
     let total = twelfths / u128::from(TWELFTHS);
-    let congruence = "the congruence modulo 8 with the half-turn and quarter-turn counts";
-    let weak_check = match symmetric.map(|symmetric| symmetric.fundamental(n, total)) {
-        Some(Some(_)) => format!("meets {congruence}: a weak check, as most terms have weight 8"),
-        Some(None) => {
-            return Err(format!("the pieces add up to {total}, which fails {congruence}"));
+    let symmetric = counted.or(published_symmetric(n));
+    let congruence = match symmetric {
+        Some(symmetric) if symmetric.fundamental(n, total).is_none() => {
+            return Err(format!("the pieces add up to {total}, which fails {CONGRUENCE}"));
         }
-        None => format!("is not checked by {congruence}: --classes counts those"),
+        Some(_) => format!("meets {CONGRUENCE}: a weak check, as most terms have weight 8"),
+        None => format!("is not checked by {CONGRUENCE}"),
     };
-    let comparison = match (known::total(n), UNCONFIRMED) {
-        (Some(known), _) if known == total => "equals the published value".into(),
-        (Some(known), _) => {
-            return Err(format!("the pieces add up to {total}, but Q({n}) is {known}"));
+    let comparison = match known::total(n) {
+        Some(known) if known == total => "equals the published value".into(),
+        Some(known) => return Err(format!("the pieces add up to {total}, but Q({n}) is {known}")),
+        None if n == 28 => {
+            let verb = if total == UNCONFIRMED_Q28 { "equals" } else { "DIFFERS from" };
+            format!("{verb} the one unconfirmed report, {UNCONFIRMED_Q28}")
         }
-        (None, (size, reported)) if size == n => {
-            let verb = if reported == total { "equals" } else { "DIFFERS from" };
-            format!("{verb} the one unconfirmed report, {reported}")
-        }
-        (None, _) => "has no published value to compare with".into(),
+        None => "has no published value to compare with".into(),
     };
-    Ok(Checked { total, checks: vec![comparison, weak_check] })
+    Ok(Checked { total, comparison, congruence, is_congruence_checked: symmetric.is_some() })
+}
+
+fn published_symmetric(n: u32) -> Option<Symmetric> {
+    Some(Symmetric { half_turn: known::half_turn(n)?, quarter_turn: known::quarter_turn(n)? })
 }
 
 #[cfg(test)]
@@ -56,7 +62,7 @@ mod tests {
 
     #[test]
     fn each_check_catches_what_the_one_before_lets_pass() {
-        let fault = |twelfths| check(8, twelfths, known_symmetric(8)).err().unwrap_or_default();
+        let fault = |twelfths| check(8, twelfths, None).err().unwrap_or_default();
         assert_eq!(fault(92 * 12), "");
         assert!(fault(92 * 12 + 1).contains("no whole number"));
         assert!(fault(93 * 12).contains("congruence"));
@@ -65,8 +71,8 @@ mod tests {
 
     #[test]
     fn an_unconfirmed_value_refutes_nothing() {
-        let comparison = |total: u128| check(28, total * 12, None).unwrap().checks.remove(0);
-        assert!(comparison(UNCONFIRMED.1).starts_with("equals"));
-        assert!(comparison(UNCONFIRMED.1 + 8).starts_with("DIFFERS"));
+        let comparison = |total: u128| check(28, total * 12, None).unwrap().comparison;
+        assert!(comparison(UNCONFIRMED_Q28).starts_with("equals"));
+        assert!(comparison(UNCONFIRMED_Q28 + 8).starts_with("DIFFERS"));
     }
 }

@@ -1,4 +1,4 @@
-//! The lines of a journal. Each ends in a CRC-32.
+//! The lines of a journal: a header, and then `shard` and `piece` lines in any order.
 //!
 //! ```text
 //! queenside-journal 1 n=12 solver=color-split decomposition=color-split-1 pieces=2 CRC
@@ -6,7 +6,9 @@
 //! piece NUMBER TWELFTHS MICROSECONDS HOST BACK-END RELEASE CRC
 //! ```
 //!
-//! A later line's checksum continues from the header's, so no record passes in another job.
+//! Each line ends in a CRC-32. That of a later line continues from the header's, so a record that
+//! strays into the journal of another count reads as damaged. `docs/long-counts.md` specifies the
+//! format, and stored journals depend on it.
 
 use std::fmt;
 
@@ -14,23 +16,27 @@ use super::Shard;
 use crate::Simd;
 use crate::queens::MAX_COUNT_SIZE;
 use crate::queens::count::DEFAULT_SOLVER;
-use crate::queens::count::color_split::{DECOMPOSITION, Finished, Plan};
+use crate::queens::count::color_split::{BlockResult, Plan};
 
+/// How every journal begins.
 const MAGIC: &str = "queenside-journal ";
 const VERSION: u32 = 1;
-/// With fewer than 2^32 pieces, no sum of subtotals can then overflow.
+/// A subtotal is below 2^96. There are fewer than 2^32 pieces, so their sum fits 128 bits.
 const SUBTOTAL_BITS: u32 = 96;
-/// Keeps the journal of a large board small, whatever its hosts are called.
+/// Host names are cut to this length, which bounds the size of a large board's journal.
 const LONGEST_HOST: usize = 24;
 
-/// The job that a journal belongs to.
+/// A journal's first line, which says what count it belongs to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
     pub(crate) n: u32,
     pub(crate) solver: String,
+    /// The name of the way in which the board is cut into pieces.
     pub(crate) decomposition: String,
-    /// Lets any release add up a journal, even of a decomposition that it cannot count.
+    /// How many pieces there are. With this a release can add up a journal whose decomposition
+    /// it does not know.
     pub(crate) pieces: usize,
+    /// Of the header's own text. The checksums of later lines start from it.
     checksum: u32,
 }
 
@@ -38,10 +44,12 @@ pub(crate) struct Header {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Record<'a> {
     pub(super) piece: usize,
+    /// Its subtotal, in twelfths of a solution.
     pub(super) twelfths: u128,
+    /// The CPU time that it took.
     pub(super) micros: u64,
-    /// The host, the back end and the release, with spaces between.
-    pub(super) by: &'a str,
+    /// Who counted it: the host, the back end and the release, with spaces between.
+    pub(super) worker: &'a str,
 }
 
 /// An undamaged line after the header.
@@ -56,21 +64,22 @@ pub(super) enum Line<'a> {
 
 impl Header {
     /// The header that this release writes for a board.
-    pub(super) fn new(n: u32, plan: &Plan) -> Header {
-        Header::of(n, DEFAULT_SOLVER, DECOMPOSITION, plan.pieces())
+    pub(super) fn new(plan: &Plan) -> Header {
+        Header::of(plan.n(), DEFAULT_SOLVER, plan.decomposition(), plan.pieces())
     }
 
     fn of(n: u32, solver: &str, decomposition: &str, pieces: usize) -> Header {
-        let (solver, decomposition) = (solver.into(), decomposition.into());
-        let header = Header { n, solver, decomposition, pieces, checksum: 0 };
+        let solver = solver.into();
+        let header = Header { n, solver, decomposition: decomposition.into(), pieces, checksum: 0 };
         Header { checksum: checksum(0, &header.text()), ..header }
     }
 
-    /// The board's pieces, if this release cuts it in the same way.
+    /// The plan of the journal's pieces; `None` if this release cuts the board in another way.
     pub(crate) fn plan(&self) -> Option<Plan> {
-        Plan::new(self.n).ok().filter(|plan| Header::new(self.n, plan) == *self)
+        Plan::new(self.n).ok().filter(|plan| Header::new(plan) == *self)
     }
 
+    /// The header's line without its checksum.
     fn text(&self) -> String {
         let Header { n, solver, decomposition, pieces, .. } = self;
         format!(
@@ -79,7 +88,7 @@ impl Header {
     }
 
     pub(super) fn line(&self) -> String {
-        seal(0, self.text())
+        with_checksum(0, self.text())
     }
 
     /// Whether `bytes` could be what a crash left of a header.
@@ -88,6 +97,7 @@ impl Header {
         is_ours && !bytes.contains(&b'\n')
     }
 
+    /// Reads a journal's first line. The error says what is wrong with it.
     pub(super) fn parse(line: &[u8]) -> Result<Header, String> {
         let text = String::from_utf8_lossy(line);
         let rest = text.strip_prefix(MAGIC).ok_or("not a queenside journal")?;
@@ -98,35 +108,37 @@ impl Header {
                  {VERSION}; upgrade queenside"
             ));
         }
-        let header = || {
-            let sealed = unseal(0, line)?;
-            let mut fields = sealed.split(' ').skip(2);
-            let mut field = |name| fields.next()?.strip_prefix(name);
-            let n = field("n=")?.parse().ok().filter(|&n| n <= MAX_COUNT_SIZE)?;
-            let (solver, decomposition) = (field("solver=")?, field("decomposition=")?);
-            let pieces: u32 = field("pieces=")?.parse().ok()?;
-            Some(Header::of(n, solver, decomposition, pieces as usize))
-                .filter(|header| header.text() == sealed)
-        };
-        header().ok_or_else(|| {
+        verified_text(0, line).and_then(Header::from_text).ok_or_else(|| {
             "the header is damaged; to save the records, replace line 1 with that of a new \
              journal for the same N"
                 .into()
         })
     }
 
+    /// The inverse of [`Header::text`].
+    fn from_text(text: &str) -> Option<Header> {
+        let mut fields = text.split(' ').skip(2);
+        let mut field = |name| fields.next()?.strip_prefix(name);
+        let n = field("n=")?.parse().ok().filter(|&n| n <= MAX_COUNT_SIZE)?;
+        let solver = field("solver=")?;
+        let decomposition = field("decomposition=")?;
+        let pieces: u32 = field("pieces=")?.parse().ok()?;
+        let header = Header::of(n, solver, decomposition, pieces as usize);
+        (header.text() == text).then_some(header)
+    }
+
     pub(super) fn piece_line(&self, record: Record) -> String {
-        let Record { piece, twelfths, micros, by } = record;
-        seal(self.checksum, format!("piece {piece} {twelfths} {micros} {by}"))
+        let Record { piece, twelfths, micros, worker } = record;
+        with_checksum(self.checksum, format!("piece {piece} {twelfths} {micros} {worker}"))
     }
 
     pub(super) fn shard_line(&self, shard: Shard) -> String {
-        seal(self.checksum, format!("shard {shard}"))
+        with_checksum(self.checksum, format!("shard {shard}"))
     }
 
     /// Reads a later line of this header's journal; `None` if it is damaged.
-    pub(super) fn read<'a>(&self, line: &'a [u8]) -> Option<Line<'a>> {
-        let Some(text) = unseal(self.checksum, line) else {
+    pub(super) fn parse_line<'a>(&self, line: &'a [u8]) -> Option<Line<'a>> {
+        let Some(text) = verified_text(self.checksum, line) else {
             return (Header::parse(line).as_ref() == Ok(self)).then_some(Line::Other);
         };
         match text.split_once(' ') {
@@ -136,7 +148,7 @@ impl Header {
                     piece: fields.next()?.parse().ok().filter(|&piece| piece < self.pieces)?,
                     twelfths: fields.next()?.parse().ok().filter(|t| t >> SUBTOTAL_BITS == 0)?,
                     micros: fields.next()?.parse().ok()?,
-                    by: fields.next()?,
+                    worker: fields.next()?,
                 }))
             }
             Some(("shard", shard)) => shard.parse().ok().map(Line::Shard),
@@ -153,33 +165,36 @@ impl fmt::Display for Header {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn new(finished: Finished, by: &'a str) -> Record<'a> {
-        let Finished { id: piece, twelfths, busy } = finished;
-        Record { piece, twelfths, micros: busy.as_micros() as u64, by }
+    /// The record of a piece that `worker` has just finished.
+    pub(super) fn new(result: BlockResult, worker: &'a str) -> Record<'a> {
+        let BlockResult { id: piece, twelfths, cpu_time } = result;
+        Record { piece, twelfths, micros: cpu_time.as_micros() as u64, worker }
     }
 }
 
-/// What this process writes as [`Record::by`].
-pub(super) fn signature(simd: Simd) -> String {
+/// What this process writes as [`Record::worker`].
+pub(super) fn worker_name(simd: Simd) -> String {
     let host = crate::sys::host_name();
-    let is_kept = |letter: &char| letter.is_ascii_graphic();
-    let host: String = host.chars().filter(is_kept).take(LONGEST_HOST).collect();
+    let host: String = host.chars().filter(char::is_ascii_graphic).take(LONGEST_HOST).collect();
     let host = if host.is_empty() { "unknown" } else { &host };
     format!("{host} {simd} {}", env!("CARGO_PKG_VERSION"))
 }
 
+/// The CRC-32 of `text`, continued from the checksum `start` of an earlier text.
 fn checksum(start: u32, text: &str) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(start);
     hasher.update(text.as_bytes());
     hasher.finalize()
 }
 
-fn seal(start: u32, text: String) -> String {
+/// Makes `text` a whole line.
+fn with_checksum(start: u32, text: String) -> String {
     format!("{text} {:08x}\n", checksum(start, &text))
 }
 
-/// The text of a line whose checksum is right. A copy may have gained carriage returns.
-fn unseal(start: u32, line: &[u8]) -> Option<&str> {
+/// The inverse of [`with_checksum`]; `None` if the checksum is wrong. A journal that has been
+/// copied through Windows may have gained carriage returns.
+fn verified_text(start: u32, line: &[u8]) -> Option<&str> {
     let line = str::from_utf8(line.strip_suffix(b"\n")?).ok()?;
     let (text, stated) = line.strip_suffix('\r').unwrap_or(line).rsplit_once(' ')?;
     let is_printable = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
@@ -190,21 +205,21 @@ fn unseal(start: u32, line: &[u8]) -> Option<&str> {
 mod tests {
     use super::*;
 
-    const RECORD: Record = Record { piece: 7, twelfths: 1 << 70, micros: 5, by: "a avx2 0.1.0" };
+    const RECORD: Record = Record { piece: 7, twelfths: 1 << 70, micros: 5, worker: "a avx2 0.1" };
 
     #[test]
     fn no_flipped_bit_goes_unseen() {
         let header = Header::of(20, "s", "d", 8);
         let (first, later) = (header.line().into_bytes(), header.piece_line(RECORD).into_bytes());
         assert_eq!(Header::parse(&first).as_ref(), Ok(&header));
-        assert_eq!(header.read(&later), Some(Line::Piece(RECORD)));
+        assert_eq!(header.parse_line(&later), Some(Line::Piece(RECORD)));
         let flipped = |line: &[u8], bit: usize| {
             let mut line = line.to_vec();
             line[bit / 8] ^= 1 << (bit % 8);
             line
         };
         assert!((0..8 * first.len()).all(|bit| Header::parse(&flipped(&first, bit)).is_err()));
-        assert!((0..8 * later.len()).all(|bit| header.read(&flipped(&later, bit)).is_none()));
+        assert!((0..8 * later.len()).all(|bit| header.parse_line(&flipped(&later, bit)).is_none()));
     }
 
     #[test]
@@ -215,6 +230,6 @@ mod tests {
             header.piece_line(Record { piece: 8, ..RECORD }),
             header.piece_line(Record { twelfths: u128::MAX, ..RECORD }),
         ];
-        assert!(lines.iter().all(|line| header.read(line.as_bytes()).is_none()));
+        assert!(lines.iter().all(|line| header.parse_line(line.as_bytes()).is_none()));
     }
 }

@@ -4,79 +4,107 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::Shard;
-use super::shard::deal;
-use super::tally::Tally;
+use fixedbitset::FixedBitSet;
+
+use super::shard::assign;
+use super::{JournalSet, Shard};
 use crate::queens::count::color_split::Plan;
 
-/// The work that is left.
+/// The work that is left of a count.
 pub(crate) struct Gaps {
+    /// The pieces that have no record.
     pub(crate) pieces: Vec<Range<usize>>,
-    /// Its share of the expected cost; of the pieces, if this release cannot count them.
+    /// Their share of the expected cost, or of the pieces if this release lacks the decomposition.
     pub(crate) share: f64,
-    /// At the pace so far.
+    /// How long they would take at the pace so far, if there is a pace to go by.
     pub(crate) cpu_seconds: Option<f64>,
-    /// Shards of one deal, each with its journal; none if this release cannot count them.
-    pub(crate) runs: Vec<(Shard, PathBuf)>,
+    /// The runs that would count them: shards that all have the same `count`, by rising `index`.
+    /// Empty if this release lacks the decomposition.
+    pub(crate) runs: Vec<NeededRun>,
+}
+
+/// A shard that is not finished, and the journal to count it into.
+pub(crate) struct NeededRun {
+    pub(crate) shard: Shard,
+    pub(crate) journal: PathBuf,
 }
 
 impl Gaps {
-    pub(crate) fn of(tally: &Tally) -> Gaps {
-        let (mut pieces, mut next) = (Vec::new(), 0);
-        for &present in tally.entries.keys().chain([&tally.header.pieces]) {
-            pieces.extend((next < present).then_some(next..present));
-            next = present + 1;
-        }
+    pub(crate) fn of(journals: &JournalSet) -> Gaps {
+        let pieces = missing_pieces(journals);
         if pieces.is_empty() {
             return Gaps { pieces, share: 0.0, cpu_seconds: Some(0.0), runs: Vec::new() };
         }
-        let Some(plan) = tally.header.plan() else {
-            let share = 1.0 - tally.entries.len() as f64 / tally.header.pieces as f64;
+        let Some(plan) = journals.header.plan() else {
+            let share = 1.0 - journals.entries.len() as f64 / journals.header.pieces as f64;
             return Gaps { pieces, share, cpu_seconds: None, runs: Vec::new() };
         };
-        let cost: f64 = pieces.iter().cloned().flatten().map(|piece| plan.cost(piece)).sum();
-        let share = cost / plan.total_cost();
-        let seconds: f64 = tally.entries.values().map(|entry| entry.micros as f64 / 1e6).sum();
-        let cpu_seconds = (seconds > 0.0).then(|| seconds * share / (1.0 - share));
+        let share = plan.cost_of(pieces.iter().cloned().flatten()) / plan.total_cost();
+        let spent: f64 = journals.entries.values().map(|entry| entry.micros as f64 / 1e6).sum();
+        let cpu_seconds = (spent > 0.0).then(|| spent * share / (1.0 - share));
 
-        // Of the deals in use, take the one that would repeat the least work.
-        let shards = tally.sources.iter().flat_map(|source| &source.shards);
-        let deals: BTreeSet<u32> = shards.map(|shard| shard.of).collect();
-        let cheapest = deals.into_iter().map(|of| runs(tally, &plan, of));
-        let runs = match cheapest.min_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, runs)) => runs,
-            None => vec![(Shard::WHOLE, tally.sources[0].path.clone())],
+        // The journals may come from several numbers of shards. Take the one with the least to do.
+        let shards = journals.files.iter().flat_map(|file| &file.shards);
+        let counts: BTreeSet<u32> = shards.map(|shard| shard.count).collect();
+        let options = counts.into_iter().map(|count| needed_runs(journals, &plan, count));
+        let runs = match options.min_by(|(_, a), (_, b)| a.total_cmp(b)) {
+            Some((runs, _)) => runs,
+            None => {
+                vec![NeededRun { shard: Shard::WHOLE, journal: journals.files[0].path.clone() }]
+            }
         };
         Gaps { pieces, share, cpu_seconds, runs }
     }
+
+    /// The indices of the shards in [`Gaps::runs`], as ranges.
+    pub(crate) fn shard_indices(&self) -> Vec<Range<usize>> {
+        let indices: Vec<_> = self.runs.iter().map(|run| run.shard.index as usize).collect();
+        indices.chunk_by(|a, b| a + 1 == *b).map(|chunk| chunk[0]..chunk[0] + chunk.len()).collect()
+    }
 }
 
-/// The shards out of `of` that have gaps, with their journals, and the cost of finishing them.
-fn runs(tally: &Tally, plan: &Plan, of: u32) -> (f64, Vec<(Shard, PathBuf)>) {
-    let owners = deal(tally.header.n, plan, of);
-    // The fullest journal of each shard.
-    let mut sources: Vec<_> = tally.sources.iter().collect();
-    sources.sort_by_key(|source| source.pieces.len());
-    let journals: BTreeMap<_, _> = (sources.into_iter())
-        .flat_map(|source| source.shards.iter().map(move |&shard| (shard, source)))
-        .filter(|(shard, _)| shard.of == of)
-        .collect();
-
-    let mut is_left = vec![true; plan.pieces()];
-    for (shard, source) in &journals {
-        let pieces = source.pieces.iter().map(|&piece| piece as usize);
-        pieces.filter(|&piece| owners[piece] == shard.index).for_each(|at| is_left[at] = false);
+fn missing_pieces(journals: &JournalSet) -> Vec<Range<usize>> {
+    let mut missing = Vec::new();
+    let mut start = 0;
+    // A gap ends at a recorded piece, or after the last piece.
+    for &end in journals.entries.keys().chain([&journals.header.pieces]) {
+        if start < end {
+            missing.push(start..end);
+        }
+        start = end + 1;
     }
-    let missing = (0..plan.pieces()).filter(|piece| !tally.entries.contains_key(piece));
-    let lacking: BTreeSet<u32> = missing.map(|piece| owners[piece]).collect();
-    let counted = (0..plan.pieces()).filter(|&at| is_left[at] && lacking.contains(&owners[at]));
-    let cost = counted.map(|piece| plan.cost(piece)).sum();
+    missing
+}
 
-    let folder = tally.sources[0].path.parent().unwrap_or(Path::new(""));
-    let run = |&index: &u32| {
-        let shard = Shard { index, of };
-        let new = || folder.join(format!("q{}-{index}-of-{of}.journal", tally.header.n));
-        (shard, journals.get(&shard).map_or_else(new, |source| source.path.clone()))
-    };
-    (cost, lacking.iter().map(run).collect())
+/// The runs that would finish the count in `count` shards, and their expected cost.
+fn needed_runs(journals: &JournalSet, plan: &Plan, count: u32) -> (Vec<NeededRun>, f64) {
+    let owners = assign(plan, count);
+    let missing = (0..plan.pieces()).filter(|piece| !journals.entries.contains_key(piece));
+    let unfinished: BTreeSet<u32> = missing.map(|piece| owners[piece]).collect();
+
+    // Each shard resumes the fullest of the journals that have been used for it.
+    let mut files: Vec<_> = journals.files.iter().collect();
+    files.sort_by_key(|file| file.pieces.len());
+    let mut fullest = BTreeMap::new();
+    for file in files {
+        fullest.extend(file.shards.iter().map(|&shard| (shard, file)));
+    }
+
+    // A run sees no journal but its own, so it repeats the pieces that only others have.
+    let mut to_count = FixedBitSet::with_capacity(plan.pieces());
+    to_count.extend((0..plan.pieces()).filter(|&piece| unfinished.contains(&owners[piece])));
+    let folder = journals.files[0].path.parent().unwrap_or(Path::new(""));
+    let mut runs = Vec::new();
+    for index in unfinished {
+        let shard = Shard { index, count };
+        let mut journal = folder.join(format!("q{}-{index}-of-{count}.journal", plan.n()));
+        if let Some(file) = fullest.get(&shard) {
+            journal = file.path.clone();
+            for &piece in file.pieces.iter().filter(|&&piece| owners[piece as usize] == index) {
+                to_count.remove(piece as usize);
+            }
+        }
+        runs.push(NeededRun { shard, journal });
+    }
+    (runs, plan.cost_of(to_count.ones()))
 }

@@ -1,31 +1,32 @@
-//! The pieces that are still to be handed out.
+//! The pieces that are still to be handed out to threads or ranks.
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
+
 use crate::queens::count::color_split::Plan;
 
-/// Hands out the wanted pieces in the plan's order, neighbors together.
-pub(super) struct Queue<'a> {
+/// Hands out some pieces in the order of [`Plan::strips`]. The pieces of a strip share work, so
+/// they are handed out together where that can be.
+pub(super) struct PieceQueue<'a> {
     plan: &'a Plan,
-    wanted: Vec<bool>,
+    wanted: FixedBitSet,
     strips: Box<dyn Iterator<Item = Range<usize>> + Send + 'a>,
     /// What is left of the current strip.
     strip: Range<usize>,
+    /// The expected cost of the wanted pieces that have not been handed out.
     cost_left: f64,
 }
 
-impl<'a> Queue<'a> {
-    pub(super) fn new(plan: &'a Plan, wanted: Vec<bool>) -> Queue<'a> {
-        let cost_left = cost_of(plan, &wanted);
-        Queue { plan, wanted, strips: Box::new(plan.strips()), strip: 0..0, cost_left }
+impl<'a> PieceQueue<'a> {
+    pub(super) fn new(plan: &'a Plan, wanted: FixedBitSet) -> PieceQueue<'a> {
+        let cost_left = plan.cost_of(wanted.ones());
+        PieceQueue { plan, wanted, strips: Box::new(plan.strips()), strip: 0..0, cost_left }
     }
 
-    pub(super) fn cost_left(&self) -> f64 {
-        self.cost_left
-    }
-
-    /// The next pieces: one, and its neighbors up to `share` of the cost that is left.
-    pub(super) fn draw(&mut self, share: f64) -> Option<Range<usize>> {
+    /// Takes the next piece, and with it the following ones of its strip, for as long as they
+    /// come to at most `max_share` of the cost that is left.
+    pub(super) fn take(&mut self, max_share: f64) -> Option<Range<usize>> {
         let first = loop {
             match self.strip.find(|&piece| self.wanted[piece]) {
                 Some(piece) => break piece,
@@ -33,19 +34,14 @@ impl<'a> Queue<'a> {
             }
         };
         let mut cost = self.plan.cost(first);
-        while let Some(piece) = self.strip.clone().next()
-            && self.wanted[piece]
-            && cost + self.plan.cost(piece) <= share * self.cost_left
-        {
+        for piece in self.strip.clone() {
+            if !self.wanted[piece] || cost + self.plan.cost(piece) > max_share * self.cost_left {
+                break;
+            }
             cost += self.plan.cost(piece);
             self.strip.start += 1;
         }
         self.cost_left -= cost;
         Some(first..self.strip.start)
     }
-}
-
-/// The expected cost of the `chosen` pieces.
-pub(super) fn cost_of(plan: &Plan, chosen: &[bool]) -> f64 {
-    (0..chosen.len()).filter(|&piece| chosen[piece]).fold(0.0, |sum, piece| sum + plan.cost(piece))
 }

@@ -1,4 +1,9 @@
 //! Fitting a count into its memory bound: smaller blocks first, then fewer threads.
+//!
+//! 1. The blocks of whichever part needs most memory shrink, a little at a time, until all threads
+//!    fit, or until blocks are so slow that fewer threads would do as well.
+//! 2. If not even one thread fits yet, they shrink further.
+//! 3. As many threads run as there is then room for.
 
 use super::part::{Join, Part};
 use super::plan::Plan;
@@ -6,87 +11,109 @@ use super::shape::Shape;
 use crate::text::format_bytes;
 use crate::{Context, Error};
 
-/// The program itself, and each thread's stack and allocator.
+/// For the program itself.
 const PROCESS_BYTES: u64 = 8 << 20;
+/// For each thread's stack and allocator.
 const THREAD_BYTES: u64 = 1 << 20;
-/// The plan's tables, for each line set.
+/// For each line set in the plan's tables.
 const SET_BYTES: u64 = 64;
-/// Blocks with sides below this fraction of the best are so slow that fewer threads do as well.
-const LEAST_SHARED_SCALE: f64 = 1.0 / 8.0;
+/// Each shrinking multiplies the sides of a part's blocks by this.
+const SHRINK_FACTOR: f64 = 0.9;
+/// The shortest sides, as a fraction of the fastest ones, that step 1 goes to.
+const LEAST_SCALE_FOR_ALL_THREADS: f64 = 1.0 / 8.0;
+/// The same for step 2.
 const LEAST_SCALE: f64 = 1.0 / 32.0;
 
-/// The threads and shapes with which a count keeps to its bound.
+/// Which join counts each part's dense color. Results do not depend on it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum JoinChoice {
+    Fastest,
+    /// The other one wherever it can work, as an audit wants.
+    Other,
+}
+
+impl JoinChoice {
+    fn for_part(self, part: &Part) -> Join {
+        let other = if part.join() == Join::Count { Join::Sift } else { Join::Count };
+        if self == JoinChoice::Other && part.can_use(other) { other } else { part.join() }
+    }
+}
+
+/// The threads and shapes with which a count keeps to its memory bound.
 pub(crate) struct Fit {
     pub(crate) threads: usize,
-    /// A bound on the peak.
+    /// A bound on the peak memory.
     pub(crate) bytes: u64,
+    /// One for each part.
     pub(super) shapes: Vec<Shape>,
 }
 
-/// The shapes of all parts, on their way down to what fits.
-struct Shrinking<'a> {
+impl Fit {
+    /// The best way to count `plan` within the context's bound. Warns if that costs threads, and
+    /// fails if there is no room for one.
+    pub(crate) fn new(plan: &Plan, joins: JoinChoice, context: &Context) -> Result<Fit, Error> {
+        let wanted = context.threads();
+        let bound = context.memory();
+        let parts = plan.parts();
+        let shapes = parts.iter().map(|part| Shape::new(part, joins.for_part(part), 1.0)).collect();
+        let mut sizes = BlockSizes { parts, shapes, scales: vec![1.0; parts.len()] };
+        sizes.shrink(wanted, bound, LEAST_SCALE_FOR_ALL_THREADS);
+        let all_need = format_bytes(sizes.bytes(wanted));
+        sizes.shrink(1, bound, LEAST_SCALE);
+
+        let room = bound.saturating_sub(sizes.shared_bytes()) / sizes.thread_bytes();
+        let threads = room.min(wanted as u64) as usize;
+        let bound = format_bytes(bound);
+        if threads == 0 {
+            let least = format_bytes(sizes.bytes(1));
+            return Err(Error::Input(format!(
+                "a memory bound of {bound} is too small for this board: the least that would do is {least}"
+            )));
+        }
+        if threads < wanted {
+            context.warn(&format!(
+                "a memory bound of {bound} has room for {threads} of {wanted} threads; all would need {all_need}"
+            ));
+        }
+        Ok(Fit { threads, bytes: sizes.bytes(threads), shapes: sizes.shapes })
+    }
+}
+
+/// The shapes of all parts, while they are being shrunk.
+struct BlockSizes<'a> {
     parts: &'a [Part],
-    /// For each part.
     shapes: Vec<Shape>,
+    /// The sides of each shape, as a fraction of the fastest ones.
     scales: Vec<f64>,
 }
 
-impl Shrinking<'_> {
-    /// The bytes that all threads share, and those of each.
-    fn bytes(&self) -> (u64, u64) {
+impl BlockSizes<'_> {
+    /// The memory that a count on `threads` needs.
+    fn bytes(&self, threads: usize) -> u64 {
+        self.shared_bytes() + threads as u64 * self.thread_bytes()
+    }
+
+    fn shared_bytes(&self) -> u64 {
+        let sets = |part: &Part| [&part.v, &part.u, &part.r, &part.s].map(|axis| axis.sets.len());
+        PROCESS_BYTES + SET_BYTES * self.parts.iter().flat_map(sets).sum::<usize>() as u64
+    }
+
+    fn thread_bytes(&self) -> u64 {
         let needs = self.parts.iter().zip(&self.shapes).map(|(part, shape)| shape.bytes(part));
         // A worker keeps each buffer at the largest size that any part has needed.
         let largest = needs.reduce(|a, b| std::array::from_fn(|buffer| a[buffer].max(b[buffer])));
-        let sets = |part: &Part| [&part.v, &part.u, &part.r, &part.s].map(|axis| axis.sets.len());
-        let shared = SET_BYTES * self.parts.iter().flat_map(sets).sum::<usize>() as u64;
-        (PROCESS_BYTES + shared, THREAD_BYTES + largest.iter().flatten().sum::<f64>() as u64)
+        THREAD_BYTES + largest.iter().flatten().sum::<f64>() as u64
     }
 
     /// Shrinks whichever part needs most, down to `least_scale`, until `threads` fit in `bound`.
     fn shrink(&mut self, threads: usize, bound: u64, least_scale: f64) {
-        while self.total(threads) > bound {
-            let need = |&index: &usize| {
-                self.shapes[index].bytes(&self.parts[index]).iter().sum::<f64>() as u64
-            };
-            let shrinkable =
-                (0..self.parts.len()).filter(|&index| self.scales[index] > least_scale);
-            let Some(index) = shrinkable.max_by_key(need) else { return };
-            self.scales[index] *= 0.9;
-            self.shapes[index] =
-                Shape::new(&self.parts[index], self.shapes[index].join, self.scales[index]);
+        while self.bytes(threads) > bound {
+            let need =
+                |&at: &usize| self.shapes[at].bytes(&self.parts[at]).iter().sum::<f64>() as u64;
+            let shrinkable = (0..self.parts.len()).filter(|&at| self.scales[at] > least_scale);
+            let Some(at) = shrinkable.max_by_key(need) else { return };
+            self.scales[at] *= SHRINK_FACTOR;
+            self.shapes[at] = Shape::new(&self.parts[at], self.shapes[at].join, self.scales[at]);
         }
     }
-
-    fn total(&self, threads: usize) -> u64 {
-        let (shared, each) = self.bytes();
-        shared + threads as u64 * each
-    }
-}
-
-/// The best way to count `plan` within the context's memory bound. Warns if that costs threads.
-pub(crate) fn fit(
-    plan: &Plan,
-    join: &dyn Fn(&Part) -> Join,
-    context: &Context,
-) -> Result<Fit, Error> {
-    let (wanted, bound, parts) = (context.threads(), context.memory(), plan.parts());
-    let shapes = parts.iter().map(|part| Shape::new(part, join(part), 1.0)).collect();
-    let mut all = Shrinking { parts, shapes, scales: vec![1.0; parts.len()] };
-    all.shrink(wanted, bound, LEAST_SHARED_SCALE);
-    let for_all_threads = all.total(wanted);
-    all.shrink(1, bound, LEAST_SCALE);
-    let (shared, each) = all.bytes();
-    let threads = (bound.saturating_sub(shared) / each).min(wanted as u64) as usize;
-    let [bound, least, for_all_threads] = [bound, shared + each, for_all_threads].map(format_bytes);
-    if threads == 0 {
-        return Err(Error::Input(format!(
-            "a memory bound of {bound} is too small for this board: the least that would do is {least}"
-        )));
-    }
-    if threads < wanted {
-        context.warn(&format!(
-            "a memory bound of {bound} has room for {threads} of {wanted} threads; all would need {for_all_threads}"
-        ));
-    }
-    Ok(Fit { threads, bytes: all.total(threads), shapes: all.shapes })
 }

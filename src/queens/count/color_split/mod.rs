@@ -6,10 +6,19 @@
 //! color is in turn two classes of squares that share only diagonals, so its count is a join of
 //! two lists. `docs/color-split.md` has the whole method.
 //!
-//! From the top down: [`plan`] cuts a board's [`part`]s into pieces; [`run`] cuts those into blocks
-//! of a [`shape`] that fits the [`budget`], and schedules them; a [`worker`] counts a block, with
-//! the [`kernels`].
+//! From the top down:
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | [`solver`] | The strategy: counts a whole board |
+//! | [`plan`] | Cuts the board's [`part`]s into numbered pieces |
+//! | [`budget`] | Chooses for each part a [`shape`] of blocks that fits the memory bound |
+//! | [`run`] | Counts [`work_item`]s on a scheduler, and keeps their [`subtotals`] |
+//! | [`task`] | The tree of tasks that counts one work item |
+//! | [`worker`] | Builds a tile, or joins it, with the [`kernels`] |
+//! | [`probe`], [`block_grid`] | Sample the time and the result of a count, for estimates |
 
+mod block_grid;
 mod board;
 mod budget;
 mod kernels;
@@ -19,68 +28,24 @@ mod plan;
 mod probe;
 mod run;
 mod shape;
+mod solver;
+mod subtotals;
+mod task;
 #[cfg(test)]
 mod tests;
+mod work_item;
 mod worker;
 
-use std::sync::{Mutex, PoisonError};
-
-pub(crate) use budget::{Fit, fit};
-pub(crate) use part::{Block, Join, Part, TWELFTHS};
-pub(crate) use plan::{DECOMPOSITION, Plan};
+pub(crate) use block_grid::BlockGrid;
+pub(crate) use budget::{Fit, JoinChoice};
+pub(crate) use part::TWELFTHS;
+pub(crate) use plan::{OtherJoin, Plan};
 pub(crate) use probe::Probe;
-pub(crate) use run::{Finished, Job, Slot, WorkItem};
+pub(crate) use run::Job;
+pub(crate) use solver::ColorSplit;
+pub(crate) use subtotals::BlockResult;
 
-use crate::queens::Queens;
-use crate::sync::lock;
-use crate::{Context, Error, Scheduler, Solver};
-
-pub(crate) struct ColorSplit;
-
-impl Solver<Queens> for ColorSplit {
-    fn name(&self) -> &str {
-        "color-split"
-    }
-
-    fn description(&self) -> &str {
-        "Counts the light and the dark squares apart, with vector joins"
-    }
-
-    fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        let plan = Plan::new(n)?;
-        let (strips, twelfths) = (Mutex::new(plan.strips()), Mutex::new(0));
-        let next_strip = |lane: Slot| match context.scheduler() {
-            // Equal shares, dealt in advance.
-            Scheduler::Static => plan.strips().nth(lane.drawn * lane.lanes + lane.index),
-            _ => lock(&strips).next(),
-        };
-        let job = Job {
-            plan: &plan,
-            join: &Part::join,
-            total_cost: plan.total_cost(),
-            draw: &|lane| Ok(next_strip(lane).map(|pieces| plan.order(pieces))),
-            finished: &|piece| {
-                *lock(&twelfths) += piece.twelfths;
-                Ok(())
-            },
-        };
-        job.run(context)?;
-        Ok(twelfths.into_inner().unwrap_or_else(PoisonError::into_inner) / u128::from(TWELFTHS))
-    }
-
-    fn is_parallel(&self) -> bool {
-        true
-    }
-
-    fn is_vectorized(&self) -> bool {
-        true
-    }
-
-    fn all_core_rows(&self) -> &[Scheduler] {
-        &[Scheduler::Rayon]
-    }
-}
-
+/// The greatest common divisor.
 fn gcd(a: usize, b: usize) -> usize {
     if b == 0 { a } else { gcd(b, a % b) }
 }

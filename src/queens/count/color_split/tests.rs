@@ -1,31 +1,38 @@
+//! Checks blocks against plain backtracking, and whole boards against the published counts.
+
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use oorandom::Rand32;
 
-use super::part::Axis;
+use super::part::{Axis, Block, Join, Part};
 use super::shape::Shape;
-use super::*;
-use crate::Simd;
+use super::subtotals::Subtotals;
+use super::task::{Step, Task};
+use super::work_item::{ItemBlock, WorkItem};
+use super::{ColorSplit, Job, JoinChoice, Plan};
 use crate::queens::known;
+use crate::{Context, Scheduler, Simd, Solver};
 
 fn serial(simd: Simd) -> Context {
     Context::builder().threads(1).simd(simd).build().unwrap()
 }
 
-/// Runs `orders` in the given shapes; returns what was finished, by id.
-fn finish(
+/// Counts `items` in the given shapes. Returns each block's id and twelfths, by rising id.
+fn count_items(
     plan: &Plan,
-    orders: Vec<WorkItem>,
+    items: Vec<WorkItem>,
     shape: impl Fn(&Part) -> Shape,
     context: &Context,
 ) -> Vec<(usize, u128)> {
-    let (orders, results) = (Mutex::new(orders), Mutex::new(Vec::new()));
+    let items = Mutex::new(items);
+    let results = Mutex::new(Vec::new());
     let job = Job {
         plan,
-        join: &Part::join,
+        joins: JoinChoice::Fastest,
         total_cost: 1.0,
-        draw: &|_| Ok(orders.lock().unwrap().pop()),
-        finished: &|done| {
+        next_item: &|_| Ok(items.lock().unwrap().pop()),
+        on_finished: &|done| {
             results.lock().unwrap().push((done.id, done.twelfths));
             Ok(())
         },
@@ -36,15 +43,18 @@ fn finish(
     results
 }
 
+/// Each piece of a board, with its twelfths.
 fn subtotals(n: u32, shape: impl Fn(&Part) -> Shape, context: &Context) -> Vec<(usize, u128)> {
     let plan = Plan::new(n).unwrap();
-    finish(&plan, plan.strips().map(|pieces| plan.order(pieces)).collect(), shape, context)
+    count_items(&plan, plan.strips().map(|pieces| plan.work_item(pieces)).collect(), shape, context)
 }
 
+/// The shape that a count with enough memory uses.
 fn usual(part: &Part) -> Shape {
     Shape::new(part, part.join(), 1.0)
 }
 
+/// The shapes that use `join` wherever it can work.
 fn preferring(join: Join) -> impl Fn(&Part) -> Shape {
     move |part| if part.can_use(join) { Shape::new(part, join, 1.0) } else { usual(part) }
 }
@@ -63,6 +73,7 @@ fn naive_color(n: usize, rows: &[usize], columns: [u64; 2], rising: u64, falling
     found
 }
 
+/// A block's twelfths, one cell at a time: the oracle.
 fn naive_block(part: &Part, block: &Block) -> u128 {
     let n = part.n();
     let lines = |axis: &Axis, index: usize, is_dense: bool| -> Vec<usize> {
@@ -96,7 +107,8 @@ fn naive_block(part: &Part, block: &Block) -> u128 {
     total
 }
 
-/// A block with `sides` sets of `v`, `u`, `r` and `s`, from among the wider ones, which have room.
+/// A block with `sides` sets of `v`, `u`, `r` and `s`, from among those of great spread, which
+/// leave room for the queens.
 fn seeded_block(part: &Part, sides: [usize; 4], random: &mut Rand32) -> Block {
     let mut pick = |end: usize, side: usize| {
         let end = end - random.rand_range(0..end as u32 / 8 + 1) as usize;
@@ -113,9 +125,12 @@ fn seeded_block(part: &Part, sides: [usize; 4], random: &mut Rand32) -> Block {
     }
 }
 
-/// Checks a seeded block of each chosen part, on every back end and by both joins.
+/// Checks a seeded block of each part that has `sides`, on every back end and by both joins.
+/// Returns the sum of their twelfths.
 fn assert_blocks_match_the_oracle(n: u32, sides: impl Fn(&Part) -> Option<[usize; 4]>) -> u128 {
-    let (plan, mut random, mut total) = (Plan::new(n).unwrap(), Rand32::new(n.into()), 0);
+    let plan = Plan::new(n).unwrap();
+    let mut random = Rand32::new(n.into());
+    let mut total = 0;
     for (index, part) in plan.parts().iter().enumerate() {
         let Some(sides) = sides(part) else { continue };
         let block = seeded_block(part, sides, &mut random);
@@ -124,8 +139,8 @@ fn assert_blocks_match_the_oracle(n: u32, sides: impl Fn(&Part) -> Option<[usize
             Simd::available().flat_map(|simd| [(simd, Join::Count), (simd, Join::Sift)])
         {
             if part.can_use(join) {
-                let order = WorkItem { part: index, blocks: vec![(0, block.clone(), 1.0)] };
-                let counted = finish(&plan, vec![order], preferring(join), &serial(simd));
+                let item = WorkItem::single(index, 0, block.clone());
+                let counted = count_items(&plan, vec![item], preferring(join), &serial(simd));
                 assert_eq!(
                     counted,
                     [(0, expected)],
@@ -155,13 +170,9 @@ fn blocks_of_large_boards_match_the_oracle() {
 #[test]
 #[ignore = "the oracle takes several seconds for ten or eleven queens a class"]
 fn the_most_lopsided_parts_match_the_oracle() {
+    let sides = |part: &Part| (19..=22).contains(&part.dense_queens()).then_some([1; 4]);
     for n in [29, 32] {
-        assert!(
-            assert_blocks_match_the_oracle(n, |part| (19..=22)
-                .contains(&part.dense_queens())
-                .then_some([1; 4]))
-                > 0
-        );
+        assert!(assert_blocks_match_the_oracle(n, sides) > 0, "N = {n}");
     }
 }
 
@@ -203,7 +214,7 @@ fn subtotals_do_not_depend_on_shapes_or_scheduling() {
 
 #[test]
 fn lists_longer_than_expected_are_taken_in_portions() {
-    // The least pile holds a fraction of a tile here, and less than one list at N = 32.
+    // The smallest buffer holds a fraction of a tile here, and less than one list at N = 32.
     let cramped = |part: &Part| Shape { room: 0, ..usual(part) };
     assert_eq!(
         subtotals(16, cramped, &serial(Simd::best())),
@@ -212,10 +223,10 @@ fn lists_longer_than_expected_are_taken_in_portions() {
 
     let plan = Plan::new(32).unwrap();
     let block = seeded_block(&plan.parts()[1], [1, 1, 1, 2], &mut Rand32::new(3));
-    let order = || vec![WorkItem { part: 1, blocks: vec![(0, block.clone(), 1.0)] }];
+    let items = || vec![WorkItem::single(1, 0, block.clone())];
     assert_eq!(
-        finish(&plan, order(), cramped, &serial(Simd::best())),
-        finish(&plan, order(), usual, &serial(Simd::best()))
+        count_items(&plan, items(), cramped, &serial(Simd::best())),
+        count_items(&plan, items(), usual, &serial(Simd::best()))
     );
 }
 
@@ -228,6 +239,25 @@ fn counts_that_outgrow_narrow_cells_are_widened() {
             subtotals(n, usual, &serial(Simd::best()))
         );
     }
+}
+
+#[test]
+fn blocks_share_the_time_of_their_tile_and_complete_with_their_last_cells() {
+    let block = |u| Block { v: 0..1, u, r: 0..2, s: 0..2 };
+    let member = |(id, u)| ItemBlock { id, block: block(u), cost: 1.0 };
+    let blocks = [(7, 0..1), (8, 1..4)].map(member).into();
+    let subtotals = Subtotals::new(WorkItem { part: 0, blocks });
+    // Returns the id, the twelfths and the seconds of each block that a step completes.
+    let add = |u, step, seconds| {
+        let gain = subtotals.add(&Task::new(block(u)), &step, Duration::from_secs(seconds));
+        let completed = gain.completed.iter();
+        completed.map(|done| (done.id, done.twelfths, done.cpu_time.as_secs())).collect::<Vec<_>>()
+    };
+
+    // The tile's task rules out the first block, and leaves the second to its one child.
+    let children = vec![Task::new(block(1..4))];
+    assert_eq!(add(0..4, Step { twelfths: 0, children }, 4), [(7, 0, 1)]);
+    assert_eq!(add(1..4, Step { twelfths: 96, children: Vec::new() }, 2), [(8, 96, 5)]);
 }
 
 #[test]

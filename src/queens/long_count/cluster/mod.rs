@@ -1,20 +1,31 @@
-//! A count on MPI: rank 0 keeps the journal and the queue, and every rank counts.
+//! A count on several machines, with MPI.
+//!
+//! Each process is a *rank*, and all of them count. Rank 0 is also the *coordinator*: it alone
+//! has the queue of pieces and the journal. The other ranks are *workers*, and talk only to it.
 //!
 //! ```text
-//! follower                      rank 0
-//!    │ ── Draw ──────────────────▶ │    whenever a thread is free
-//!    │ ◀────────────────── Pieces ─│
+//! worker                     coordinator
+//!    │ ── Request ───────────────▶ │    whenever a thread is free
+//!    │ ◀────────────────── Pieces ─│    one for each request; `None` once the queue is empty
 //!    │ ── Record ────────────────▶ │    for each finished piece
-//!    │ ── Bye ───────────────────▶ │    when there are no more, or on an error
-//!    │ ◀──────────────────── Stop ─│    at the end, or on any rank's error
+//!    │ ── Done ──────────────────▶ │    once, last: the threads have ended, perhaps on an error
+//!    │ ◀──────────────────── Stop ─│    once, last: the count has ended
 //! ```
 //!
+//! MPI keeps the order of one sender's messages, so when every worker has said `Done`, every
+//! record has arrived. The coordinator then sends `Stop`, and all finalize MPI.
+//!
+//! After an error on any rank the coordinator sends `Stop` at once, and reports the error. A
+//! worker that gets it early interrupts its threads and answers `Done`. Pieces that were in flight
+//! have no record, so the next run counts them. Nothing here notices a rank that has been killed:
+//! the launcher (`mpirun` or `srun`) does, and ends the job.
+//!
 //! Only a process's main thread calls MPI. It polls and sleeps, because a blocking receive would
-//! spin on a core that a worker needs.
+//! spin on a core that a counting thread needs.
 
 mod binding;
-mod follow;
-mod lead;
+mod coordinator;
+mod worker;
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -27,40 +38,45 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Interrupt};
 
-const POLL: Duration = Duration::from_millis(2);
-/// How long rank 0 waits for followers to stop; one of them may be dead.
-const PATIENCE: Duration = Duration::from_millis(400);
+const COORDINATOR: Rank = 0;
+/// How long a rank that waits for a message sleeps between polls.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// How long the coordinator waits for the answers to an early `Stop`. A worker may be dead.
+const STOP_TIMEOUT: Duration = Duration::from_millis(400);
 
+/// What ranks send each other, as JSON. The names on the wire are those of release 0.1.0.
 #[derive(Serialize, Deserialize)]
 enum Message {
-    /// With the header of the sender's job, which must be that of the journal.
-    Draw(String),
+    /// Has the header line of the sender's count, which must be that of the journal.
+    #[serde(rename = "Draw")]
+    Request(String),
     Pieces(Option<Range<usize>>),
-    /// A line of the journal, checksum and all.
+    /// A line of the journal, with its checksum.
     Record(String),
-    Bye(Option<Trouble>),
+    #[serde(rename = "Bye")]
+    Done(Option<RemoteError>),
     Stop,
 }
 
-/// An [`Error`] on its way to rank 0.
+/// A worker's [`Error`], in a form that can be sent.
 #[derive(Serialize, Deserialize)]
-enum Trouble {
+enum RemoteError {
     Timeout,
     Interrupted,
     Failed(String),
 }
 
-/// This process's place among the ranks.
+/// This process's connection to the other ranks. Dropping it ends the protocol.
 pub(crate) struct Cluster {
     world: SimpleCommunicator,
     /// Dropping it finalizes MPI.
     universe: Option<Universe>,
     /// Stops this process's threads when another rank fails.
     interrupt: Interrupt,
-    /// On rank 0, the followers that have yet to say [`Message::Bye`].
-    present: usize,
-    /// Finalizing waits for all ranks, so it would hang while the launcher is killing some.
-    is_breaking_up: bool,
+    /// On the coordinator, the workers that have yet to say [`Message::Done`].
+    active_workers: usize,
+    /// Set if other ranks may be dead, as after a signal. Finalizing would wait for them forever.
+    skips_finalize: bool,
 }
 
 impl Cluster {
@@ -72,27 +88,30 @@ impl Cluster {
             return Err(Error::Input("this MPI library does not allow threads".into()));
         }
         let world = universe.world();
-        let present = if world.rank() == 0 { world.size() as usize - 1 } else { 0 };
-        Ok(Cluster { world, universe: Some(universe), interrupt, present, is_breaking_up: false })
+        let universe = Some(universe);
+        let active_workers =
+            if world.rank() == COORDINATOR { world.size() - 1 } else { 0 } as usize;
+        Ok(Cluster { world, universe, interrupt, active_workers, skips_finalize: false })
     }
 
+    /// How many ranks there are, the coordinator included.
     pub(crate) fn ranks(&self) -> usize {
         self.world.size() as usize
     }
 
-    pub(crate) fn is_leader(&self) -> bool {
-        self.world.rank() == 0
+    pub(crate) fn is_coordinator(&self) -> bool {
+        self.world.rank() == COORDINATOR
     }
 
     fn send(&self, rank: Rank, message: &Message) {
-        let bytes = serde_json::to_vec(message).expect("a message has no map");
+        let bytes = serde_json::to_vec(message).expect("every message has a JSON form");
         self.world.process_at_rank(rank).send(&bytes[..]);
     }
 
-    /// The next message, if one has arrived.
+    /// The next message and its sender, if one has arrived.
     fn receive(&self) -> Result<Option<(Rank, Message)>, Error> {
         let probe = || self.world.any_process().immediate_matched_probe();
-        // A probe that fails may still fetch a message for the next to find.
+        // A probe that finds nothing may still fetch a message, which a second one then finds.
         let Some(found) = probe().or_else(probe) else { return Ok(None) };
         let (bytes, status) = found.matched_receive_vec::<u8>();
         let rank = status.source_rank();
@@ -100,45 +119,50 @@ impl Cluster {
         Ok(Some((rank, serde_json::from_slice(&bytes).map_err(foreign)?)))
     }
 
-    /// Stops the followers, whether or not they have begun.
-    fn dismiss(&mut self) {
-        (1..self.ranks()).for_each(|rank| self.send(rank as Rank, &Message::Stop));
+    /// Sends `Stop` to every worker, and waits briefly for those that have not said `Done`.
+    fn stop_workers(&mut self) {
+        for rank in 1..self.world.size() {
+            self.send(rank, &Message::Stop);
+        }
         let started = Instant::now();
-        while self.present > 0 && started.elapsed() < PATIENCE {
+        while self.active_workers > 0 && started.elapsed() < STOP_TIMEOUT {
             match self.receive() {
-                Ok(Some((_, Message::Bye(_)))) => self.present -= 1,
-                Ok(None) => std::thread::sleep(POLL),
+                Ok(Some((_, Message::Done(_)))) => self.active_workers -= 1,
+                Ok(None) => std::thread::sleep(POLL_INTERVAL),
                 _ => {}
             }
         }
     }
 }
 
+/// Workers are stopped here, so that they are also when the count never began, as when the
+/// journal is refused.
 impl Drop for Cluster {
     fn drop(&mut self) {
-        if self.is_leader() {
-            self.dismiss();
+        if self.is_coordinator() {
+            self.stop_workers();
         }
-        if self.present > 0 || self.is_breaking_up {
+        if self.active_workers > 0 || self.skips_finalize {
             std::mem::forget(self.universe.take());
         }
     }
 }
 
-impl Trouble {
-    fn of(error: &Error) -> Trouble {
+impl RemoteError {
+    fn of(error: &Error) -> RemoteError {
         match error {
-            Error::Timeout => Trouble::Timeout,
-            Error::Interrupted => Trouble::Interrupted,
-            error => Trouble::Failed(error.to_string()),
+            Error::Timeout => RemoteError::Timeout,
+            Error::Interrupted => RemoteError::Interrupted,
+            error => RemoteError::Failed(error.to_string()),
         }
     }
 
-    fn at(self, rank: Rank) -> Error {
+    /// The error for the coordinator to report, given the `rank` that sent this.
+    fn into_error(self, rank: Rank) -> Error {
         match self {
-            Trouble::Timeout => Error::Timeout,
-            Trouble::Interrupted => Error::Interrupted,
-            Trouble::Failed(cause) => Error::Failed(format!("rank {rank}: {cause}")),
+            RemoteError::Timeout => Error::Timeout,
+            RemoteError::Interrupted => Error::Interrupted,
+            RemoteError::Failed(cause) => Error::Failed(format!("rank {rank}: {cause}")),
         }
     }
 }

@@ -1,0 +1,109 @@
+//! Counting the pieces of a shard that its journal lacks. A count with no shards is shard 1/1.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use super::Shard;
+use super::format::{Header, Record, worker_name};
+use super::queue::PieceQueue;
+use super::writer::JournalWriter;
+use crate::queens::count::color_split::{Job, JoinChoice, Plan};
+use crate::sync::lock;
+use crate::{Context, Error};
+
+/// An open journal, and the pieces that are to be added to it.
+pub(crate) struct ShardRun<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) header: Header,
+    pub(super) journal: JournalWriter,
+    pub(super) queue: Mutex<PieceQueue<'a>>,
+    /// The expected cost of the whole shard. Progress is reported as a fraction of it.
+    pub(super) total_cost: f64,
+    progress: Mutex<ShardProgress>,
+}
+
+/// How much of a shard its journal has, from earlier runs and from this one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ShardProgress {
+    /// All the pieces of the shard.
+    pub(crate) pieces: usize,
+    pub(crate) pieces_done: usize,
+    /// The sum of the pieces that are done.
+    pub(crate) twelfths: u128,
+    pub(crate) cpu_seconds: f64,
+}
+
+impl ShardProgress {
+    fn add(&mut self, record: Record) {
+        self.pieces_done += 1;
+        self.twelfths += record.twelfths;
+        self.cpu_seconds += record.micros as f64 / 1e6;
+    }
+}
+
+impl<'a> ShardRun<'a> {
+    /// Opens or creates the journal, and reports the work that is in it to `context` as progress.
+    pub(crate) fn open(
+        plan: &'a Plan,
+        path: &Path,
+        shard: Shard,
+        context: &Context,
+    ) -> Result<ShardRun<'a>, Error> {
+        let header = Header::new(plan);
+        let (journal, recorded) = JournalWriter::open(path, &header, &|text| context.warn(text))?;
+        let earlier_shards: Vec<_> = recorded.files.iter().flat_map(|file| &file.shards).collect();
+        if !earlier_shards.contains(&&shard) {
+            if let Some(other) = earlier_shards.first() {
+                let name = path.display();
+                context.warn(&format!("{name} was used for shard {other}; adding shard {shard}"));
+            }
+            journal.append(&header.shard_line(shard))?;
+        }
+
+        let mut wanted = shard.pieces(plan);
+        let total_cost = plan.cost_of(wanted.ones());
+        let mut progress = ShardProgress { pieces: wanted.count_ones(..), ..Default::default() };
+        for record in recorded.records() {
+            if wanted.contains(record.piece) {
+                wanted.remove(record.piece);
+                progress.add(record);
+            }
+        }
+        if progress.pieces_done > 0 {
+            context.advance(1.0 - plan.cost_of(wanted.ones()) / total_cost);
+        }
+        let queue = Mutex::new(PieceQueue::new(plan, wanted));
+        Ok(ShardRun { plan, header, journal, queue, total_cost, progress: Mutex::new(progress) })
+    }
+
+    pub(crate) fn progress(&self) -> ShardProgress {
+        *lock(&self.progress)
+    }
+
+    /// Counts the rest of the shard in this process.
+    pub(crate) fn run(&self, context: &Context) -> Result<(), Error> {
+        // Idle threads help with a strip that another has taken, so it need never be cut short.
+        self.journal.while_syncing(|| self.count(f64::INFINITY, context))
+    }
+
+    /// Counts until the queue is empty, taking at most `max_share` of it at a time.
+    pub(super) fn count(&self, max_share: f64, context: &Context) -> Result<(), Error> {
+        let worker = worker_name(context.simd());
+        let next_pieces = || lock(&self.queue).take(max_share);
+        let job = Job {
+            plan: self.plan,
+            joins: JoinChoice::Fastest,
+            total_cost: self.total_cost,
+            next_item: &|_| Ok(next_pieces().map(|pieces| self.plan.work_item(pieces))),
+            on_finished: &|result| self.record(Record::new(result, &worker)),
+        };
+        job.run(context)
+    }
+
+    /// Appends a finished piece to the journal.
+    pub(super) fn record(&self, record: Record) -> Result<(), Error> {
+        self.journal.append(&self.header.piece_line(record))?;
+        lock(&self.progress).add(record);
+        Ok(())
+    }
+}
