@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Counts Q(N) as one MPI job under Slurm, with a many-threaded rank on each node.
+# Counts Q(N) as one MPI job under Slurm, with one rank on each node and a thread for each CPU.
 #
 # usage: sbatch scripts/slurm-mpi.sbatch N [JOURNAL]
 #   QUEENSIDE  the program, built with `--features mpi` (default: queenside)
