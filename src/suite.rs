@@ -22,12 +22,12 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_solver(count::Frontier)?;
     registry.add_solver(count::ColorSplit)?;
 
-    registry.add_workload(network::workloads::Check)?;
-    registry.add_workload(network::workloads::Perft)?;
-    registry.add_workload(network::workloads::Win)?;
-    registry.add_workload(network::workloads::Search)?;
-    network::workloads::add_playable::<ArrayChecker>(registry)?;
-    network::workloads::add_playable::<BitboardChecker>(registry)?;
+    registry.add_workload(network::workloads::CheckWorkload)?;
+    registry.add_workload(network::workloads::PerftWorkload)?;
+    registry.add_workload(network::workloads::WinWorkload)?;
+    registry.add_workload(network::workloads::SearchWorkload)?;
+    network::workloads::add_engine_checker::<ArrayChecker>(registry)?;
+    network::workloads::add_engine_checker::<BitboardChecker>(registry)?;
 
     registry.add_workload(Completion)?;
     registry.add_solver(solve::Backtrack)?;

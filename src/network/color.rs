@@ -14,6 +14,7 @@ pub enum Color {
 }
 
 impl Color {
+    /// White, then Black: the order of every array that is indexed by `color as usize`.
     pub(crate) const BOTH: [Color; 2] = [Color::White, Color::Black];
 
     /// The other side.
@@ -35,11 +36,11 @@ impl Color {
         }
     }
 
-    /// Where this side's chips may stand: its goals, and all that is off the edge.
+    /// Where this side's chips may stand: its own goals, and the 6 by 6 interior.
     #[inline(always)]
     pub(crate) fn territory(self) -> SquareSet {
-        let [near, far] = self.goals();
-        near | far | SquareSet::INTERIOR
+        let [first_goal, second_goal] = self.goals();
+        first_goal | second_goal | SquareSet::INTERIOR
     }
 }
 

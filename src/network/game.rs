@@ -1,85 +1,30 @@
-//! A game in progress, and how it ends.
+//! A game in progress: a position and the moves that led to it.
 
-use std::fmt;
+use super::status::{Ending, Status};
+use super::{BitboardChecker, Move, Position};
 
-use super::{BitboardChecker, Checker, Color, Move, Path, Position};
-
-/// A position that stands this many times ends the game.
+/// The game is drawn when a position occurs this many times.
 pub(super) const REPETITIONS: usize = 3;
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    /// The winner's move made a network.
-    Completed(Color, Path),
-    /// The loser's step uncovered the winner's network.
-    Uncovered(Color, Path),
-    /// The loser's step made a network for each side.
-    Both(Color, Path),
-    NoMove(Color),
-    Repetition,
-}
-
-impl Ending {
-    /// How the game stands after the move that led to `board`, leaving repetition aside.
-    /// `networks` are White's and Black's.
-    pub(crate) fn of(
-        board: &impl Checker,
-        mover: Color,
-        networks: [Option<Path>; 2],
-    ) -> Option<Ending> {
-        match (networks[mover as usize], networks[mover.opponent() as usize]) {
-            (Some(path), Some(_)) => Some(Ending::Both(mover, path)),
-            (Some(path), None) => Some(Ending::Uncovered(mover, path)),
-            (None, Some(path)) => Some(Ending::Completed(mover.opponent(), path)),
-            (None, None) => (board.count_moves() == 0).then_some(Ending::NoMove(mover)),
-        }
-    }
-
-    /// The winner and its network, unless this is a draw.
-    pub(crate) fn win(self) -> Option<(Color, Path)> {
-        match self {
-            Ending::Completed(winner, path)
-            | Ending::Uncovered(winner, path)
-            | Ending::Both(winner, path) => Some((winner, path)),
-            Ending::NoMove(_) | Ending::Repetition => None,
-        }
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Ending::Completed(winner, _) => write!(f, "{winner} wins"),
-            Ending::Uncovered(winner, _) => {
-                write!(f, "{winner} wins: {} uncovered its network", winner.opponent())
-            }
-            Ending::Both(winner, _) => {
-                write!(f, "{winner} wins: {} made a network for both sides", winner.opponent())
-            }
-            Ending::NoMove(mover) => write!(f, "Draw: {mover} has no legal move"),
-            Ending::Repetition => f.write_str("Draw: the position stands for the third time"),
-        }
-    }
-}
 
 /// A first position and the moves played since.
 #[derive(Clone, Debug)]
 pub(crate) struct Game {
     position: Position,
-    /// Each earlier position, with the move that was played in it.
     history: Vec<(Position, Move)>,
 }
 
 impl Game {
+    /// A game that starts from `position`.
     pub(crate) fn new(position: Position) -> Game {
         Game { position, history: Vec::new() }
     }
 
+    /// The current position.
     pub(crate) fn position(&self) -> &Position {
         &self.position
     }
 
+    /// Each earlier position, oldest first, with the move that was played in it.
     pub(crate) fn history(&self) -> &[(Position, Move)] {
         &self.history
     }
@@ -98,23 +43,21 @@ impl Game {
         Some(mv)
     }
 
-    /// `None` while the game goes on.
+    /// How the game ended, or `None` while it goes on.
     pub(crate) fn ending(&self) -> Option<Ending> {
-        let board = BitboardChecker::new(&self.position);
-        let networks = Color::BOTH.map(|color| board.network(color));
         let earlier = self.history.iter().filter(|(earlier, _)| *earlier == self.position);
-        Ending::of(&board, self.position.mover(), networks)
-            .or((earlier.count() + 1 >= REPETITIONS).then_some(Ending::Repetition))
+        let repetition = (earlier.count() + 1 >= REPETITIONS).then_some(Ending::Repetition);
+        Status::of::<BitboardChecker>(&self.position).ending.or(repetition)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::network::seeded;
+    use crate::network::{Checker, seeded};
 
     #[test]
-    fn the_third_standing_of_a_position_is_a_draw() {
+    fn the_third_occurrence_of_a_position_is_a_draw() {
         let text = "...B..../WB.W.BB./..W...W./...BB.B./.W.W..W./......../..WW..W./.B.B..B. w";
         let mut game = Game::new(text.parse().unwrap());
         for mv in ["01-02", "30-20", "02-01", "20-30"].repeat(2) {

@@ -1,5 +1,8 @@
 //! Network, Sid Sackson's game for two.
 //!
+//! Each side tries to join its two goals, on opposite edges of an 8 by 8 board, by a *network*: a
+//! chain of six or more of its chips. `docs/network.md` has the rules.
+//!
 //! A [`Position`] is always valid, and explains why a [`Move`] is illegal. A [`Checker`] is a board
 //! built for speed; the benchmarks compare [`ArrayChecker`] with [`BitboardChecker`].
 //!
@@ -16,21 +19,23 @@
 mod checker;
 mod color;
 mod dispatch;
-pub(crate) mod duel;
 pub(crate) mod engine;
 pub(crate) mod game;
+pub(crate) mod lines;
+pub(crate) mod matches;
 mod moves;
 mod notation;
 mod path;
 pub(crate) mod perft;
 mod position;
 mod rules;
-pub(crate) mod seeded;
+mod seeded;
 mod square;
 mod square_set;
+pub(crate) mod status;
 pub(crate) mod workloads;
 
-pub(crate) use checker::Playable;
+pub(crate) use checker::EngineChecker;
 pub use checker::{ArrayChecker, BitboardChecker, Checker};
 pub use color::Color;
 pub use moves::Move;
@@ -42,7 +47,7 @@ pub use square::Square;
 pub use square_set::SquareSet;
 pub use workloads::add_checker;
 
-/// How many chips each side has.
+/// How many chips each side has, and so the most that a network can have.
 const CHIPS: u32 = 10;
 
 /// The fewest chips that make a network.

@@ -1,25 +1,25 @@
-//! Adds and steps.
+//! The two kinds of move: an *add* puts a new chip on the board, and a *step* moves one.
 
 use super::{Square, SquareSet};
 
 /// An add, written `34`, or a step, written `34-52`. It may well be illegal.
 ///
-/// A position's moves are ordered as their names are.
+/// The moves of one position sort by name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
-    /// A square's index, or `HAND`: unlike an `Option`, it becomes a mask without a branch.
+    /// A square's index, or `OFF_BOARD`. Unlike an `Option`, it becomes a mask without a branch.
     from: u8,
     to: Square,
 }
 
-/// Where an added chip comes from.
-const HAND: u8 = 64;
+/// The `from` of an add: one past the last square.
+const OFF_BOARD: u8 = 64;
 
 impl Move {
     /// Puts a new chip on `to`.
     #[inline(always)]
     pub const fn add(to: Square) -> Move {
-        Move { from: HAND, to }
+        Move { from: OFF_BOARD, to }
     }
 
     /// Lifts the chip on `from` and puts it on `to`.
@@ -31,7 +31,7 @@ impl Move {
     /// The square that a step leaves; `None` for an add.
     #[inline(always)]
     pub const fn from(self) -> Option<Square> {
-        if self.from < HAND { Some(Square::from_index(self.from as u32)) } else { None }
+        if self.from < OFF_BOARD { Some(Square::from_index(self.from as u32)) } else { None }
     }
 
     /// The square on which the chip lands.
@@ -40,10 +40,10 @@ impl Move {
         self.to
     }
 
-    /// [`from`](Self::from) as a set.
+    /// The square that a step leaves, as a set. It is empty for an add.
     #[inline(always)]
     pub(super) fn lifted(self) -> SquareSet {
-        SquareSet(u64::from(self.from < HAND) << (self.from % HAND))
+        SquareSet(u64::from(self.from < OFF_BOARD) << (self.from % OFF_BOARD))
     }
 
     /// The squares that the move empties or fills.

@@ -39,7 +39,8 @@ impl FromStr for Move {
 }
 
 impl Move {
-    /// Appends the move's name: many times faster than formatting it, which streams notice.
+    /// Appends the move's name. This is much faster than `write!`, which matters when the moves of
+    /// a million positions are listed.
     pub(crate) fn write_to(self, text: &mut String) {
         let push = |text: &mut String, square: Square| {
             text.push(char::from(b'0' + square.x()));

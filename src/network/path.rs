@@ -10,6 +10,7 @@ use super::{CHIPS, Square};
 /// [`Position::is_network`](super::Position::is_network) says whether they obey the rules.
 #[derive(Clone, Copy)]
 pub struct Path {
+    /// The first `len` are the path. An array, so that finding a network allocates nothing.
     squares: [Square; CHIPS as usize],
     len: u8,
 }
@@ -25,12 +26,14 @@ impl Path {
         Some(Path { len: squares.len() as u8, ..path })
     }
 
+    /// Appends a square to a path of fewer than ten.
     #[inline(always)]
     pub(super) fn push(&mut self, square: Square) {
         self.squares[usize::from(self.len)] = square;
         self.len += 1;
     }
 
+    /// Removes the last square of a path that is not empty.
     #[inline(always)]
     pub(super) fn pop(&mut self) {
         self.len -= 1;

@@ -1,56 +1,75 @@
-//! Perft: the number of move sequences of a given length. Wins and draws do not end them.
+//! Perft ("performance test"): the number of move sequences of a given length.
+//!
+//! It is the usual test of a move generator, since one wrong move anywhere changes the count. From
+//! the empty board there are 48 sequences of one move and 2,268 of two. Wins and draws do not end
+//! a sequence. A *ply* is one move by one side.
 
 use std::marker::PhantomData;
 
 use super::dispatch::dispatch;
-use super::{Checker, Position};
+use super::{BitboardChecker, Checker, Move, Position};
 use crate::runtime::tree::{self, Tree};
 use crate::{Context, Error, Simd};
 
 /// Far beyond what any machine will finish, and it keeps the stack of waiting nodes small.
 pub(crate) const MAX_DEPTH: u32 = 20;
 
-/// The plies that one kernel call counts: at most some hundred thousand boards.
+/// The last plies, which one kernel call counts. Three make at most some hundred thousand boards,
+/// so that the time limit is still checked often.
 const KERNEL_DEPTH: u32 = 3;
 
-/// The sequences of `depth` moves from `position`.
+/// What to count: the sequences of `depth` moves from `position`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sequences {
+pub(crate) struct PerftInput {
     pub(crate) position: Position,
     pub(crate) depth: u32,
 }
 
-pub(crate) fn admit(depth: u32) -> Result<(), Error> {
+impl PerftInput {
+    /// Splits the count by its first move, which is known as "divide". `None` at depth 0.
+    pub(crate) fn divide(self) -> Option<Vec<(Move, PerftInput)>> {
+        let depth = self.depth.checked_sub(1)?;
+        let part = |mv| (mv, PerftInput { position: self.position.after(mv), depth });
+        Some(BitboardChecker::new(&self.position).moves().into_iter().map(part).collect())
+    }
+}
+
+/// Refuses a depth above [`MAX_DEPTH`].
+pub(crate) fn check_depth(depth: u32) -> Result<(), Error> {
     if depth > MAX_DEPTH {
         return Err(Error::Input(format!("perft {depth} is too deep: the limit is {MAX_DEPTH}")));
     }
     Ok(())
 }
 
-/// Counts on the context's scheduler. The last ply is counted without being made.
-pub(super) fn count<C: Checker>(sequences: &Sequences, context: &Context) -> Result<u128, Error> {
-    let &Sequences { position, depth } = sequences;
-    admit(depth)?;
+/// Counts on the context's scheduler. The moves of the last ply are counted, not played.
+pub(super) fn count<C: Checker>(input: &PerftInput, context: &Context) -> Result<u128, Error> {
+    let &PerftInput { position, depth } = input;
+    check_depth(depth)?;
     let tree = MoveTree { depth, simd: context.simd(), checker: PhantomData };
-    tree::count(&tree, vec![Node { board: C::new(&position), depth }], context)
+    tree::count(&tree, vec![Subtree { board: C::new(&position), depth }], context)
 }
 
+/// The game tree, in the form that the schedulers split into tasks.
 struct MoveTree<C> {
+    /// The depth of the whole count.
     depth: u32,
     simd: Simd,
     checker: PhantomData<C>,
 }
 
-struct Node<C> {
+/// A subtree that is still to be counted.
+struct Subtree<C> {
     board: C,
+    /// The plies that are left.
     depth: u32,
 }
 
 impl<C: Checker> Tree for MoveTree<C> {
-    type Node = Node<C>;
+    type Node = Subtree<C>;
 
     fn default_cutoff(&self) -> u32 {
-        // A few thousand tasks, unless they would be so small that spawning them shows.
+        // A few thousand tasks, or fewer where spawning them would cost more than they do.
         match self.depth {
             0..=2 => 0,
             3..=5 => 1,
@@ -58,21 +77,21 @@ impl<C: Checker> Tree for MoveTree<C> {
         }
     }
 
-    fn split(&self, node: &Node<C>, spawn: &mut dyn FnMut(Node<C>)) {
+    fn split(&self, node: &Subtree<C>, spawn: &mut dyn FnMut(Subtree<C>)) {
         if node.depth > 1 {
             node.board.for_each_move(|mv| {
                 let mut board = node.board.clone();
                 board.make(mv);
-                spawn(Node { board, depth: node.depth - 1 });
+                spawn(Subtree { board, depth: node.depth - 1 });
             });
         }
     }
 
-    fn is_small(&self, node: &Node<C>) -> bool {
+    fn is_small(&self, node: &Subtree<C>) -> bool {
         node.depth <= KERNEL_DEPTH
     }
 
-    fn count(&self, Node { board, depth }: Node<C>) -> u64 {
+    fn count(&self, Subtree { board, depth }: Subtree<C>) -> u64 {
         dispatch(
             self.simd,
             #[inline(always)]
@@ -88,8 +107,9 @@ impl<C: Checker> Tree for MoveTree<C> {
     }
 }
 
-// Recursion cannot be inlined into a kernel, so the last plies are spelled out. They are passed as
-// closures, because a function would go through a shim that is not inlined either.
+// All of a kernel must be inlined (see `dispatch`), and recursion cannot be. So each of the last
+// plies has a function of its own. They are passed as closures, because a function passed by name
+// is called through a shim that is not inlined either.
 
 #[inline(always)]
 fn two_plies<C: Checker>(board: &C) -> u64 {
@@ -109,9 +129,11 @@ fn three_plies<C: Checker>(board: &C) -> u64 {
     )
 }
 
+/// The sum of `count` over the boards that one move leads to.
 #[inline(always)]
 fn sum_over_moves<C: Checker>(board: &C, count: impl Fn(&C) -> u64) -> u64 {
-    let (mut sum, mut next) = (0, board.clone());
+    let mut sum = 0;
+    let mut next = board.clone();
     board.for_each_move(
         #[inline(always)]
         |mv| {

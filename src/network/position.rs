@@ -12,6 +12,7 @@ use crate::Error;
 /// `w` or `b`; `start` reads as the empty board.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position {
+    /// White's chips, then Black's.
     chips: [SquareSet; 2],
     mover: Color,
 }
@@ -122,7 +123,8 @@ impl Position {
     /// # Errors
     /// If `mv` cannot have led to this position, which is then unchanged.
     pub fn undo(&mut self, mv: Move) -> Result<(), Error> {
-        let (mut chips, mover) = (self.chips, self.mover.opponent());
+        let mover = self.mover.opponent();
+        let mut chips = self.chips;
         chips[mover as usize] ^= mv.changed();
         let before = Position::new(chips[0], chips[1], mover).ok();
         *self = before
@@ -143,6 +145,7 @@ impl Position {
         Position { mover: self.mover.opponent(), ..self }
     }
 
+    /// The squares that hold a chip of either color.
     pub(super) fn occupied(&self) -> SquareSet {
         self.chips[0] | self.chips[1]
     }

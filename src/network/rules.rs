@@ -33,6 +33,7 @@ pub enum IllegalMove {
     Group,
 }
 
+/// The first rule that `mv` breaks, if any. `own` is the mover's chips, `occupied` both sides'.
 pub(super) fn check(
     mover: Color,
     own: SquareSet,
@@ -53,10 +54,11 @@ pub(super) fn check(
     })
 }
 
-/// The chips that are connected to the one on `seed`, itself included.
-fn group(seed: Square, chips: SquareSet) -> SquareSet {
+/// The group of the chip on `start`: itself, the chips that touch it, those that touch them...
+fn group(start: Square, chips: SquareSet) -> SquareSet {
     let touch = |a: Square, b: Square| a.x().abs_diff(b.x()) <= 1 && a.y().abs_diff(b.y()) <= 1;
-    let (mut group, mut unvisited) = (SquareSet::from(seed), SquareSet::from(seed));
+    let mut group = SquareSet::from(start);
+    let mut unvisited = group;
     while let Some(member) = unvisited.pop() {
         let joined = (chips & !group).iter().filter(|&chip| touch(chip, member)).collect();
         group |= joined;
@@ -65,6 +67,7 @@ fn group(seed: Square, chips: SquareSet) -> SquareSet {
     group
 }
 
+/// Whether `path`, in either direction, is a network of `color`, whose chips are `own`.
 pub(super) fn is_network(
     color: Color,
     own: SquareSet,
@@ -72,10 +75,10 @@ pub(super) fn is_network(
     path: &[Square],
 ) -> bool {
     let [first, inner @ .., last] = path else { return false };
-    let [near, far] = color.goals();
+    let [first_goal, second_goal] = color.goals();
     let joins = |start: SquareSet, end: SquareSet| start.contains(*first) && end.contains(*last);
     path.len() >= SHORTEST_NETWORK
-        && (joins(near, far) || joins(far, near))
+        && (joins(first_goal, second_goal) || joins(second_goal, first_goal))
         && inner.iter().all(|&chip| SquareSet::INTERIOR.contains(chip))
         && is_chain(own, occupied, path)
 }
@@ -93,16 +96,16 @@ pub(super) fn has_network(color: Color, own: SquareSet, occupied: SquareSet) -> 
     false
 }
 
-/// Whether these are different chips of `own`, each in sight of the next, with a turn at each.
+/// Whether these are different chips of `own`, each linked to the next, with a turn at each.
 fn is_chain(own: SquareSet, occupied: SquareSet, path: &[Square]) -> bool {
-    let heading = |from: usize| sight(path[from], path[from + 1], occupied);
+    let direction = |from: usize| link_direction(path[from], path[from + 1], occupied);
     (path.iter().copied().collect::<SquareSet>() & own).len() as usize == path.len()
-        && (1..path.len()).all(|to| heading(to - 1).is_some())
-        && (2..path.len()).all(|to| heading(to - 2) != heading(to - 1))
+        && (1..path.len()).all(|to| direction(to - 1).is_some())
+        && (2..path.len()).all(|to| direction(to - 2) != direction(to - 1))
 }
 
-/// The direction from one square to another, if they are in line with no chip between.
-fn sight(from: Square, to: Square, occupied: SquareSet) -> Option<(i8, i8)> {
+/// The direction from one chip to another, if they are linked: in line, with no chip between.
+fn link_direction(from: Square, to: Square, occupied: SquareSet) -> Option<(i8, i8)> {
     let (dx, dy) = (to.x().cmp(&from.x()) as i8, to.y().cmp(&from.y()) as i8);
     let mut line = std::iter::successors(from.offset(dx, dy), |square| square.offset(dx, dy));
     (line.find(|&square| occupied.contains(square)) == Some(to)).then_some((dx, dy))

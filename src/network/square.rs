@@ -4,7 +4,7 @@ use std::fmt;
 
 /// Square `xy`: column `x` from the left and row `y` from the top, each from 0 to 7.
 ///
-/// Squares are ordered as their names are.
+/// Squares sort by name: `00`, `01`, ... `07`, `10`, ... `77`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
@@ -32,7 +32,9 @@ impl Square {
         Square(index as u8 % 64)
     }
 
-    /// `8 * x + y`. The remainder spares every table look-up its bounds check.
+    /// `8 * x + y`: the square's bit in a bitboard, and its place in a table.
+    ///
+    /// It is always below 64; `% 64` lets the compiler drop the bounds check of each look-up.
     #[inline(always)]
     pub(super) const fn index(self) -> usize {
         self.0 as usize % 64

@@ -1,4 +1,22 @@
-//! A set of squares in one word: a bitboard.
+//! A set of squares in one 64-bit word: a bitboard.
+//!
+//! Bit `8 * x + y` stands for square `xy`. So each column is a byte, and the bits come in the order
+//! of the squares' names:
+//!
+//! ```text
+//! y\x  0  1  2  3  4  5  6  7
+//!  0   0  8 16 24 32 40 48 56
+//!  1   1  9 17 25 33 41 49 57      << 1  moves every square down
+//!  2   2 10 18 26 34 42 50 58      >> 1  up
+//!  3   3 11 19 27 35 43 51 59      << 8  right
+//!  4   4 12 20 28 36 44 52 60      >> 8  left
+//!  5   5 13 21 29 37 45 53 61
+//!  6   6 14 22 30 38 46 54 62
+//!  7   7 15 23 31 39 47 55 63
+//! ```
+//!
+//! For example, White's left goal is squares `01` to `06`, which are bits 1 to 6: `0x7e`. A shift
+//! by 1 carries a square over the end of its column into the next one, so it needs a mask.
 
 use std::fmt;
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
@@ -6,13 +24,13 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 use super::Square;
 
 /// A set of squares.
-// Bit `8 * x + y` is square `xy`, so that the bits come in the order of the squares' names.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct SquareSet(pub(super) u64);
 
 impl SquareSet {
     /// No squares.
     pub const EMPTY: SquareSet = SquareSet(0);
+    /// The four corners, on which no chip may stand.
     pub(crate) const CORNERS: SquareSet = SquareSet(0x8100_0000_0000_0081);
     /// The squares that are neither a goal nor a corner.
     pub(crate) const INTERIOR: SquareSet = SquareSet(0x007e_7e7e_7e7e_7e00);
@@ -41,7 +59,7 @@ impl SquareSet {
         std::iter::from_fn(move || self.pop())
     }
 
-    /// Removes the first square.
+    /// Removes and returns the first square, which is the lowest set bit.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<Square> {
         if self.is_empty() {

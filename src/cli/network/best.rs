@@ -4,57 +4,55 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::input::{Pace, Positions};
-use super::thinking::{EngineOptions, Limits};
+use super::options::{EngineOptions, SearchLimit};
+use super::positions::{Flush, PositionArgs};
 use crate::cli::{Globals, Outcome, catch_signals, output};
 use crate::network::engine::Analysis;
 use crate::network::game::Game;
 use crate::{Error, Interrupt};
 
-const USUAL: Limits = Limits::millis(1000);
+const DEFAULT_LIMIT: SearchLimit = SearchLimit::Time(Duration::from_secs(1));
 /// A search that takes longer shows each depth as it is finished.
-const PATIENCE: Duration = Duration::from_secs(1);
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[command(after_help = "With neither --depth nor --timeout, the search takes one second.")]
 pub(super) struct Args {
-    /// 'start', or 8 rows joined by '/', a space, and w or b; '-' reads one per line
-    #[arg(value_name = "POSITION")]
-    positions: Positions,
-    /// Print a JSON object for each position
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    positions: PositionArgs,
     #[command(flatten)]
     engine: EngineOptions,
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
-    let is_stream = matches!(args.positions, Positions::Stream);
+    let is_stream = args.positions.is_stream();
     // A stream waits for input, so there Ctrl-C should end the process at once.
     let interrupt = if is_stream { Interrupt::new() } else { catch_signals() };
-    let engine = args.engine.engine(USUAL, interrupt.clone())?;
+    let engine = args.engine.player(DEFAULT_LIMIT, interrupt.clone())?;
+    let shows_progress = !globals.quiet && !is_stream;
     let mut outcome = Outcome::Yes;
-    let printed = args.positions.answer_each(args.json, Pace::Slow, |position, text| {
+    args.positions.answer_each(Flush::EachAnswer, |position, text| {
         let game = Game::new(*position);
         if let Some(ending) = game.ending() {
             output::note(format_args!("the game is over. {ending}"));
-            text.push_str(if args.json { r#"{"move":null}"# } else { "-" });
+            text.push_str(if args.positions.json { r#"{"move":null}"# } else { "-" });
             outcome = Outcome::No;
             return Ok(());
         }
-        let (started, is_quiet) = (Instant::now(), globals.quiet);
-        let analysis = engine.analyze_watching(&game, &|so_far| {
-            if !is_quiet && !is_stream && started.elapsed() > PATIENCE {
+        let started = Instant::now();
+        let analysis = engine.analyze(&game, &|so_far| {
+            if shows_progress && started.elapsed() > PROGRESS_DELAY {
                 output::note(format_args!("so far: {}", describe(so_far)));
             }
         })?;
-        let (nodes, seconds) = (analysis.nodes, started.elapsed().as_secs_f64());
-        if args.json {
+        let nodes = analysis.nodes;
+        let seconds = started.elapsed().as_secs_f64();
+        if args.positions.json {
             let fields = json!({
-                "move": analysis.best().to_string(),
+                "move": analysis.best_move().to_string(),
                 "depth": analysis.depth,
                 "score": analysis.score.estimate(),
-                "win_in": analysis.score.forced(),
+                "win_in": analysis.score.plies_to_win(),
                 "line": line(&analysis),
                 "nodes": nodes.to_string(),
                 "seconds": seconds,
@@ -62,16 +60,16 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             text.push_str(&fields.to_string());
         } else {
             output::note(format_args!("{} ({nodes} nodes, {seconds:.3} s)", describe(&analysis)));
-            analysis.best().write_to(text);
+            analysis.best_move().write_to(text);
         }
         Ok(())
-    });
-    output::allow_closed(printed)?;
+    })?;
     if interrupt.is_raised() { Err(Error::Interrupted) } else { Ok(outcome) }
 }
 
+/// The names of the moves of the principal variation, which the output calls the line.
 fn line(analysis: &Analysis) -> Vec<String> {
-    analysis.line.iter().map(ToString::to_string).collect()
+    analysis.principal_variation.iter().map(ToString::to_string).collect()
 }
 
 fn describe(analysis: &Analysis) -> String {

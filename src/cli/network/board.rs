@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 
 use crate::network::{Color, Move, Position, Square, SquareSet};
 
+/// How to read the picture.
 pub(super) const LEGEND: &str =
     "Squares are xy: column, then row. White joins the goals marked |, Black those marked -.";
 
@@ -12,7 +13,7 @@ pub(super) struct Picture<'a> {
     pub(super) position: &'a Position,
     /// Drawn as `[W]`, and the square that it left as `[.]`.
     pub(super) last_move: Option<Move>,
-    /// Drawn as `(W)`.
+    /// The chips that are part of a network, drawn as `(W)`.
     pub(super) networks: SquareSet,
 }
 
@@ -33,8 +34,10 @@ impl Picture<'_> {
         text
     }
 
+    /// One square, three characters wide.
     fn cell(&self, square: Square, in_color: bool) -> String {
         let is_goal_of = |color: Color| color.goals().iter().any(|goal| goal.contains(square));
+        // The styles are ANSI codes: 1 is bold, 2 dim, 7 reversed, 33 yellow and 36 cyan.
         let (symbol, style) = match self.position.chip_at(square) {
             Some(Color::White) => ('W', "1;33"),
             Some(Color::Black) => ('B', "1;36"),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::CheckerName;
+use super::options::CheckerName;
 use crate::Error;
 use crate::cli::{Outcome, output};
 use crate::network::{ArrayChecker, BitboardChecker, Checker, Move, Position};
@@ -27,6 +27,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         CheckerName::Array => ArrayChecker::new(&args.position).is_legal(args.mv),
         CheckerName::Bitboard => BitboardChecker::new(&args.position).is_legal(args.mv),
     };
+    // A checker only says yes or no, so the reason comes from the plain rules.
     let broken = args.position.check(args.mv).err();
     if is_legal != broken.is_none() {
         return Err(Error::Failed(format!("the checker and the rules disagree on {}", args.mv)));

@@ -1,17 +1,21 @@
 //! `queenside network`: a file per subcommand.
+//!
+//! They share `options` (flags), `positions` (one position or a stream) and `board` (the picture).
+//! `session` is the dialogue of `play`.
 
 mod best;
 mod board;
 mod check;
-mod duel;
-mod input;
+mod matches;
 mod moves;
+mod options;
 mod perft;
 mod play;
+mod positions;
+mod session;
 mod status;
-mod thinking;
 
-use clap::{Subcommand, ValueEnum};
+use clap::Subcommand;
 
 use super::{Globals, Outcome};
 use crate::Error;
@@ -41,14 +45,7 @@ enum Command {
     /// Play against the computer
     Play(play::Args),
     /// Let the computer play seeded games against a weaker player
-    Match(duel::Args),
-}
-
-/// A built-in checker.
-#[derive(Clone, Copy, ValueEnum)]
-enum CheckerName {
-    Array,
-    Bitboard,
+    Match(matches::Args),
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
@@ -59,6 +56,6 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         Command::Status(args) => status::run(args),
         Command::Best(args) => best::run(args, globals),
         Command::Play(args) => play::run(args),
-        Command::Match(args) => duel::run(args),
+        Command::Match(args) => matches::run(args),
     }
 }

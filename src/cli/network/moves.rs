@@ -1,22 +1,18 @@
 //! `queenside network moves`.
 
-use super::CheckerName;
-use super::input::{Pace, Positions};
+use super::options::CheckerName;
+use super::positions::{Flush, PositionArgs};
 use crate::Error;
 use crate::cli::Outcome;
 use crate::network::{ArrayChecker, BitboardChecker, Checker, Position};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// 'start', or 8 rows joined by '/', a space, and w or b; '-' reads one per line
-    #[arg(value_name = "POSITION")]
-    positions: Positions,
+    #[command(flatten)]
+    positions: PositionArgs,
     /// The checker
     #[arg(long, value_name = "NAME", default_value = "bitboard")]
     solver: CheckerName,
-    /// Print a JSON array for each position
-    #[arg(long)]
-    json: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
@@ -24,9 +20,10 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         CheckerName::Array => list::<ArrayChecker>,
         CheckerName::Bitboard => list::<BitboardChecker>,
     };
-    args.positions.answer_each(args.json, Pace::Quick, |position, text| {
+    args.positions.answer_each(Flush::BeforeWaiting, |position, text| {
         list(position, text);
-        if args.json {
+        if args.positions.json {
+            // Move names need no escaping, and this is much faster than serializing a list.
             *text = match text.as_str() {
                 "-" => "[]".into(),
                 moves => format!("[\"{}\"]", moves.replace(' ', "\",\"")),

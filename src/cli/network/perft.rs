@@ -6,8 +6,8 @@ use serde_json::{Map, json};
 
 use crate::cli::options::RunOptions;
 use crate::cli::{Globals, Outcome, catch_signals, output, progress, values};
-use crate::network::perft::{MAX_DEPTH, Sequences};
-use crate::network::workloads::Perft;
+use crate::network::perft::{MAX_DEPTH, PerftInput};
+use crate::network::workloads::PerftWorkload;
 use crate::network::{BitboardChecker, Checker, Position};
 use crate::{Error, Verdict, Workload};
 
@@ -38,31 +38,28 @@ fn depth(text: &str) -> Result<u32, String> {
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let &Args { depth, position, .. } = args;
-    let solver = globals.registry.solver::<Perft>(&args.solver)?;
+    let solver = globals.registry.solver::<PerftWorkload>(&args.solver)?;
     let builder = args.run.builder().interrupt(catch_signals());
     let started = Instant::now();
     // Each count has a context, and so a progress bar, of its own; they share the time limit.
-    let count = |label: &str, sequences: Sequences| {
+    let count = |label: &str, input: PerftInput| {
         let mut builder = builder.clone();
         if let Some(timeout) = args.run.timeout {
             builder = builder.timeout(timeout.saturating_sub(started.elapsed()));
         }
         let context = builder.build()?;
-        let solve = || Error::catch_panic(|| solver.solve(&sequences, &context));
+        let solve = || Error::catch_panic(|| solver.solve(&input, &context));
         progress::watch(globals, label, &context, solve)
     };
 
-    let whole = Sequences { position, depth };
-    let (mut total, mut parts) = (0, Map::new());
-    if !args.divide {
-        total = count(&format!("perft {depth}"), whole)?;
-    } else if depth == 0 {
-        return Err(Error::Input("--divide needs a depth of at least 1".into()));
-    } else {
-        let moves = BitboardChecker::new(&position).moves();
-        for (number, &mv) in (1..).zip(&moves) {
-            let label = format!("perft {depth}, move {number} of {}", moves.len());
-            let part = count(&label, Sequences { position: position.after(mv), depth: depth - 1 })?;
+    let whole = PerftInput { position, depth };
+    let mut total = 0;
+    let mut parts = Map::new();
+    if args.divide {
+        let too_shallow = || Error::Input("--divide needs a depth of at least 1".into());
+        let moves = whole.divide().ok_or_else(too_shallow)?;
+        for (number, &(mv, rest)) in (1..).zip(&moves) {
+            let part = count(&format!("perft {depth}, move {number} of {}", moves.len()), rest)?;
             total += part;
             if args.json {
                 parts.insert(mv.to_string(), part.to_string().into());
@@ -70,8 +67,10 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
                 output::line(format_args!("{mv} {part}"))?;
             }
         }
+    } else {
+        total = count(&format!("perft {depth}"), whole)?;
     }
-    if let Verdict::Wrong(reason) = Perft.check(&whole, &total) {
+    if let Verdict::Wrong(reason) = PerftWorkload.check(&whole, &total) {
         output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
         return Ok(Outcome::No);
     }

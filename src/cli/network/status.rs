@@ -1,29 +1,24 @@
 //! `queenside network status`.
 
-use std::fmt::Display;
+use serde::Serialize;
 
-use serde::{Serialize, Serializer};
-
-use super::CheckerName;
 use super::board::{LEGEND, Picture};
-use super::input::{Pace, Positions};
+use super::options::CheckerName;
+use super::positions::{Flush, PositionArgs};
 use crate::Error;
 use crate::cli::Outcome;
-use crate::network::game::Ending;
-use crate::network::{ArrayChecker, BitboardChecker, Checker, Color, Path, Position, Square};
+use crate::network::status::{Ending, Status};
+use crate::network::{ArrayChecker, BitboardChecker, Color, Square};
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+With '-', each answer is White's network, Black's network and the verdict, with tabs between.")]
 pub(super) struct Args {
-    /// 'start', or 8 rows joined by '/', a space, and w or b; '-' reads one per line, and prints
-    /// White's network, Black's network and the verdict on one line, with tabs between
-    #[arg(value_name = "POSITION")]
-    positions: Positions,
+    #[command(flatten)]
+    positions: PositionArgs,
     /// The checker
     #[arg(long, value_name = "NAME", default_value = "bitboard")]
     solver: CheckerName,
-    /// Print a JSON object for each position
-    #[arg(long)]
-    json: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
@@ -31,97 +26,74 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         CheckerName::Array => Status::of::<ArrayChecker>,
         CheckerName::Bitboard => Status::of::<BitboardChecker>,
     };
-    let show = match args.positions {
-        _ if args.json => Status::json,
-        Positions::One(_) => Status::picture,
-        Positions::Stream => Status::row,
+    let show = if args.positions.json {
+        json
+    } else if args.positions.is_stream() {
+        tab_separated
+    } else {
+        picture
     };
-    args.positions.answer_each(args.json, Pace::Quick, |position, text| {
+    args.positions.answer_each(Flush::BeforeWaiting, |position, text| {
         text.push_str(&show(&status_of(position)));
         Ok(())
     })?;
     Ok(Outcome::Yes)
 }
 
-struct Status {
-    position: Position,
-    networks: [Option<Path>; 2],
-    ending: Option<Ending>,
-}
-
-impl Status {
-    fn of<C: Checker>(position: &Position) -> Status {
-        let board = C::new(position);
-        let networks = Color::BOTH.map(|color| board.network(color));
-        Status {
-            position: *position,
-            networks,
-            ending: Ending::of(&board, position.mover(), networks),
-        }
-    }
-
-    fn verdict(&self) -> String {
-        match self.ending {
-            Some(ending) => ending.to_string(),
-            None => format!("{} to move", self.position.mover()),
-        }
-    }
-
-    fn picture(&self) -> String {
-        let chips = self.networks.iter().flatten().flat_map(|path| path.iter().copied());
-        let picture =
-            Picture { position: &self.position, last_move: None, networks: chips.collect() };
-        let mut lines = vec![picture.draw(), LEGEND.into()];
-        for (color, path) in Color::BOTH.into_iter().zip(self.networks) {
-            lines.extend(path.map(|path| format!("{color}'s network: {path}")));
-        }
-        lines.push(self.verdict());
-        lines.join("\n")
-    }
-
-    fn row(&self) -> String {
-        let [white, black] =
-            self.networks.map(|path| path.map_or("-".into(), |path| path.to_string()));
-        format!("{white}\t{black}\t{}", self.verdict())
-    }
-
-    fn json(&self) -> String {
-        let name = |color| if color == Color::White { "white" } else { "black" };
-        let [white_network, black_network] =
-            self.networks.map(|path| path.map(|path| path.iter().copied().map(Text).collect()));
-        let fields = Fields {
-            position: Text(self.position),
-            to_move: name(self.position.mover()),
-            white_network,
-            black_network,
-            winner: self.ending.and_then(Ending::win).map(|(winner, _)| name(winner)),
-            ending: self.ending.map(|ending| match ending {
-                Ending::Completed(..) => "completed",
-                Ending::Uncovered(..) => "uncovered",
-                Ending::Both(..) => "both",
-                Ending::NoMove(_) => "no_move",
-                Ending::Repetition => "repetition",
-            }),
-        };
-        serde_json::to_string(&fields).expect("the fields are strings and lists")
+/// How the game ended, or whose turn it is.
+fn verdict(status: &Status) -> String {
+    match status.ending {
+        Some(ending) => ending.to_string(),
+        None => format!("{} to move", status.position.mover()),
     }
 }
 
-/// A struct, because a stream of a million `json!` maps is several times slower.
+fn picture(status: &Status) -> String {
+    let chips = status.networks.iter().flatten().flat_map(|path| path.iter().copied());
+    let picture =
+        Picture { position: &status.position, last_move: None, networks: chips.collect() };
+    let mut lines = vec![picture.draw(), LEGEND.into()];
+    for (color, path) in Color::BOTH.into_iter().zip(status.networks) {
+        lines.extend(path.map(|path| format!("{color}'s network: {path}")));
+    }
+    lines.push(verdict(status));
+    lines.join("\n")
+}
+
+fn tab_separated(status: &Status) -> String {
+    let [white, black] =
+        status.networks.map(|path| path.map_or("-".into(), |path| path.to_string()));
+    format!("{white}\t{black}\t{}", verdict(status))
+}
+
+/// What `--json` prints. A struct, because a stream of `json!` maps is several times slower.
 #[derive(Serialize)]
-struct Fields {
-    position: Text<Position>,
+struct StatusJson {
+    position: String,
     to_move: &'static str,
-    white_network: Option<Vec<Text<Square>>>,
-    black_network: Option<Vec<Text<Square>>>,
+    white_network: Option<Vec<String>>,
+    black_network: Option<Vec<String>>,
     winner: Option<&'static str>,
     ending: Option<&'static str>,
 }
 
-struct Text<T>(T);
-
-impl<T: Display> Serialize for Text<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.0.to_string())
-    }
+fn json(status: &Status) -> String {
+    let name = |color| if color == Color::White { "white" } else { "black" };
+    let [white_network, black_network] =
+        status.networks.map(|path| path.map(|path| path.iter().map(Square::to_string).collect()));
+    let fields = StatusJson {
+        position: status.position.to_string(),
+        to_move: name(status.position.mover()),
+        white_network,
+        black_network,
+        winner: status.ending.and_then(Ending::win).map(|(winner, _)| name(winner)),
+        ending: status.ending.map(|ending| match ending {
+            Ending::Completed(..) => "completed",
+            Ending::Uncovered(..) => "uncovered",
+            Ending::Both(..) => "both",
+            Ending::NoMove(_) => "no_move",
+            Ending::Repetition => "repetition",
+        }),
+    };
+    serde_json::to_string(&fields).expect("the fields are strings and lists")
 }

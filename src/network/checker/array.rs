@@ -1,22 +1,34 @@
-//! `array`: the baseline, an 8 by 8 array of cells.
+//! `array`: the baseline checker, with a cell for each square and loops over the cells.
 //!
-//! A square is refused if it is not the mover's to use, or holds a chip. Then one loop counts the
-//! mover's chips around it. Two make a group of three; so does one that has a neighbor of its own.
-//! A border of cells around the board spares that loop any test for the edge.
+//! The 8 by 8 board lies in a 10 by 10 array, column by column. The border around it ends every
+//! walk, so no loop has to test for the edge. Square `xy` is cell `10 * (x + 1) + (y + 1)`, and its
+//! neighbors are at these offsets:
+//!
+//! ```text
+//! -11  -1  +9
+//! -10   .  +10
+//!  -9  +1  +11
+//! ```
+//!
+//! A chip may land on an empty square of the mover's territory, unless it makes a group of three.
+//! So one loop counts its *friends*, the mover's chips that touch the square. Two friends make a
+//! group of three, and so does one friend that has a friend of its own.
 //!
 //! A network is found depth first, walking cell by cell from each chip to the next.
 
-use super::{Checker, Links, Playable};
+use super::{Checker, EngineChecker, Links};
 use crate::network::{CHIPS, Color, Move, Path, Position, SHORTEST_NETWORK, Square, SquareSet};
 
 /// The checker that keeps a cell for each square.
 #[derive(Clone, Debug)]
 pub struct ArrayChecker {
     cells: [Cell; WIDTH * WIDTH],
+    /// How many chips White and Black have on the board.
     counts: [u32; 2],
     mover: Color,
 }
 
+/// What a cell of the array holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Cell {
     White,
@@ -35,34 +47,39 @@ impl From<Color> for Cell {
     }
 }
 
+/// How many of the mover's chips touch a cell.
 #[derive(PartialEq)]
 enum Friends {
     None,
+    /// One, on this cell.
     One(usize),
     Several,
 }
 
+/// Eight squares, and a border cell at each end.
 const WIDTH: usize = 10;
-/// From a cell to the eight around it.
-const AROUND: [isize; 8] = [-11, -10, -9, -1, 1, 9, 10, 11];
-/// One cell along a column, a row, and each diagonal, in the order of [`Links`].
+/// The offsets from a cell to its eight neighbors.
+const NEIGHBOR_OFFSETS: [isize; 8] = [-11, -10, -9, -1, 1, 9, 10, 11];
+/// The offset to the next cell along a column, a row, and each diagonal, in the order of [`Links`].
 const LINES: [isize; 4] = [1, 10, 11, 9];
-/// In place of a lifted chip's cell, for an add.
+/// Passed as the lifted chip's cell for an add. It is a border cell, so it matches no chip.
 const NO_CELL: usize = 0;
 
+/// The index of a square's cell.
 #[inline(always)]
 fn cell(square: Square) -> usize {
     WIDTH * (usize::from(square.x()) + 1) + usize::from(square.y()) + 1
 }
 
+/// The square of a cell that is not on the border.
 #[inline(always)]
 fn square(cell: usize) -> Square {
     Square::from_index((8 * (cell / WIDTH - 1) + cell % WIDTH - 1) as u32)
 }
 
-/// How far a square is from the first goal of `color`: 7 in the second.
+/// How far across the board a square is for `color`: 0 in its first goal, 7 in its second.
 #[inline(always)]
-fn advance(color: Color, square: Square) -> u8 {
+fn progress(color: Color, square: Square) -> u8 {
     if color == Color::White { square.x() } else { square.y() }
 }
 
@@ -72,11 +89,11 @@ impl ArrayChecker {
         self.counts[self.mover as usize] == CHIPS
     }
 
-    /// The mover's chips that touch cell `center`; the one on `lifted` is not there.
+    /// The mover's chips that touch cell `center`, leaving out the one on cell `lifted`.
     #[inline(always)]
     fn friends(&self, center: usize, lifted: usize) -> Friends {
         let mut friends = Friends::None;
-        for offset in AROUND {
+        for offset in NEIGHBOR_OFFSETS {
             let neighbor = center.wrapping_add_signed(offset);
             if self.cells[neighbor] == self.mover.into() && neighbor != lifted {
                 if friends != Friends::None {
@@ -99,8 +116,9 @@ impl ArrayChecker {
             }
     }
 
+    /// Visits each square on which a chip may land, once the chip on cell `lifted` is lifted.
     #[inline(always)]
-    fn for_each_landing(&self, lifted: usize, mut visit: impl FnMut(Square)) {
+    fn for_each_target(&self, lifted: usize, mut visit: impl FnMut(Square)) {
         let (columns, rows) = if self.mover == Color::White { (0..8, 1..7) } else { (1..7, 0..8) };
         for x in columns {
             for y in rows.clone() {
@@ -111,9 +129,9 @@ impl ArrayChecker {
         }
     }
 
-    /// The chip of `color` that a walk from cell `from` meets first, if it meets one.
+    /// Walks from cell `from` by `stride` to the first chip. Returns its cell if it is of `color`.
     #[inline(always)]
-    fn in_sight(&self, color: Color, from: usize, stride: isize) -> Option<usize> {
+    fn linked_chip(&self, color: Color, from: usize, stride: isize) -> Option<usize> {
         let mut at = from.wrapping_add_signed(stride);
         while self.cells[at] == Cell::Empty {
             at = at.wrapping_add_signed(stride);
@@ -121,19 +139,21 @@ impl ArrayChecker {
         (self.cells[at] == color.into()).then_some(at)
     }
 
-    /// Extends `path`, which came to cell `at` along line `arrival`, to a network.
-    fn complete(&self, color: Color, path: &mut Path, at: usize, arrival: isize) -> bool {
+    /// Tries to extend `path` through cell `at` to a network; if it cannot, `path` is unchanged.
+    ///
+    /// The path came to `at` along line `arrival` (0 at the start), and must leave by another.
+    fn extend_path(&self, color: Color, path: &mut Path, at: usize, arrival: isize) -> bool {
         path.push(square(at));
         for line in LINES.into_iter().filter(|&line| line != arrival) {
             for stride in [line, -line] {
-                let Some(next) = self.in_sight(color, at, stride) else { continue };
+                let Some(next) = self.linked_chip(color, at, stride) else { continue };
                 let chip = square(next);
-                match advance(color, chip) {
+                match progress(color, chip) {
                     7 if path.len() + 1 >= SHORTEST_NETWORK => {
                         path.push(chip);
                         return true;
                     }
-                    1..7 if !path.contains(&chip) && self.complete(color, path, next, line) => {
+                    1..7 if !path.contains(&chip) && self.extend_path(color, path, next, line) => {
                         return true;
                     }
                     _ => {}
@@ -170,7 +190,7 @@ impl Checker for ArrayChecker {
             _ => return false,
         };
         // The corners and the opponent's goals make up two whole edges.
-        (1..7).contains(&advance(self.mover.opponent(), mv.to()))
+        (1..7).contains(&progress(self.mover.opponent(), mv.to()))
             && self.may_land(cell(mv.to()), lifted)
     }
 
@@ -197,7 +217,7 @@ impl Checker for ArrayChecker {
     #[inline(always)]
     fn for_each_move(&self, mut visit: impl FnMut(Move)) {
         if !self.must_step() {
-            return self.for_each_landing(
+            return self.for_each_target(
                 NO_CELL,
                 #[inline(always)]
                 |to| visit(Move::add(to)),
@@ -206,7 +226,7 @@ impl Checker for ArrayChecker {
         for lifted in WIDTH..WIDTH * 9 {
             if self.cells[lifted] == self.mover.into() {
                 let from = square(lifted);
-                self.for_each_landing(
+                self.for_each_target(
                     lifted,
                     #[inline(always)]
                     |to| visit(Move::step(from, to)),
@@ -216,6 +236,7 @@ impl Checker for ArrayChecker {
     }
 
     fn network(&self, color: Color) -> Option<Path> {
+        // `edge` is the goal's column or row in the array: 1 for the first goal, 8 for the second.
         let chips_in_goal = |edge: usize| {
             let (along, across) = if color == Color::White { (1, WIDTH) } else { (WIDTH, 1) };
             let cells = (2..8).map(move |place| edge * across + place * along);
@@ -226,18 +247,19 @@ impl Checker for ArrayChecker {
         }
         chips_in_goal(8).next()?;
         let mut path = Path::EMPTY;
-        chips_in_goal(1).any(|start| self.complete(color, &mut path, start, 0)).then_some(path)
+        chips_in_goal(1).any(|start| self.extend_path(color, &mut path, start, 0)).then_some(path)
     }
 }
 
-impl Playable for ArrayChecker {
+impl EngineChecker for ArrayChecker {
     fn links(&self, color: Color) -> Links {
-        let (mut chips, mut along) = (SquareSet::EMPTY, [SquareSet::EMPTY; 4]);
+        let mut chips = SquareSet::EMPTY;
+        let mut along = [SquareSet::EMPTY; 4];
         for from in (WIDTH..WIDTH * 9).filter(|&cell| self.cells[cell] == color.into()) {
             let chip = SquareSet::from(square(from));
             chips |= chip;
             for (linked, line) in along.iter_mut().zip(LINES) {
-                if let Some(to) = self.in_sight(color, from, line) {
+                if let Some(to) = self.linked_chip(color, from, line) {
                     *linked |= chip | square(to).into();
                 }
             }

@@ -1,16 +1,35 @@
-//! `bitboard`: a word for each side.
+//! `bitboard`: the fast checker, with one 64-bit word for each side's chips.
 //!
-//! Shifting a word moves all its chips at once, so a few shifts find every square on which a chip
-//! would make a group of three, without a loop or a branch:
+//! Bit `8 * x + y` is square `xy` (`square_set.rs` has the picture). So a shift by 1 moves all of a
+//! side's chips one row, and a shift by 8 one column. A move is an exclusive or.
+//!
+//! The costly rule is that no chip may make a group of three that touch. A new chip can do that in
+//! two ways: it touches two chips, or it touches one chip that is already half of a pair. With
+//! White's chips on 22, 32, 62 and 54:
 //!
 //! ```text
-//! p p p p . . . .     p   touches a chip that already has a neighbor
-//! p W W p . . W .     c   touches two chips
-//! p p p p . c c .     .   legal
-//! . . . . . W . .
+//! y\x 0  1  2  3  4  5  6  7
+//!  0     -  -  -  -  -  -
+//!  1  .  p  p  p  p  .  .  .     p  touches a chip of the pair 22, 32
+//!  2  .  p  W  W  p  .  W  .     c  is crowded: it touches both 62 and 54
+//!  3  .  p  p  p  p  c  c  .     .  is legal
+//!  4  .  .  .  .  .  W  .  .     -  is Black's goal
+//!  5  .  .  .  .  .  .  .  .
 //! ```
+//!
+//! [`touching`] finds, by a few shifts, the squares that touch one chip of a set and those that
+//! touch two. Two calls of it give every legal square at once, without a loop or a branch:
+//!
+//! ```text
+//! paired  = own & touching(own).one          22 and 32
+//! p       = touching(paired).one
+//! c       = touching(own).two
+//! targets = territory & !occupied & !p & !c
+//! ```
+//!
+//! For a step, the lifted chip is taken out of `own` first. `rays.rs` finds the networks.
 
-use super::{Checker, Links, Playable, rays};
+use super::{Checker, EngineChecker, Links, rays};
 use crate::network::{CHIPS, Color, Move, Path, Position, Square, SquareSet};
 
 /// The checker that keeps each side's chips in one 64-bit word.
@@ -18,6 +37,7 @@ use crate::network::{CHIPS, Color, Move, Path, Position, Square, SquareSet};
 pub struct BitboardChecker {
     /// The mover's chips.
     own: SquareSet,
+    /// The opponent's chips. The two words change places with every move.
     other: SquareSet,
     mover: Color,
 }
@@ -28,22 +48,35 @@ struct Touching {
     two: SquareSet,
 }
 
-/// A saturating sum of the eight shifts: first within each column, then across columns.
+/// Counts, for all 64 squares at once and up to two, the chips among their eight neighbors.
+///
+/// A count is kept as two sets, "at least one" and "at least two". The neighbors are counted in
+/// three parts, which are then added:
+///
+/// ```text
+/// A V B      V  the two neighbors in the square's own column
+/// A . B      A  three squares of the column to the left
+/// A V B      B  three squares of the column to the right
+/// ```
 #[inline(always)]
 const fn touching(SquareSet(chips): SquareSet) -> Touching {
+    // Masked so that no chip wraps between the bottom of one column and the top of the next.
     const TOP_ROW: u64 = 0x0101_0101_0101_0101;
-    let (below, above) = (chips << 1 & !TOP_ROW, (chips & !TOP_ROW) >> 1);
-    let (beside, between) = (below | above, below & above);
-    let (one_of_three, two_of_three) = (beside | chips, between | beside & chips);
-    let (left, right) = (one_of_three >> 8, one_of_three << 8);
-    let two_in_a_column = between | two_of_three >> 8 | two_of_three << 8;
+    let (below_chip, above_chip) = (chips << 1 & !TOP_ROW, (chips & !TOP_ROW) >> 1);
+    let (one_in_v, two_in_v) = (below_chip | above_chip, below_chip & above_chip);
+    // V and the square itself are the A of its right neighbor, and the B of its left one.
+    let (one_of_three, two_of_three) = (one_in_v | chips, two_in_v | one_in_v & chips);
+    let (one_in_b, one_in_a) = (one_of_three >> 8, one_of_three << 8);
+    let two_in_one_part = two_in_v | two_of_three >> 8 | two_of_three << 8;
     Touching {
-        one: SquareSet(beside | left | right),
-        two: SquareSet(two_in_a_column | left & right | beside & (left | right)),
+        one: SquareSet(one_in_v | one_in_b | one_in_a),
+        // Two chips in one part, or one in each of two parts.
+        two: SquareSet(two_in_one_part | one_in_b & one_in_a | one_in_v & (one_in_b | one_in_a)),
     }
 }
 
-/// The neighbors of each square, and none for the 64 trailing zeros of an empty set.
+/// The neighbors of each square. Entry 64 is empty: an empty set has 64 trailing zeros, so the
+/// neighbors of a set's first square can be looked up without testing that it has one.
 static NEIGHBORS: [SquareSet; 65] = {
     let mut table = [SquareSet::EMPTY; 65];
     let mut index = 0;
@@ -67,18 +100,19 @@ impl BitboardChecker {
 
     /// The empty squares of the mover's territory.
     #[inline(always)]
-    fn open(&self) -> SquareSet {
+    fn free_squares(&self) -> SquareSet {
         self.mover.territory() & !(self.own | self.other)
     }
 
-    /// Every square on which a chip may land, while the mover's chips on `standing` stay.
+    /// Every square on which a chip may land. `standing` is the mover's chips, less a lifted one.
     #[inline(always)]
     fn targets(&self, standing: SquareSet) -> SquareSet {
         let Touching { one: near, two: crowded } = touching(standing);
         let paired = standing & near;
-        self.open() & !(crowded | touching(paired).one)
+        self.free_squares() & !(crowded | touching(paired).one)
     }
 
+    /// Every square to which the chip on `from` may step.
     #[inline(always)]
     fn step_targets(&self, from: Square) -> SquareSet {
         self.targets(self.own ^ from.into())
@@ -95,7 +129,8 @@ impl Checker for BitboardChecker {
         Self { own: position.chips(mover), other: position.chips(mover.opponent()), mover }
     }
 
-    /// One square needs only two masks: its neighbors, and those of its first friend.
+    /// One square needs no shifts. Its *friends* are the mover's chips that touch it. They, and the
+    /// chips that touch the first of them, would join the new chip's group; two are too many.
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         let standing = self.own & !mv.lifted();
@@ -105,7 +140,7 @@ impl Checker for BitboardChecker {
         // `&` instead of `&&`: a mispredicted branch would cost more than the whole check.
         lifts_own_or_nothing
             & (mv.from().is_some() == self.must_step())
-            & self.open().contains(mv.to())
+            & self.free_squares().contains(mv.to())
             & (group.len() < 2)
     }
 
@@ -136,6 +171,7 @@ impl Checker for BitboardChecker {
         }
     }
 
+    /// Counts the bits of the targets, without visiting any move.
     #[inline(always)]
     fn count_moves(&self) -> u32 {
         if !self.must_step() {
@@ -154,7 +190,7 @@ impl Checker for BitboardChecker {
     }
 }
 
-impl Playable for BitboardChecker {
+impl EngineChecker for BitboardChecker {
     #[inline(always)]
     fn links(&self, color: Color) -> Links {
         let chips = self.chips(color);

@@ -1,7 +1,10 @@
-//! Boards that are built for speed, behind one trait.
+//! The checkers: boards that are built for speed, behind one trait.
 //!
-//! Their hot methods are `#[inline(always)]`, so that they are compiled into whichever kernel calls
-//! them, with that kernel's CPU features.
+//! Read `array` first, which is the plain way, and then `bitboard` and `rays`, which give the same
+//! answers by shifts and masks.
+//!
+//! Their hot methods are `#[inline(always)]`, so that they are compiled into the caller, with the
+//! instructions of its SIMD back end (see `dispatch`).
 
 mod array;
 mod bitboard;
@@ -58,10 +61,11 @@ pub trait Checker: Clone + Send + Sync + 'static {
     }
 }
 
-/// What the engine needs of a checker besides.
-pub(crate) trait Playable: Checker {
+/// A checker that the engine can search with: it also finds the links that the evaluation scores.
+pub(crate) trait EngineChecker: Checker {
+    /// Which chips of `color` are linked to each other.
     fn links(&self, color: Color) -> Links;
 
-    /// Whether `color`, whose links these are, has a network.
+    /// Whether `color` has a network. `links` are its links, which the caller has already found.
     fn has_network(&self, color: Color, links: &Links) -> bool;
 }

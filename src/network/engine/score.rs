@@ -5,14 +5,19 @@ use std::ops::Neg;
 
 use super::MAX_DEPTH;
 
-/// Higher is better. A sooner win is above a later one, and a later loss above a sooner one.
+/// A position's value to one side; the other side's is its negative. Higher is better.
+///
+/// A small number is an estimate. A win in `n` plies is `WIN - n`, and a loss its negative, so the
+/// engine prefers a sooner win and a later loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(pub(super) i16);
 
+/// The score of a game that is won: far above any estimate, and within an `i16`.
 const WIN: i16 = 30_000;
 
 impl Score {
     pub(super) const DRAW: Score = Score(0);
+    /// Above every real score.
     pub(super) const INFINITE: Score = Score(WIN + 1000);
 
     /// A win that is `plies` moves away.
@@ -21,25 +26,26 @@ impl Score {
         Score(WIN - plies as i16)
     }
 
-    /// The moves to a forced win, or minus those to a forced loss.
-    pub(crate) fn forced(self) -> Option<i16> {
+    /// The plies to a forced win, or minus the plies to a forced loss. `None` for an estimate.
+    pub(crate) fn plies_to_win(self) -> Option<i16> {
         let plies = WIN - self.0.abs();
         (0..=2 * MAX_DEPTH as i16).contains(&plies).then_some(plies * self.0.signum())
     }
 
     /// The estimate, unless the result is forced.
     pub(crate) fn estimate(self) -> Option<i16> {
-        self.forced().is_none().then_some(self.0)
+        self.plies_to_win().is_none().then_some(self.0)
     }
 
     /// The next score up.
-    pub(super) fn above(self) -> Score {
+    pub(super) fn next_up(self) -> Score {
         Score(self.0 + 1)
     }
 
-    /// The same result, seen from a position that is `plies` moves nearer to it.
+    /// The same result, seen from a position that is `plies` moves nearer to it: a win in 5 is a
+    /// win in 3 two plies later. An estimate stays as it is.
     pub(super) fn nearer(self, plies: i16) -> Score {
-        if self.forced().is_some() { Score(self.0 + plies * self.0.signum()) } else { self }
+        if self.plies_to_win().is_some() { Score(self.0 + plies * self.0.signum()) } else { self }
     }
 }
 
@@ -54,7 +60,7 @@ impl Neg for Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.forced() {
+        match self.plies_to_win() {
             Some(plies @ 1..) => write!(f, "win in {plies}"),
             Some(plies) => write!(f, "loss in {}", -plies),
             None => write!(f, "{:+}", self.0),

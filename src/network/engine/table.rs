@@ -1,25 +1,32 @@
-//! The transposition table: a fixed number of slots, shared by all threads without a lock.
+//! The transposition table: a cache of what the search found out about each position.
+//!
+//! Different orders of moves often lead to one position (a *transposition*): 22, 30, 45 gives the
+//! same as 45, 30, 22. The table saves searching it twice, and remembers its best move for the next
+//! depth. It has a fixed size, and all threads share it without a lock.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Score;
-use super::trail::Key;
+use super::zobrist::Key;
 use crate::network::{Move, Square};
 
 /// What a search found out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
+    /// The best move that was found, which a later search tries first.
     pub(super) best: Move,
+    /// How many plies were searched below the position.
     pub(super) depth: u8,
-    /// The value at that depth is within these bounds.
-    pub(super) at_least: Score,
-    pub(super) at_most: Score,
+    /// The value at that depth is within these bounds, which are equal if it is known exactly.
+    pub(super) lower_bound: Score,
+    pub(super) upper_bound: Score,
 }
 
 impl Entry {
+    /// The entry as one word, so that it can be stored atomically. It is never 0.
     fn pack(self) -> u64 {
         let from = self.best.from().map_or(u8::MAX, |from| from.index() as u8);
-        let ([a, b], [c, d]) = (self.at_least.0.to_le_bytes(), self.at_most.0.to_le_bytes());
+        let ([a, b], [c, d]) = (self.lower_bound.0.to_le_bytes(), self.upper_bound.0.to_le_bytes());
         u64::from_le_bytes([self.depth, from, self.best.to().index() as u8, 0, a, b, c, d])
     }
 
@@ -32,46 +39,52 @@ impl Entry {
                 _ => Move::step(Square::from_index(from.into()), to),
             },
             depth,
-            at_least: Score(i16::from_le_bytes([a, b])),
-            at_most: Score(i16::from_le_bytes([c, d])),
+            lower_bound: Score(i16::from_le_bytes([a, b])),
+            upper_bound: Score(i16::from_le_bytes([c, d])),
         }
     }
 }
 
-/// An entry, and the entry xor its key: if two threads write a slot at once, its halves no longer
-/// fit any key (Hyatt and Mann's trick).
+/// Two words: a packed entry, and `entry ^ key`. A reader accepts the entry if the exclusive or of
+/// the two is its key. If two threads wrote at once, and left one word each, that gives neither
+/// key, and the slot is just a miss (Hyatt and Mann's lockless hashing).
 type Slot = [AtomicU64; 2];
 
-/// The deepest entry with this hash, and the newest of the rest.
+/// The two slots in which a key can be. The first keeps the deepest entry, which was the most work
+/// to find, and the second the newest of the rest.
 type Bucket = [Slot; 2];
 
-pub(super) struct Table(Box<[Bucket]>);
+/// A power of two of buckets, indexed by the low bits of a key.
+pub(super) struct TranspositionTable(Box<[Bucket]>);
 
-impl Table {
+impl TranspositionTable {
     /// The largest table within `bytes`, but of at least one bucket.
-    pub(super) fn new(bytes: u64) -> Table {
+    pub(super) fn new(bytes: u64) -> TranspositionTable {
         let buckets = 1 << (bytes / size_of::<Bucket>() as u64).max(1).ilog2();
         // Zeroed memory costs nothing until it is touched, which a quick search never does.
-        Table(bytemuck::zeroed_slice_box(buckets))
+        TranspositionTable(bytemuck::zeroed_slice_box(buckets))
     }
 
     fn bucket(&self, key: Key) -> &Bucket {
         &self.0[key.0 as usize & (self.0.len() - 1)]
     }
 
+    /// The entry of the position with this key, if it is still there.
     pub(super) fn get(&self, key: Key) -> Option<Entry> {
-        self.bucket(key).iter().find_map(|[entry, seal]| {
+        self.bucket(key).iter().find_map(|[entry, checksum]| {
             let word = entry.load(Relaxed);
-            (seal.load(Relaxed) ^ word == key.0 && word != 0).then(|| Entry::unpack(word))
+            (checksum.load(Relaxed) ^ word == key.0 && word != 0).then(|| Entry::unpack(word))
         })
     }
 
+    /// Stores an entry in place of an older one.
     pub(super) fn insert(&self, key: Key, entry: Entry) {
         let [deepest, newest] = self.bucket(key);
         let is_deepest = entry.depth >= Entry::unpack(deepest[0].load(Relaxed)).depth;
-        let ([slot, seal], word) = (if is_deepest { deepest } else { newest }, entry.pack());
+        let [slot, checksum] = if is_deepest { deepest } else { newest };
+        let word = entry.pack();
         slot.store(word, Relaxed);
-        seal.store(word ^ key.0, Relaxed);
+        checksum.store(word ^ key.0, Relaxed);
     }
 }
 
@@ -84,10 +97,10 @@ mod tests {
         let entry = |depth, best: &str| Entry {
             best: best.parse().unwrap(),
             depth,
-            at_least: -Score::INFINITE,
-            at_most: Score(-7),
+            lower_bound: -Score::INFINITE,
+            upper_bound: Score(-7),
         };
-        let table = Table::new(63);
+        let table = TranspositionTable::new(63);
         assert_eq!(table.get(Key(0)), None, "the empty board's key");
         let entries = [entry(5, "34"), entry(2, "11"), entry(1, "76-01")];
         (0..).zip(entries).for_each(|(key, entry)| table.insert(Key(key), entry));

@@ -4,10 +4,13 @@ use oorandom::Rand32;
 
 use super::evaluate::evaluate;
 use super::*;
-use crate::network::duel::{self, Opponent};
-use crate::network::game::Ending;
-use crate::network::{ArrayChecker, BitboardChecker, Checker, Position, seeded};
-use crate::{Interrupt, Scheduler, Simd};
+use crate::network::game::Game;
+use crate::network::matches::{self, GameResult, Opponent};
+use crate::network::status::Ending;
+use crate::network::{
+    ArrayChecker, BitboardChecker, Checker, EngineChecker, Move, Position, seeded,
+};
+use crate::{Context, Interrupt, Scheduler, Simd};
 
 fn threads(count: usize) -> Context {
     Context::builder().threads(count).build().unwrap()
@@ -17,9 +20,12 @@ fn analyze(game: &Game, depth: u32) -> Analysis {
     search::<BitboardChecker>(game, depth, &threads(1)).unwrap()
 }
 
-fn open_games(seed: u64, plies: impl IntoIterator<Item = u32>) -> Vec<Game> {
+fn unfinished_games(seed: u64, plies: impl IntoIterator<Item = u32>) -> Vec<Game> {
     let mut random = Rand32::new(seed);
-    plies.into_iter().map(|plies| Game::new(seeded::open_position(plies, &mut random))).collect()
+    plies
+        .into_iter()
+        .map(|plies| Game::new(seeded::unfinished_position(plies, &mut random)))
+        .collect()
 }
 
 /// Every line to the end of the game or of `depth`, with no window, table or ordering.
@@ -47,9 +53,9 @@ fn minimax(game: &mut Game, depth: u32, ply: usize) -> Score {
 fn the_value_at_depth_3_is_that_of_minimax() {
     let contexts = [threads(1), threads(3)];
     let mut forced = 0;
-    for mut game in open_games(1, (0..=18).chain(10..=18).chain([19, 22])) {
+    for mut game in unfinished_games(1, (0..=18).chain(10..=18).chain([19, 22])) {
         let expected = minimax(&mut game, 3, 0);
-        forced += usize::from(expected.forced().is_some());
+        forced += usize::from(expected.plies_to_win().is_some());
         for context in &contexts {
             for search in [search::<ArrayChecker>, search::<BitboardChecker>] {
                 assert_eq!(search(&game, 3, context).unwrap().score, expected, "{game:?}");
@@ -60,9 +66,9 @@ fn the_value_at_depth_3_is_that_of_minimax() {
 }
 
 #[test]
-fn the_line_is_legal_and_leads_to_the_score() {
-    for mut game in open_games(2, (6..30).chain(6..30)) {
-        let Analysis { score, line, .. } =
+fn the_principal_variation_is_legal_and_leads_to_the_score() {
+    for mut game in unfinished_games(2, (6..30).chain(6..30)) {
+        let Analysis { score, principal_variation: line, .. } =
             search::<BitboardChecker>(&game, 4, &threads(2)).unwrap();
         line.iter().for_each(|&mv| game.play(mv));
         let at_end = minimax(&mut game, 0, line.len());
@@ -77,7 +83,7 @@ fn threads_schedulers_back_ends_and_table_size_leave_the_value_alone() {
     let builders = builders.chain(Simd::available().map(|simd| builder().simd(simd)));
     let contexts: Vec<_> =
         builders.chain([builder().memory(1)]).map(|b| b.build().unwrap()).collect();
-    for game in open_games(3, [9, 12, 15]) {
+    for game in unfinished_games(3, [9, 12, 15]) {
         let expected = analyze(&game, 5).score;
         for context in &contexts {
             assert_eq!(search::<BitboardChecker>(&game, 5, context).unwrap().score, expected);
@@ -87,7 +93,7 @@ fn threads_schedulers_back_ends_and_table_size_leave_the_value_alone() {
 
 #[test]
 fn one_thread_is_deterministic_with_either_checker() {
-    for game in open_games(4, [3, 14, 21]) {
+    for game in unfinished_games(4, [3, 14, 21]) {
         assert_eq!(analyze(&game, 4), analyze(&game, 4));
         assert_eq!(search::<ArrayChecker>(&game, 4, &threads(1)).unwrap(), analyze(&game, 4));
     }
@@ -97,13 +103,13 @@ fn one_thread_is_deterministic_with_either_checker() {
 #[test]
 fn wins_are_hastened_and_losses_delayed() {
     let mut longest = 0;
-    for mut game in open_games(5, (10..18).cycle().take(40)) {
-        let Some(mut left) = analyze(&game, 5).score.forced() else { continue };
+    for mut game in unfinished_games(5, (10..18).cycle().take(40)) {
+        let Some(mut left) = analyze(&game, 5).score.plies_to_win() else { continue };
         longest = longest.max(left.abs());
         while left != 0 {
             let analysis = analyze(&game, 7);
-            assert_eq!(analysis.score.forced(), Some(left));
-            game.play(analysis.best());
+            assert_eq!(analysis.score.plies_to_win(), Some(left));
+            game.play(analysis.best_move());
             left = left.signum() - left;
         }
         assert!(game.ending().is_some_and(|ending| ending.win().is_some()));
@@ -114,7 +120,7 @@ fn wins_are_hastened_and_losses_delayed() {
 #[test]
 fn repetition_counts_as_a_draw() {
     let mut rescued = 0;
-    for mut game in open_games(6, (20..40).cycle().take(60)) {
+    for mut game in unfinished_games(6, (20..40).cycle().take(60)) {
         let moves = |game: &Game| BitboardChecker::new(game.position()).moves();
         let back = |mv: Move| Move::step(mv.to(), mv.from().unwrap());
         let out = moves(&game)[0];
@@ -145,14 +151,15 @@ fn a_stopped_search_still_has_a_move() {
     ] {
         let analysis =
             search::<BitboardChecker>(&game, MAX_DEPTH, &builder.build().unwrap()).unwrap();
-        assert_eq!(game.position().check(analysis.best()), Ok(()));
+        assert_eq!(game.position().check(analysis.best_move()), Ok(()));
     }
 }
 
 #[test]
 fn depth_3_beats_a_random_player() {
+    let engine = Player::new::<BitboardChecker>(threads(1), 3);
     for seed in 1..=10 {
-        let game = duel::play(seed, Opponent::Random, |game| Ok(analyze(game, 3).best())).unwrap();
-        assert_eq!(game.ending().unwrap().win().unwrap().0, duel::engine_color(seed));
+        let played = matches::play_game(seed, &engine, Opponent::Random).unwrap();
+        assert_eq!(played.result, GameResult::Won);
     }
 }

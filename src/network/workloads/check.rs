@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use oorandom::Rand32;
 
-use super::Using;
+use super::common::{CheckerSolver, seed_of_only_case};
 use crate::network::dispatch::dispatch;
 use crate::network::{Checker, Move, Position, Square, seeded};
 use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
@@ -13,23 +13,26 @@ use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
 const POSITIONS: usize = 4096;
 const MOVES_EACH: usize = 256;
 
-pub(crate) struct Check;
+/// Times `Checker::is_legal` on seeded moves. The plain rules judge the answers.
+pub(crate) struct CheckWorkload;
 
 /// A position, moves to judge there, and what the plain rules say of each.
-pub(crate) struct Quiz {
+pub(crate) struct MoveBatch {
     position: Position,
     moves: [Move; MOVES_EACH],
     legal: [bool; MOVES_EACH],
 }
 
-impl Quiz {
-    /// As many positions are in the add phase as in the step phase.
-    fn new(random: &mut Rand32) -> Quiz {
+impl MoveBatch {
+    /// A random position after 0 to 39 plies, and random moves. Steps begin at ply 20, so half of
+    /// the positions call for adds and half for steps.
+    fn new(random: &mut Rand32) -> MoveBatch {
         let position = seeded::random_position(random.rand_range(0..40), random);
         let own: Vec<_> = position.chips(position.mover()).iter().collect();
         let moves = std::array::from_fn(|_| {
             let [from, to] = [(); 2].map(|()| Square::from_index(random.rand_range(0..64)));
-            // Most moves are of the right kind, so that the rules of the square decide.
+            // One move in 16 is any add or any step. The rest are of the kind that the position
+            // calls for, so that the target square decides whether they are legal.
             match (random.rand_range(0..32), seeded::pick(&own, random)) {
                 (0, _) => Move::add(to),
                 (1, _) => Move::step(from, to),
@@ -37,12 +40,12 @@ impl Quiz {
                 _ => Move::add(to),
             }
         });
-        Quiz { position, moves, legal: moves.map(|mv| position.check(mv).is_ok()) }
+        MoveBatch { position, moves, legal: moves.map(|mv| position.check(mv).is_ok()) }
     }
 }
 
-impl Workload for Check {
-    type Input = Vec<Quiz>;
+impl Workload for CheckWorkload {
+    type Input = Vec<MoveBatch>;
     type Answer = Vec<[bool; MOVES_EACH]>;
 
     fn name(&self) -> &str {
@@ -53,21 +56,22 @@ impl Workload for Check {
         "Judge a million seeded Network moves, one at a time"
     }
 
-    fn cases(&self, selection: &Selection) -> Result<Vec<Case<Vec<Quiz>>>, Error> {
-        let seed = super::only_seed(self.name(), selection)?;
+    fn cases(&self, selection: &Selection) -> Result<Vec<Case<Vec<MoveBatch>>>, Error> {
+        let seed = seed_of_only_case(self.name(), selection)?;
         Ok(vec![Case::new(format!("seed-{seed}"), move || {
             let mut random = Rand32::new(seed);
-            Ok((0..POSITIONS).map(|_| Quiz::new(&mut random)).collect())
+            Ok((0..POSITIONS).map(|_| MoveBatch::new(&mut random)).collect())
         })])
     }
 
-    fn check(&self, quizzes: &Vec<Quiz>, answer: &Self::Answer) -> Verdict {
-        let Some((quiz, legal)) = quizzes.iter().zip(answer).find(|(q, legal)| q.legal != **legal)
-        else {
-            return Verdict::of_count(answer.len() as u128, Some(quizzes.len() as u128));
-        };
-        let first = legal.iter().zip(quiz.legal).take_while(|&(&given, right)| given == right);
-        Verdict::Wrong(format!("misjudged {} in {}", quiz.moves[first.count()], quiz.position))
+    fn check(&self, batches: &Vec<MoveBatch>, answer: &Self::Answer) -> Verdict {
+        for (batch, legal) in batches.iter().zip(answer) {
+            if let Some(index) = (0..MOVES_EACH).find(|&index| legal[index] != batch.legal[index]) {
+                let mv = batch.moves[index];
+                return Verdict::Wrong(format!("misjudged {mv} in {}", batch.position));
+            }
+        }
+        Verdict::of_count(answer.len() as u128, Some(batches.len() as u128))
     }
 
     fn summary(&self, answer: &Self::Answer) -> String {
@@ -75,7 +79,7 @@ impl Workload for Check {
     }
 }
 
-impl<C: Checker> Solver<Check> for Using<C> {
+impl<C: Checker> Solver<CheckWorkload> for CheckerSolver<C> {
     fn name(&self) -> &str {
         C::NAME
     }
@@ -86,18 +90,18 @@ impl<C: Checker> Solver<Check> for Using<C> {
 
     fn solve(
         &self,
-        quizzes: &Vec<Quiz>,
+        batches: &Vec<MoveBatch>,
         context: &Context,
     ) -> Result<Vec<[bool; MOVES_EACH]>, Error> {
-        let mut answer = vec![[false; MOVES_EACH]; quizzes.len()];
-        for (quiz, verdicts) in quizzes.iter().zip(&mut answer) {
+        let mut answer = vec![[false; MOVES_EACH]; batches.len()];
+        for (batch, verdicts) in batches.iter().zip(&mut answer) {
             context.check()?;
-            let board = C::new(&quiz.position);
+            let board = C::new(&batch.position);
             dispatch(
                 context.simd(),
                 #[inline(always)]
                 || {
-                    for (&mv, verdict) in quiz.moves.iter().zip(verdicts) {
+                    for (&mv, verdict) in batch.moves.iter().zip(verdicts) {
                         // Hidden from the optimizer, so that no check shares work with the next.
                         *verdict = black_box(&board).is_legal(mv);
                     }

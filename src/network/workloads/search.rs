@@ -2,36 +2,43 @@
 
 use oorandom::Rand32;
 
-use super::{DEFAULT_SEED, Using};
+use super::common::{CheckerSolver, DEFAULT_SEED};
 use crate::network::engine::{self, Analysis, Score};
 use crate::network::game::Game;
-use crate::network::{BitboardChecker, Playable, seeded};
+use crate::network::{BitboardChecker, EngineChecker, seeded};
 use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
 
 const DEFAULT_DEPTHS: [u32; 3] = [2, 3, 4];
 /// How far into a random game each position is: six are in the add phase, two in the step phase.
 const PLIES: [u32; 8] = [2, 5, 8, 11, 14, 17, 20, 23];
 
-pub(crate) struct Search;
+/// A position counts as undecided if a search to this depth finds no forced win or loss.
+const UNDECIDED_DEPTH: u32 = 4;
 
-pub(crate) struct Task {
+/// Times the engine on eight seeded positions.
+pub(crate) struct SearchWorkload;
+
+/// The positions to search, and how deep.
+pub(crate) struct SearchInput {
     games: Vec<Game>,
     depth: u32,
 }
 
-/// In most random positions someone wins at once, which leaves nothing to search.
+/// Draws positions after `plies` random moves until one is undecided. In most of them someone wins
+/// at once, which would leave nothing to search.
 fn undecided_game(plies: u32, random: &mut Rand32) -> Result<Game, Error> {
     let serial = Context::builder().threads(1).build()?;
     loop {
-        let game = Game::new(seeded::open_position(plies, random));
-        if engine::search::<BitboardChecker>(&game, 4, &serial)?.score.forced().is_none() {
+        let game = Game::new(seeded::unfinished_position(plies, random));
+        let analysis = engine::search::<BitboardChecker>(&game, UNDECIDED_DEPTH, &serial)?;
+        if analysis.score.plies_to_win().is_none() {
             return Ok(game);
         }
     }
 }
 
-impl Task {
-    fn analyze<C: Playable>(&self, context: &Context) -> Result<Vec<Analysis>, Error> {
+impl SearchInput {
+    fn analyze<C: EngineChecker>(&self, context: &Context) -> Result<Vec<Analysis>, Error> {
         let analyze = |game| {
             let analysis = engine::search::<C>(game, self.depth, context)?;
             // The engine settles for less depth when it must stop; a benchmark may not.
@@ -41,8 +48,8 @@ impl Task {
     }
 }
 
-impl Workload for Search {
-    type Input = Task;
+impl Workload for SearchWorkload {
+    type Input = SearchInput;
     type Answer = Vec<Score>;
 
     fn name(&self) -> &str {
@@ -53,15 +60,15 @@ impl Workload for Search {
         "Value eight seeded Network positions by alpha-beta to depth N"
     }
 
-    fn cases(&self, selection: &Selection) -> Result<Vec<Case<Task>>, Error> {
+    fn cases(&self, selection: &Selection) -> Result<Vec<Case<SearchInput>>, Error> {
         selection.refuse_puzzles(self.name())?;
         let seed = selection.seed.unwrap_or(DEFAULT_SEED);
         let case = |&depth: &u32| {
-            engine::admit(depth)?;
+            engine::check_depth(depth)?;
             let load = move || {
                 let mut random = Rand32::new(seed);
                 let games = PLIES.iter().map(|&plies| undecided_game(plies, &mut random));
-                Ok(Task { games: games.collect::<Result<_, _>>()?, depth })
+                Ok(SearchInput { games: games.collect::<Result<_, _>>()?, depth })
             };
             Ok(Case::new(format!("{depth}-seed-{seed}"), load).sized(depth))
         };
@@ -69,7 +76,7 @@ impl Workload for Search {
     }
 
     /// There is no reference, but the values depend on neither the checker nor the threads.
-    fn check(&self, _: &Task, _: &Vec<Score>) -> Verdict {
+    fn check(&self, _: &SearchInput, _: &Vec<Score>) -> Verdict {
         Verdict::Unchecked
     }
 
@@ -78,7 +85,7 @@ impl Workload for Search {
     }
 }
 
-impl<C: Playable> Solver<Search> for Using<C> {
+impl<C: EngineChecker> Solver<SearchWorkload> for CheckerSolver<C> {
     fn name(&self) -> &str {
         C::NAME
     }
@@ -87,12 +94,12 @@ impl<C: Playable> Solver<Search> for Using<C> {
         C::DESCRIPTION
     }
 
-    fn solve(&self, task: &Task, context: &Context) -> Result<Vec<Score>, Error> {
-        Ok(task.analyze::<C>(context)?.iter().map(|analysis| analysis.score).collect())
+    fn solve(&self, input: &SearchInput, context: &Context) -> Result<Vec<Score>, Error> {
+        Ok(input.analyze::<C>(context)?.iter().map(|analysis| analysis.score).collect())
     }
 
-    fn nodes(&self, task: &Task, context: &Context) -> Result<Option<u64>, Error> {
-        Ok(Some(task.analyze::<C>(context)?.iter().map(|analysis| analysis.nodes).sum()))
+    fn nodes(&self, input: &SearchInput, context: &Context) -> Result<Option<u64>, Error> {
+        Ok(Some(input.analyze::<C>(context)?.iter().map(|analysis| analysis.nodes).sum()))
     }
 
     fn is_parallel(&self) -> bool {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::network::Path;
-use crate::{Context, Verdict, Workload};
+use crate::{Context, Selection, Verdict, Workload};
 
 /// Every checker's answer to the first case must be right, and wrong once it is `spoiled`.
 fn judges<W: Workload>(workload: W, spoil: impl Fn(&mut W::Answer)) {
@@ -18,12 +18,12 @@ fn judges<W: Workload>(workload: W, spoil: impl Fn(&mut W::Answer)) {
 
 #[test]
 fn check_notices_one_wrong_verdict() {
-    judges(Check, |answer| answer[4000][200] ^= true);
+    judges(CheckWorkload, |answer| answer[4000][200] ^= true);
 }
 
 #[test]
 fn perft_notices_a_wrong_count() {
-    judges(Perft, |answer| *answer += 1);
+    judges(PerftWorkload, |answer| *answer += 1);
 }
 
 #[test]
@@ -31,15 +31,16 @@ fn win_notices_a_missed_network_and_a_false_one() {
     fn first(answer: &mut [[Option<Path>; 2]]) -> &mut Option<Path> {
         answer.as_flattened_mut().iter_mut().find(|path| path.is_some()).unwrap()
     }
-    judges(Win, |answer| *first(answer) = None);
-    judges(Win, |answer| first(answer).as_mut().unwrap().pop());
+    judges(WinWorkload, |answer| *first(answer) = None);
+    judges(WinWorkload, |answer| first(answer).as_mut().unwrap().pop());
 }
 
 #[test]
 fn search_gives_the_same_values_with_both_checkers() {
     let context = Context::builder().threads(2).build().unwrap();
-    let input = Search.cases(&Selection::default()).unwrap()[1].load().unwrap();
+    let input = SearchWorkload.cases(&Selection::default()).unwrap()[1].load().unwrap();
     let registry = Registry::standard();
-    let values = |name| registry.solver::<Search>(name).unwrap().solve(&input, &context).unwrap();
+    let values =
+        |name| registry.solver::<SearchWorkload>(name).unwrap().solve(&input, &context).unwrap();
     assert_eq!(values("array"), values("bitboard"));
 }

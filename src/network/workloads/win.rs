@@ -2,27 +2,30 @@
 
 use oorandom::Rand32;
 
-use super::Using;
+use super::common::{CheckerSolver, seed_of_only_case};
 use crate::network::dispatch::dispatch;
 use crate::network::{Checker, Color, Path, Position, rules, seeded};
 use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
 
 /// Too many for a branch predictor to learn between runs.
 const POSITIONS: usize = 1 << 14;
-/// From the first ply at which both sides have the chips for a network, well into the steps.
+/// How far into a random game a position is. After 12 plies both sides have the six chips that a
+/// network needs, and steps begin at 20.
 const PLIES: std::ops::Range<u32> = 12..40;
+/// How many positions are judged between two checks of the time limit.
 const POSITIONS_PER_POLL: usize = 256;
 
-pub(crate) struct Win;
+/// Times `Checker::network` on seeded positions. The plain rules judge each path and each miss.
+pub(crate) struct WinWorkload;
 
 /// Positions, and whether the plain rules find a network there for White and for Black.
-pub(crate) struct Quiz {
+pub(crate) struct PositionBatch {
     positions: Vec<Position>,
     has_network: Vec<[bool; 2]>,
 }
 
-impl Quiz {
-    fn new(seed: u64) -> Quiz {
+impl PositionBatch {
+    fn new(seed: u64) -> PositionBatch {
         let mut random = Rand32::new(seed);
         let mut draw = || *seeded::random_game(random.rand_range(PLIES), &mut random).position();
         let positions: Vec<_> = (0..POSITIONS).map(|_| draw()).collect();
@@ -30,12 +33,12 @@ impl Quiz {
             Color::BOTH
                 .map(|color| rules::has_network(color, position.chips(color), position.occupied()))
         };
-        Quiz { has_network: positions.iter().map(judge).collect(), positions }
+        PositionBatch { has_network: positions.iter().map(judge).collect(), positions }
     }
 }
 
-impl Workload for Win {
-    type Input = Quiz;
+impl Workload for WinWorkload {
+    type Input = PositionBatch;
     type Answer = Vec<[Option<Path>; 2]>;
 
     fn name(&self) -> &str {
@@ -46,17 +49,17 @@ impl Workload for Win {
         "Find each side's network, if any, in 16,384 seeded positions"
     }
 
-    fn cases(&self, selection: &Selection) -> Result<Vec<Case<Quiz>>, Error> {
-        let seed = super::only_seed(self.name(), selection)?;
-        Ok(vec![Case::new(format!("seed-{seed}"), move || Ok(Quiz::new(seed)))])
+    fn cases(&self, selection: &Selection) -> Result<Vec<Case<PositionBatch>>, Error> {
+        let seed = seed_of_only_case(self.name(), selection)?;
+        Ok(vec![Case::new(format!("seed-{seed}"), move || Ok(PositionBatch::new(seed)))])
     }
 
-    fn check(&self, quiz: &Quiz, answer: &Self::Answer) -> Verdict {
+    fn check(&self, batch: &PositionBatch, answer: &Self::Answer) -> Verdict {
         for ((position, expected), found) in
-            quiz.positions.iter().zip(&quiz.has_network).zip(answer)
+            batch.positions.iter().zip(&batch.has_network).zip(answer)
         {
             for color in Color::BOTH {
-                return Verdict::Wrong(match found[color as usize] {
+                let fault = match found[color as usize] {
                     Some(path) if !position.is_network(color, &path) => {
                         format!("took {path} for a network of {color} in {position}")
                     }
@@ -64,10 +67,11 @@ impl Workload for Win {
                         format!("missed a network of {color} in {position}")
                     }
                     _ => continue,
-                });
+                };
+                return Verdict::Wrong(fault);
             }
         }
-        Verdict::of_count(answer.len() as u128, Some(quiz.positions.len() as u128))
+        Verdict::of_count(answer.len() as u128, Some(batch.positions.len() as u128))
     }
 
     fn summary(&self, answer: &Self::Answer) -> String {
@@ -75,7 +79,7 @@ impl Workload for Win {
     }
 }
 
-impl<C: Checker> Solver<Win> for Using<C> {
+impl<C: Checker> Solver<WinWorkload> for CheckerSolver<C> {
     fn name(&self) -> &str {
         C::NAME
     }
@@ -84,9 +88,13 @@ impl<C: Checker> Solver<Win> for Using<C> {
         C::DESCRIPTION
     }
 
-    fn solve(&self, quiz: &Quiz, context: &Context) -> Result<Vec<[Option<Path>; 2]>, Error> {
-        let mut answer = Vec::with_capacity(quiz.positions.len());
-        for positions in quiz.positions.chunks(POSITIONS_PER_POLL) {
+    fn solve(
+        &self,
+        batch: &PositionBatch,
+        context: &Context,
+    ) -> Result<Vec<[Option<Path>; 2]>, Error> {
+        let mut answer = Vec::with_capacity(batch.positions.len());
+        for positions in batch.positions.chunks(POSITIONS_PER_POLL) {
             context.check()?;
             dispatch(
                 context.simd(),

@@ -1,11 +1,13 @@
 //! `queenside network match`.
 
-use super::thinking::{self, EngineOptions, Limits};
+use std::time::Duration;
+
+use super::options::{self, EngineOptions, SearchLimit};
 use crate::cli::{Outcome, output, values};
-use crate::network::duel::{self, LONGEST_GAME, Opponent};
+use crate::network::matches::{self, GameResult, LONGEST_GAME, MatchGame, Opponent};
 use crate::{Error, Interrupt};
 
-const USUAL: Limits = Limits::millis(50);
+const DEFAULT_LIMIT: SearchLimit = SearchLimit::Time(Duration::from_millis(50));
 
 #[derive(clap::Args)]
 #[command(after_help = "--depth and --timeout bound each move; with neither, a move takes 50ms.")]
@@ -27,7 +29,7 @@ fn opponent(text: &str) -> Result<Opponent, String> {
     if text == "random" {
         return Ok(Opponent::Random);
     }
-    thinking::depth(text).map(Opponent::Depth).map_err(|rule| format!("{rule}; or write 'random'"))
+    options::depth(text).map(Opponent::Depth).map_err(|rule| format!("{rule}; or write 'random'"))
 }
 
 fn games(text: &str) -> Result<u64, String> {
@@ -36,20 +38,19 @@ fn games(text: &str) -> Result<u64, String> {
 
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     // Each game is printed as it ends, so Ctrl-C has nothing to save.
-    let engine = args.engine.engine(USUAL, Interrupt::new())?;
+    let engine = args.engine.player(DEFAULT_LIMIT, Interrupt::new())?;
     let (mut won, mut drawn, mut lost) = (0, 0, 0);
     for seed in (0..args.games).map(|game| args.seed.wrapping_add(game)) {
-        let game = duel::play(seed, args.opponent, |game| Ok(engine.analyze(game)?.best()))?;
-        let (color, ending) = (duel::engine_color(seed), game.ending());
-        let (result, tally) = match ending.and_then(|ending| ending.win()) {
-            Some((winner, _)) if winner == color => ("won", &mut won),
-            Some(_) => ("lost", &mut lost),
-            None => ("drew", &mut drawn),
+        let MatchGame { color, result, ending, moves } =
+            matches::play_game(seed, &engine, args.opponent)?;
+        let (result, count) = match result {
+            GameResult::Won => ("won", &mut won),
+            GameResult::Drew => ("drew", &mut drawn),
+            GameResult::Lost => ("lost", &mut lost),
         };
-        *tally += 1;
+        *count += 1;
         let how = ending
             .map_or(format!("Draw: abandoned at {LONGEST_GAME} moves"), |end| end.to_string());
-        let moves = game.history().len();
         output::line(format_args!("seed {seed}: {result} as {color} in {moves} moves. {how}"))?;
     }
     output::line(format_args!("won {won}, drew {drawn}, lost {lost}"))?;
