@@ -1,7 +1,7 @@
 //! Reading positions, or a player's answers, one line at a time.
 //!
-//! The other end may be a person, or a program that waits for each answer. So nothing here reads
-//! further ahead than the line that was asked for.
+//! The other end may be a person, or a program that waits for each answer. So nothing here waits
+//! for more input than the line that was asked for.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};

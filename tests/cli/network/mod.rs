@@ -4,3 +4,4 @@ mod game;
 mod moves;
 mod play;
 pub mod positions;
+mod streams;

@@ -1,13 +1,10 @@
 //! `network check`, `moves` and `perft`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
-
 use queenside::Simd;
 use serde_json::json;
 
 use super::positions::NO_MOVES;
-use crate::driver::{Folder, feed, run};
+use crate::driver::run;
 use crate::support::tsv_rows;
 
 #[test]
@@ -42,29 +39,6 @@ fn moves_come_on_one_line() {
     assert_eq!(listed.join(" "), moves.trim());
     assert_eq!(run(&format!("network moves '{NO_MOVES}'")).out, "-\n");
     assert_eq!(run(&format!("network moves '{NO_MOVES}' --json")).out, "[]\n");
-}
-
-#[test]
-fn a_stream_reports_bad_lines_by_number_and_answers_each_line_with_a_line() {
-    // Lines 1 and 5 are good. Between them: an empty line, a huge one, and one that is not UTF-8.
-    let long = format!("start{}x", " ".repeat(100_000));
-    let mut input = format!("{NO_MOVES}\r\n\n{long}\n").into_bytes();
-    input.extend(b"\xff\xfe\n");
-    input.extend(NO_MOVES.bytes());
-    let run = feed("network moves -", input);
-    assert_eq!(run.exits(2).out, "-\nerror\nerror\nerror\n-\n");
-    run.says("line 2:").says("line 3:").says("line 4:").says("3 of 5");
-}
-
-#[test]
-fn a_stream_answers_before_its_input_ends() {
-    let folder = Folder::new();
-    let mut child = folder.command("network moves -").stdin(Stdio::piped()).spawn().unwrap();
-    writeln!(child.stdin.as_ref().unwrap(), "{NO_MOVES}").unwrap();
-    let mut answer = String::new();
-    BufReader::new(child.stdout.take().unwrap()).read_line(&mut answer).unwrap();
-    assert_eq!(answer, "-\n");
-    assert!(child.wait().unwrap().success());
 }
 
 #[test]

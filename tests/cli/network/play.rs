@@ -1,10 +1,13 @@
 //! `network play`, from a pipe.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use queenside::network::Color::{Black, White};
 use queenside::network::Position;
 
 use super::positions::{NO_MOVES, white_wins_in_one};
-use crate::driver::feed;
+use crate::driver::{Folder, Run, feed};
 
 /// The position that `play` prints when a game is left.
 fn final_position(out: &str) -> Position {
@@ -53,13 +56,31 @@ fn a_game_that_is_over_asks_for_nothing() {
     feed(&format!("network play '{NO_MOVES}'"), "").shows("Draw: White has no legal move.");
 }
 
+#[test]
+fn a_first_answer_shorter_than_a_byte_order_mark_is_read_at_once() {
+    let folder = Folder::new();
+    let mut child = folder.command("network play").stdin(Stdio::piped()).spawn().unwrap();
+    // The input stays open until the game has ended.
+    let mut keyboard = child.stdin.take().unwrap();
+    keyboard.write_all(b"q\n").unwrap();
+    Run::wait_for(child).exits(0).shows("To go on");
+}
+
+#[test]
+fn the_help_wraps_at_words_and_gives_the_rule_against_groups() {
+    let out = feed("network play", "").output();
+    let (help, _board) = out.split_once("\n\n").unwrap();
+    assert!(help.lines().all(|line| line.len() <= 80), "{help}");
+    let unwrapped = help.replace('\n', " ");
+    assert!(unwrapped.contains("turning at every chip. You may not make a group of three chips"));
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_at_the_prompt_prints_the_position() {
     use std::io::{BufRead, BufReader, Read};
-    use std::process::Stdio;
 
-    use crate::driver::{Folder, signal};
+    use crate::driver::signal;
 
     let folder = Folder::new();
     let mut child = folder.command("network play").stdin(Stdio::piped()).spawn().unwrap();
