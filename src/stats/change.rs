@@ -149,7 +149,7 @@ impl Compared {
         for &(&time, conditions) in &samples {
             launches.entry(conditions.launch).or_default().push(time);
         }
-        // Two standard errors of the launches' medians. For one launch it is NaN, which `max` skips.
+        // Two standard errors of the launches' medians. One launch gives NaN, which `max` skips.
         let log_medians = launches.values().filter_map(|times| median(times)).map(f64::ln);
         let between_launches = 2.0 * log_medians.std_dev() / (launches.len() as f64).sqrt();
         let readings: Vec<_> = samples.iter().filter_map(|(_, it)| it.gauge_seconds).collect();
