@@ -10,13 +10,11 @@ pub(crate) mod memory;
 mod signals;
 pub(crate) mod usage;
 
-#[allow(unused_imports)]
 pub(crate) use child::{Child, Exit, IDLE_PROGRAM};
 pub(crate) use files::{make_folder, replace_file};
 #[cfg(feature = "mpi")]
 pub(crate) use host::installed_cpus;
 pub(crate) use host::{cpu_name, host_name, usable_cpus};
 pub(crate) use load::Ticks;
-#[allow(unused_imports)]
 pub(crate) use signals::on_interrupt;
 pub(crate) use usage::thread_time;

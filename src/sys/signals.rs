@@ -5,7 +5,6 @@
 ///
 /// A process has one handler. If it has one already, as a program that embeds this library may,
 /// that one stays.
-#[allow(dead_code)]
 pub(crate) fn on_interrupt(handler: impl FnMut() + Send + 'static) {
     let _ = ctrlc::set_handler(handler);
 }

@@ -12,6 +12,5 @@ pub(crate) use exit::Exit;
 pub(crate) use native::Child;
 
 /// The command line of a program that does nothing.
-#[allow(dead_code)]
 pub(crate) const IDLE_PROGRAM: &[&str] =
     if cfg!(windows) { &["cmd", "/c", "exit"] } else { &["true"] };
