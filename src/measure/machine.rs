@@ -3,7 +3,6 @@
 use std::env::consts;
 
 use crate::samples::{FORMAT_VERSION, Host};
-pub(crate) use crate::sys::Ticks;
 use crate::{Simd, sys};
 
 /// This machine and this build, as `host.json` stores them.
