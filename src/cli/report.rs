@@ -1,12 +1,12 @@
 //! `queenside report`, and what other commands that print or save a report share with it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::lists::{self, Numbers};
 use super::{Outcome, output};
 use crate::Error;
 use crate::report::{self, Format, Report, View};
-use crate::samples::{Existing, FolderError, Host, Recorder, Results};
+use crate::samples::{FolderError, Results};
 
 /// The width of text that goes to a file or a pipe.
 const PAGE_WIDTH: usize = 120;
@@ -28,13 +28,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    layout: Layout,
+    report: ReportFlags,
 }
 
 /// The flags of every command that prints a report.
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "Tables")]
-pub(super) struct Layout {
+pub(super) struct ReportFlags {
     /// How to print the tables
     #[arg(long, value_enum, default_value_t)]
     pub(super) format: Format,
@@ -49,7 +49,7 @@ pub(super) struct Layout {
     pub(super) brief: bool,
 }
 
-impl Layout {
+impl ReportFlags {
     /// What these flags choose to show.
     pub(super) fn view(&self) -> View {
         View { baseline: self.baseline.clone(), brief: self.brief, ..View::default() }
@@ -80,30 +80,12 @@ pub(super) fn with_hint(error: FolderError) -> Error {
     Error::Conflict(format!("{error}; {hint}"))
 }
 
-impl From<FolderError> for Error {
-    fn from(error: FolderError) -> Error {
-        with_hint(error)
-    }
-}
-
-impl Recorder {
-    /// [`Recorder::open`], with the command line's hints on its errors.
-    pub(super) fn in_folder(
-        host: Host,
-        folder: &Path,
-        existing: Existing,
-        warn: &dyn Fn(&str),
-    ) -> Result<Recorder, Error> {
-        Recorder::open(host, folder, existing, warn).map_err(with_hint)
-    }
-}
-
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     let folders = Results::open_all(&args.folders, &output::warning)?;
     let view = View {
         workload: args.workload.clone(),
         sizes: (!args.sizes.is_empty()).then(|| lists::merged(&args.sizes)),
-        ..args.layout.view()
+        ..args.report.view()
     };
     let report = Report::new(&folders, &view)?;
     if view.sizes.is_some() && report.is_empty() {
@@ -113,7 +95,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         report::refuse_foreign_pages(folder).map_err(with_hint)?;
         report.write_to(folder)?;
     }
-    args.layout.print(&report)?;
+    args.report.print(&report)?;
     report.warnings().iter().for_each(|warning| output::warning(warning));
     Ok(Outcome::Yes)
 }

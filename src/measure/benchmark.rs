@@ -12,7 +12,7 @@ use super::plan::{Plan, Runner};
 use super::policy::SamplingPolicy;
 use super::sampler::CellSampler;
 use crate::harness::erased::{AnyCase, AnyInput};
-use crate::samples::{Key, Sample, Status, one_line};
+use crate::samples::{CellKey, Sample, Status, one_line};
 use crate::{Context, ContextBuilder, Error, Scheduler, Simd};
 
 /// A plan, and how to run it.
@@ -165,7 +165,7 @@ impl<'a> CaseRun<'a> {
             context.warn(&format!("{} skips {}: {limit}", solver.name, self.case.name()));
             return Ok(None);
         }
-        let key = Key {
+        let key = CellKey {
             workload: one_line(plan.entry.name()),
             case: one_line(self.case.name()),
             setup: row.setup.clone(),

@@ -76,8 +76,9 @@ impl<'a> Report<'a> {
         let mut lines = Vec::new();
         for folder in self.folders {
             let threads = folder.series().iter().map(|series| series.key.setup.threads).max();
-            let set_up = folder.host.iter().flat_map(|host| warnings::of_set_up(host, threads));
-            for warning in set_up.chain(warnings::of_noise(folder)) {
+            let set_up =
+                folder.host.iter().flat_map(|host| warnings::before_measuring(host, threads));
+            for warning in set_up.chain(warnings::after_measuring(folder)) {
                 lines.push(match self.folders {
                     [_] => warning,
                     _ => format!("[{}] {warning}", folder.name),

@@ -1,13 +1,13 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::samples::{Host, Key, Results, Sample, Setup, Status};
+use crate::samples::{CellKey, Host, Results, Sample, Setup, Status};
 
 /// Seven samples around `seconds`, 1% apart.
 fn cell(solver: &str, threads: usize, size: u32, seconds: f64, status: Status) -> Vec<Sample> {
     let scheduler = if threads == 1 { "serial" } else { "steal" }.into();
     let setup = Setup { solver: solver.into(), scheduler, threads, ..Setup::default() };
-    let key = Key { workload: "queens".into(), case: size.to_string(), setup };
+    let key = CellKey { workload: "queens".into(), case: size.to_string(), setup };
     let sample = |step| Sample {
         key: key.clone(),
         size: Some(size),

@@ -20,7 +20,7 @@ const FEWEST_SAMPLES: usize = 5;
 const SAMPLES_PER_OUTLIER: usize = 20;
 
 /// The warnings that are known before the first run: of the build, and of too many threads.
-pub(crate) fn of_set_up(host: &Host, most_threads: Option<usize>) -> Vec<String> {
+pub(crate) fn before_measuring(host: &Host, most_threads: Option<usize>) -> Vec<String> {
     let mut warnings = Vec::new();
     if host.profile == "debug" {
         warnings.push("a debug build's times mean little; build with --release".into());
@@ -36,7 +36,7 @@ pub(crate) fn of_set_up(host: &Host, most_threads: Option<usize>) -> Vec<String>
 }
 
 /// The warnings that only the samples can give: of a busy or unsteady machine.
-pub(crate) fn of_noise(results: &Results) -> Vec<String> {
+pub(crate) fn after_measuring(results: &Results) -> Vec<String> {
     [of_load(results), of_speed(results), of_outliers(results)].into_iter().flatten().collect()
 }
 

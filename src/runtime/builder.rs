@@ -75,11 +75,11 @@ impl ContextBuilder {
     /// # Errors
     /// If the thread count is out of range, or the CPU lacks the back end.
     pub fn build(self) -> Result<Context, Error> {
-        static INSTALLED_MEMORY: LazyLock<u64> = LazyLock::new(sys::memory::installed);
+        static USABLE_MEMORY: LazyLock<u64> = LazyLock::new(sys::memory::usable);
         let settings = Settings {
             cutoff: self.cutoff,
             simd: self.simd.map_or(Ok(Simd::best()), Simd::require)?,
-            memory: self.memory.unwrap_or_else(|| *INSTALLED_MEMORY / 2),
+            memory: self.memory.unwrap_or_else(|| *USABLE_MEMORY / 2),
             timeout: self.timeout,
             interrupt: self.interrupt,
             warn: self.warn,

@@ -31,8 +31,8 @@ mod tests;
 
 pub(crate) use csv_text::{csv_header, csv_rows, guard_formula, one_line};
 pub(crate) use host::{FORMAT_VERSION, Host, WorkloadInfo};
-pub(crate) use recorder::{Existing, FolderError, Recorder};
+pub(crate) use recorder::{FolderError, IfOccupied, Recorder};
 pub(crate) use results::{Results, Series};
 pub(crate) use sample::{
-    EXTERNAL, Effort, Key, Sample, Setup, Status, needs_simd_in_labels, rounded,
+    CellKey, EXTERNAL, Effort, Sample, Setup, Status, needs_simd_in_labels, rounded,
 };

@@ -3,7 +3,7 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::csv_text::{csv_header, one_line};
-use super::sample::{Key, Sample, Status};
+use super::sample::{CellKey, Sample, Status};
 use super::stored_row::{REQUIRED_COLUMNS, StoredRow};
 use crate::text::{SAVE_AS_UTF8, decode, is_undecodable};
 
@@ -75,7 +75,7 @@ fn last_field(fields: &StringRecord) -> &str {
     fields.iter().next_back().unwrap_or_default().trim()
 }
 
-fn has_undecodable_name(Key { workload, case, setup }: &Key) -> bool {
+fn has_undecodable_name(CellKey { workload, case, setup }: &CellKey) -> bool {
     let names = [workload, case, &setup.solver, &setup.scheduler, &setup.simd];
     names.iter().any(|name| is_undecodable(name))
 }

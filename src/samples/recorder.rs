@@ -15,7 +15,7 @@ use crate::sys::make_folder;
 
 /// What to do with a folder that already holds results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Existing {
+pub(crate) enum IfOccupied {
     Refuse,
     /// Keep its samples, and add ours as a further launch.
     Append,
@@ -60,12 +60,12 @@ impl Recorder {
     pub(crate) fn open(
         mut host: Host,
         folder: &Path,
-        existing: Existing,
+        existing: IfOccupied,
         warn: &dyn Fn(&str),
     ) -> Result<Recorder, FolderError> {
         let path = folder.join(SAMPLES_FILE);
         let conflict = |cause: &str| Error::Conflict(format!("{} {cause}", folder.display()));
-        if existing == Existing::Refuse && (path.exists() || folder.join(HOST_FILE).exists()) {
+        if existing == IfOccupied::Refuse && (path.exists() || folder.join(HOST_FILE).exists()) {
             return Err(FolderError::Occupied(folder.into()));
         }
         make_folder(folder)?;
@@ -77,7 +77,7 @@ impl Recorder {
         }
 
         let mut kept = Vec::new();
-        if existing == Existing::Append {
+        if existing == IfOccupied::Append {
             file.read_to_end(&mut kept).map_err(Error::io(path.display()))?;
         }
         let mut results = Results::default();

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::csv_text::one_line;
 use super::host::Host;
 use super::read;
-use super::sample::{Effort, Key, Sample, Status};
+use super::sample::{CellKey, Effort, Sample, Status};
 use crate::Error;
 use crate::stats::{Conditions, Estimate, Timings};
 
@@ -22,14 +22,14 @@ pub(crate) struct Results {
     pub(crate) host: Option<Host>,
     series: Vec<Series>,
     /// The key of each series, at the same index.
-    keys: IndexSet<Key>,
+    keys: IndexSet<CellKey>,
     pub(super) last_launch: u32,
 }
 
 /// The samples of one cell.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Series {
-    pub(crate) key: Key,
+    pub(crate) key: CellKey,
     pub(crate) size: Option<u32>,
     /// The status, answer and note are those of the sample that outweighs the others.
     pub(crate) status: Status,
@@ -119,7 +119,7 @@ impl Results {
         self.series[index].add(sample);
     }
 
-    pub(crate) fn get(&self, key: &Key) -> Option<&Series> {
+    pub(crate) fn get(&self, key: &CellKey) -> Option<&Series> {
         self.keys.get_index_of(key).map(|index| &self.series[index])
     }
 

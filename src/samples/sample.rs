@@ -47,7 +47,7 @@ impl Setup {
 
 /// What was timed: one setup on one case, which is a cell of the tables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Key {
+pub(crate) struct CellKey {
     pub(crate) workload: String,
     pub(crate) case: String,
     pub(crate) setup: Setup,
@@ -110,7 +110,7 @@ pub(crate) struct Effort {
 /// One timing: a row of `samples.csv`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sample {
-    pub(crate) key: Key,
+    pub(crate) key: CellKey,
     /// The size of the case (N, or a depth), if it has one.
     pub(crate) size: Option<u32>,
     pub(crate) status: Status,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fields::{count, cutoff, status, text, time, times, whole};
-use super::sample::{Effort, Key, Sample, Setup, Status};
+use super::sample::{CellKey, Effort, Sample, Setup, Status};
 
 /// A file must have this many of the columns, counted from the first: those up to `status`.
 pub(super) const REQUIRED_COLUMNS: usize = 9;
@@ -122,7 +122,7 @@ impl TryFrom<StoredRow> for Sample {
         };
         let StoredRow { workload, case, nodes, peak_bytes, tasks, steals, busy_seconds, .. } = row;
         Ok(Sample {
-            key: Key { workload, case, setup },
+            key: CellKey { workload, case, setup },
             size,
             status: row.status,
             seconds,

@@ -25,7 +25,7 @@ fn sample(solver: &str) -> Sample {
         simd: "avx2".into(),
     };
     Sample {
-        key: Key { workload: "queens".into(), case: "8".into(), setup },
+        key: CellKey { workload: "queens".into(), case: "8".into(), setup },
         size: Some(8),
         status: Status::Ok,
         seconds: 1.25e-7,
@@ -45,7 +45,7 @@ fn sample(solver: &str) -> Sample {
     }
 }
 
-fn record(folder: &Path, existing: Existing, samples: &[Sample]) -> Result<(), FolderError> {
+fn record(folder: &Path, existing: IfOccupied, samples: &[Sample]) -> Result<(), FolderError> {
     let host = Host { format_version: FORMAT_VERSION, ..Host::default() };
     let mut recorder = Recorder::open(host, folder, existing, &|_| ())?;
     Ok(samples.iter().try_for_each(|sample| recorder.record(sample.clone()))?)
@@ -53,7 +53,7 @@ fn record(folder: &Path, existing: Existing, samples: &[Sample]) -> Result<(), F
 
 fn written(samples: &[Sample]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    record(folder.path(), Existing::Refuse, samples).unwrap();
+    record(folder.path(), IfOccupied::Refuse, samples).unwrap();
     fs::read(folder.path().join(SAMPLES_FILE)).unwrap()
 }
 
@@ -75,7 +75,7 @@ fn a_file_cut_anywhere_gives_its_whole_rows_and_can_be_appended_to() {
         assert_eq!(before[0], sample("first"));
         assert!(before.iter().all(|it| it.seconds == 1.25e-7 && it.effort == before[0].effort));
 
-        record(folder.path(), Existing::Append, &[sample("third")]).unwrap();
+        record(folder.path(), IfOccupied::Append, &[sample("third")]).unwrap();
         let expected = [before, vec![Sample { launch: 2, ..sample("third") }]].concat();
         assert_eq!(parse(fs::read(&file).unwrap()), Ok((expected, None)), "cut at {length}");
     }
@@ -134,10 +134,10 @@ fn a_folder_is_not_shared_with_another_host_or_a_running_benchmark() {
         Recorder::open(host, folder.path(), existing, &|_| ())
     };
     let refusal = |cpu, existing| open(cpu, existing).err().unwrap().to_string();
-    let running = open("one", Existing::Refuse).unwrap();
-    assert!(refusal("one", Existing::Overwrite).ends_with("written by another benchmark"));
+    let running = open("one", IfOccupied::Refuse).unwrap();
+    assert!(refusal("one", IfOccupied::Overwrite).ends_with("written by another benchmark"));
     drop(running);
-    assert!(refusal("two", Existing::Append).contains("cpu: one against two"));
+    assert!(refusal("two", IfOccupied::Append).contains("cpu: one against two"));
 }
 
 proptest! {

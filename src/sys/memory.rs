@@ -6,7 +6,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 const ASSUMED_BYTES: u64 = 4 << 30;
 
 /// The machine's memory in bytes, or the limit of a container or a batch job if that is less.
-pub(crate) fn installed() -> u64 {
+pub(crate) fn usable() -> u64 {
     let only_ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let bytes = match System::new_with_specifics(only_ram).total_memory() {
         0 => ASSUMED_BYTES,

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::cli::lists::{self, Numbers};
-use crate::cli::report::Layout;
+use crate::cli::report::ReportFlags;
 use crate::cli::values;
 use crate::measure::command::{self, Program};
 use crate::measure::plan::{Plan, Request};
 use crate::measure::policy::SamplingPolicy;
-use crate::samples::Existing;
+use crate::samples::IfOccupied;
 use crate::{Scheduler, Selection, Simd};
 
 /// The budget and the timeout, unless flags set them.
@@ -86,7 +86,7 @@ pub(in crate::cli) struct Args {
     overwrite: bool,
 
     #[command(flatten)]
-    pub(super) layout: Layout,
+    pub(super) report: ReportFlags,
 }
 
 impl Args {
@@ -119,11 +119,11 @@ impl Args {
         }
     }
 
-    pub(super) fn existing(&self) -> Existing {
+    pub(super) fn if_occupied(&self) -> IfOccupied {
         match (self.append, self.overwrite) {
-            (true, _) => Existing::Append,
-            (_, true) => Existing::Overwrite,
-            _ => Existing::Refuse,
+            (true, _) => IfOccupied::Append,
+            (_, true) => IfOccupied::Overwrite,
+            _ => IfOccupied::Refuse,
         }
     }
 }

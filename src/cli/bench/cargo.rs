@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use super::monitor::Monitor;
 use crate::cli::progress::Bar;
-use crate::cli::report::Layout;
+use crate::cli::report::{ReportFlags, with_hint};
 use crate::cli::{Outcome, exit_code, output};
 use crate::measure::benchmark::Benchmark;
 use crate::measure::clock::SystemClock;
 use crate::measure::plan::{Plan, Request};
 use crate::measure::{criterion, machine};
 use crate::report::warnings;
-use crate::samples::{Existing, Recorder};
+use crate::samples::{IfOccupied, Recorder};
 use crate::{Context, Error, Registry};
 
 const FOLDER: &str = "results/latest";
@@ -42,16 +42,17 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
     let mut host = machine::host();
     host.workloads.extend(plans.iter().map(Plan::info));
     let open_recorder = || {
-        warnings::of_set_up(&host, None).iter().for_each(|text| output::warning(text));
+        warnings::before_measuring(&host, None).iter().for_each(|text| output::warning(text));
         if !is_measuring {
             return Ok(Recorder::in_memory(host.clone()));
         }
-        Recorder::in_folder(host.clone(), Path::new(FOLDER), Existing::Overwrite, &output::warning)
+        Recorder::open(host.clone(), Path::new(FOLDER), IfOccupied::Overwrite, &output::warning)
+            .map_err(with_hint)
     };
 
-    let layout = Layout { brief: true, ..Layout::default() };
+    let report = ReportFlags { brief: true, ..ReportFlags::default() };
     // Criterion shows its own progress.
-    let monitor = Monitor::new(&open_recorder, &layout, Bar::Hidden);
+    let monitor = Monitor::new(&open_recorder, &report, Bar::Hidden);
     let measured = monitor.watch(|| {
         plans.iter().try_for_each(|plan| {
             let benchmark = Benchmark {

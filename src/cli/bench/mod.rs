@@ -8,13 +8,14 @@ pub(super) use args::Args;
 pub use cargo::run_criterion;
 
 use super::progress::Bar;
+use super::report::with_hint;
 use super::{Globals, Outcome, catch_signals, output};
 use crate::measure::benchmark::Benchmark;
 use crate::measure::clock::SystemClock;
 use crate::measure::plan::Plan;
 use crate::measure::{command, machine};
 use crate::report::{self, warnings};
-use crate::samples::{Existing, Recorder};
+use crate::samples::{IfOccupied, Recorder};
 use crate::{Context, Error};
 use monitor::Monitor;
 
@@ -24,7 +25,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let request = args.request();
     let plan = Plan::new(entry, &request)?;
     // When appending, the baseline may be among the earlier results.
-    if let Some(baseline) = args.layout.baseline.as_deref().filter(|_| !args.append) {
+    if let Some(baseline) = args.report.baseline.as_deref().filter(|_| !args.append) {
         plan.check_baseline(baseline)?;
     }
     let mut settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);
@@ -41,15 +42,18 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     }
     let most_threads = plan.rows.iter().map(|row| row.setup.threads).max();
     let open_recorder = || {
-        warnings::of_set_up(&host, most_threads).iter().for_each(|text| output::warning(text));
+        warnings::before_measuring(&host, most_threads)
+            .iter()
+            .for_each(|text| output::warning(text));
         let Some(folder) = &args.out else { return Ok(Recorder::in_memory(host.clone())) };
-        if args.existing() != Existing::Overwrite {
-            report::refuse_foreign_pages(folder)?;
+        if args.if_occupied() != IfOccupied::Overwrite {
+            report::refuse_foreign_pages(folder).map_err(with_hint)?;
         }
-        Recorder::in_folder(host.clone(), folder, args.existing(), &output::warning)
+        Recorder::open(host.clone(), folder, args.if_occupied(), &output::warning)
+            .map_err(with_hint)
     };
 
-    let monitor = Monitor::new(&open_recorder, &args.layout, Bar::new(globals));
+    let monitor = Monitor::new(&open_recorder, &args.report, Bar::new(globals));
     let benchmark = Benchmark {
         plan: &plan,
         policy,

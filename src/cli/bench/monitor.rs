@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::Error;
 use crate::cli::progress::Bar;
-use crate::cli::report::Layout;
+use crate::cli::report::ReportFlags;
 use crate::cli::{Outcome, output, watchdog};
 use crate::measure::listener::Listener;
 use crate::report::{Report, View, warnings};
@@ -26,7 +26,7 @@ pub(super) struct Monitor<'a> {
     /// Called just before the first run, so a benchmark that runs nothing touches no folder.
     open_recorder: &'a OpenRecorder<'a>,
     recorder: Mutex<Option<Recorder>>,
-    layout: &'a Layout,
+    report: &'a ReportFlags,
     bar: Bar,
     progress: Progress,
     latest_run: Mutex<Option<LatestRun>>,
@@ -42,11 +42,11 @@ struct LatestRun {
 }
 
 impl<'a> Monitor<'a> {
-    pub(super) fn new(open_recorder: &'a OpenRecorder, layout: &'a Layout, bar: Bar) -> Self {
+    pub(super) fn new(open_recorder: &'a OpenRecorder, report: &'a ReportFlags, bar: Bar) -> Self {
         Monitor {
             open_recorder,
             recorder: Mutex::default(),
-            layout,
+            report,
             bar,
             progress: Progress::default(),
             latest_run: Mutex::default(),
@@ -95,18 +95,14 @@ impl<'a> Monitor<'a> {
         }
 
         let results = std::slice::from_ref(recorder.results());
-        let mut view = self.layout.view();
         // If the benchmark ended early, the baseline may have no samples.
-        if let Err(error) = Report::new(results, &view) {
+        let report = Report::new(results, &self.report.view()).or_else(|error| {
             output::warning(&format!("using the default baseline: {error}"));
-            view.baseline = None;
-        }
-        let saved = recorder.folder().map_or(Ok(()), |folder| {
-            let whole = View { baseline: view.baseline.clone(), ..View::default() };
-            Report::new(results, &whole)?.write_to(folder)
-        });
-        warnings::of_noise(recorder.results()).iter().for_each(|text| output::warning(text));
-        let printed = self.layout.print(&Report::new(results, &view)?);
+            Report::new(results, &View { baseline: None, ..self.report.view() })
+        })?;
+        let saved = recorder.folder().map_or(Ok(()), |folder| report.write_to(folder));
+        warnings::after_measuring(recorder.results()).iter().for_each(|text| output::warning(text));
+        let printed = self.report.print(&report);
 
         measured.and(finished).and(saved)?;
         // A closed pipe must not hide a wrong answer.

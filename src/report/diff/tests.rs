@@ -1,5 +1,5 @@
 use super::*;
-use crate::samples::{Key, Sample, Setup};
+use crate::samples::{CellKey, Sample, Setup};
 
 /// Thirty samples with 1% of scatter for each state of the machine, given as (gauge, seconds).
 fn run(seed: u64, states: &[(f64, f64)]) -> Results {
@@ -13,7 +13,7 @@ fn run(seed: u64, states: &[(f64, f64)]) -> Results {
 }
 
 fn sample(status: Status) -> Sample {
-    let key = Key { setup: Setup { threads: 1, ..Setup::default() }, ..Key::default() };
+    let key = CellKey { setup: Setup { threads: 1, ..Setup::default() }, ..CellKey::default() };
     Sample { key, status, seconds: 1.0, ..Sample::default() }
 }
 

@@ -7,7 +7,7 @@
 
 use super::part::{Join, Part};
 use super::plan::Plan;
-use super::shape::Shape;
+use super::shape::{Shape, WorkerBytes};
 use crate::text::format_bytes;
 use crate::{Context, Error};
 
@@ -100,16 +100,13 @@ impl BlockSizes<'_> {
 
     fn thread_bytes(&self) -> u64 {
         let needs = self.parts.iter().zip(&self.shapes).map(|(part, shape)| shape.bytes(part));
-        // A worker keeps each buffer at the largest size that any part has needed.
-        let largest = needs.reduce(|a, b| std::array::from_fn(|buffer| a[buffer].max(b[buffer])));
-        THREAD_BYTES + largest.iter().flatten().sum::<f64>() as u64
+        THREAD_BYTES + needs.fold(WorkerBytes::default(), WorkerBytes::max).total()
     }
 
     /// Shrinks whichever part needs most, down to `least_scale`, until `threads` fit in `bound`.
     fn shrink(&mut self, threads: usize, bound: u64, least_scale: f64) {
         while self.bytes(threads) > bound {
-            let need =
-                |&at: &usize| self.shapes[at].bytes(&self.parts[at]).iter().sum::<f64>() as u64;
+            let need = |&at: &usize| self.shapes[at].bytes(&self.parts[at]).total();
             let shrinkable = (0..self.parts.len()).filter(|&at| self.scales[at] > least_scale);
             let Some(at) = shrinkable.max_by_key(need) else { return };
             self.scales[at] *= SHRINK_FACTOR;

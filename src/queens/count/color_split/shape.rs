@@ -144,10 +144,8 @@ impl Shape {
         block.u.len().div_ceil(joins)
     }
 
-    /// Bounds on the bytes of a worker's four allocations: its tile, its lists and matrices, its
-    /// placement buffer, and its multiplier table. They are kept apart because each stays at the
-    /// largest size that any part has needed.
-    pub(super) fn bytes(&self, part: &Part) -> [f64; 4] {
+    /// What a worker needs for blocks of this shape.
+    pub(super) fn bytes(&self, part: &Part) -> WorkerBytes {
         let ListLengths { dense_tile, dense_stream, sparse_tile, sparse_stream } =
             ListLengths::new(part, HEADROOM);
         let (r, s) = (self.most_r(), self.most_s());
@@ -173,17 +171,47 @@ impl Shape {
                 let dense_slabs = slabs(self.tile_sets, dense_tile);
                 let dense_lists = streams(self.stream_sets, dense_stream)
                     + sorting(s, dense_tile).max(sorting(r, dense_stream));
-                [tile + dense_slabs, lists + dense_lists + Matrix::bytes(r, s) as f64, 0.0, 0.0]
+                let lists = lists + dense_lists + Matrix::bytes(r, s) as f64;
+                WorkerBytes { tile: tile + dense_slabs, lists, buffer: 0.0, table: 0.0 }
             }
             Join::Sift => {
                 let layout = WordLayout::new(part.n());
                 let room = self.room.max(PlacementBuffer::LEAST_ROOM);
                 let tree = room / DiagonalTree::COPIES * DiagonalTree::bytes_per_placement(layout);
-                let buffer = room * layout.words() * size_of::<u32>();
+                let buffer = (room * layout.words() * size_of::<u32>()) as f64;
                 let table = self.tile_sets * (self.stream_sets + MAX_LANES) * size_of::<u16>();
-                [tile + tree as f64, lists, buffer as f64, table as f64]
+                WorkerBytes { tile: tile + tree as f64, lists, buffer, table: table as f64 }
             }
         }
+    }
+}
+
+/// Bounds on the bytes of a worker's four allocations. They are kept apart because each stays at
+/// the largest size that any part has needed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct WorkerBytes {
+    tile: f64,
+    /// Its lists and matrices.
+    lists: f64,
+    /// Its placement buffer.
+    buffer: f64,
+    /// Its multiplier table.
+    table: f64,
+}
+
+impl WorkerBytes {
+    /// What a worker needs that has served both.
+    pub(super) fn max(self, other: WorkerBytes) -> WorkerBytes {
+        WorkerBytes {
+            tile: self.tile.max(other.tile),
+            lists: self.lists.max(other.lists),
+            buffer: self.buffer.max(other.buffer),
+            table: self.table.max(other.table),
+        }
+    }
+
+    pub(super) fn total(self) -> u64 {
+        (self.tile + self.lists + self.buffer + self.table) as u64
     }
 }
 
