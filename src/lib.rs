@@ -33,7 +33,9 @@ mod text;
 pub use cli::{run_cli, run_criterion};
 pub use error::Error;
 pub use harness::{Case, Registry, Selection, Solver, Verdict, Workload};
-pub use runtime::{Context, ContextBuilder, Interrupt, Scheduler};
+#[doc(inline)]
+pub use runtime::custom as scheduling;
+pub use runtime::{Context, ContextBuilder, Interrupt, Scheduler, Tree};
 pub use simd::Simd;
 
 /// Has `cargo test` compile and run the README's example.

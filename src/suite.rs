@@ -1,6 +1,7 @@
 //! The one list of workloads and solvers.
 
 use crate::network::{self, ArrayChecker, BitboardChecker};
+use crate::queens::scheduler_workload::{BitboardTasks, SchedulerWorkload};
 use crate::queens::{Completion, Queens, count, solve};
 use crate::{Error, Registry};
 
@@ -34,6 +35,9 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_solver(solve::Sat)?;
     registry.add_solver(solve::MinConflicts)?;
     registry.add_solver(solve::Auto)?;
+
+    registry.add_workload(SchedulerWorkload)?;
+    registry.add_solver(BitboardTasks)?;
 
     Ok(())
 }

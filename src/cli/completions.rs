@@ -3,7 +3,7 @@
 use clap::builder::PossibleValuesParser;
 
 use super::{Globals, Outcome, output};
-use crate::{Error, Scheduler, Simd};
+use crate::{Error, Simd};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -17,6 +17,7 @@ pub(super) fn run(args: &Args, cli: clap::Command, globals: &Globals) -> Result<
     let names = Names {
         workloads: entries().map(|entry| entry.name().into()).collect(),
         solvers: entries().flat_map(|entry| entry.solvers()).map(|it| it.name.into()).collect(),
+        schedulers: globals.registry.schedulers().iter().map(|it| it.name().into()).collect(),
     };
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut names.offer(cli), "queenside", &mut script);
@@ -28,6 +29,7 @@ pub(super) fn run(args: &Args, cli: clap::Command, globals: &Globals) -> Result<
 struct Names {
     workloads: Vec<String>,
     solvers: Vec<String>,
+    schedulers: Vec<String>,
 }
 
 impl Names {
@@ -38,7 +40,7 @@ impl Names {
             let mut choices: Vec<String> = match arg.get_id().as_str() {
                 "workload" if takes_registry_names => self.workloads.clone(),
                 "solver" | "baseline" if takes_registry_names => self.solvers.clone(),
-                "scheduler" => Scheduler::ALL.map(|it| it.name().into()).into(),
+                "scheduler" => self.schedulers.clone(),
                 "simd" => {
                     ["auto"].into_iter().chain(Simd::ALL.map(Simd::name)).map(Into::into).collect()
                 }

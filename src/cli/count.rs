@@ -1,15 +1,19 @@
 //! `queenside count`.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::journal::count::{self as journaled, Ending, JournaledCount};
 use super::options::RunOptions;
+use super::trace_file::TraceFile;
 use super::{Globals, Outcome, catch_signals, output, progress, values};
 use crate::queens::Queens;
 use crate::queens::count::{DEFAULT_SOLVER, Symmetric};
-use crate::{Context, ContextBuilder, Error, Solver, Verdict, Workload};
+use crate::runtime::TimelineRecorder;
+use crate::samples::OWN_THREADS;
+use crate::{Context, ContextBuilder, Error, Scheduler, Solver, Verdict, Workload};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -25,6 +29,9 @@ pub(super) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Write which worker ran each task, and when: FILE.svg, or FILE.json for Perfetto
+    #[arg(long, value_name = "FILE")]
+    trace: Option<TraceFile>,
     #[command(flatten)]
     long: journaled::Args,
     #[command(flatten)]
@@ -64,30 +71,60 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         return Err(Error::Conflict(format!("only {DEFAULT_SOLVER} keeps a journal, not {name}")));
     }
     let context = args.resources.context()?;
+    args.resources.run.admit(solver, &context)?;
+    let scheduler = match (solver.has_own_threads(), solver.is_parallel()) {
+        (true, _) => OWN_THREADS,
+        (_, true) => context.scheduler_name(),
+        _ => Scheduler::Serial.name(),
+    };
 
     let started = Instant::now();
     let mut json = json!({
         "n": args.n,
         "solver": solver.name(),
-        "scheduler": context.scheduler().name(),
+        "scheduler": scheduler,
         "simd": solver.is_vectorized().then(|| context.simd().name()),
     });
-    let ending = match &args.long.journal {
+    let mut count = |context: &Context| match &args.long.journal {
         Some(path) => {
-            let count = JournaledCount { args: &args.long, path, context: &context, globals };
-            count.run(args.n, &mut json)?
+            JournaledCount { args: &args.long, path, context, globals }.run(args.n, &mut json)
         }
-        None => match count_at_once(solver, args.n, &context, globals)? {
-            Some((total, _)) => Ending::Total(total),
-            None => return Ok(Outcome::No),
-        },
+        None => {
+            let total = count_at_once(solver, args.n, context, globals)?;
+            Ok(total.map_or(Ending::Silent(Outcome::No), Ending::Total))
+        }
     };
-    json["threads"] = context.threads_used().into();
+    let recorder = Arc::new(TimelineRecorder::new(context.threads()));
+    let ending = match args.trace {
+        Some(_) => count(&context.with_observer(recorder.clone())),
+        None => count(&context),
+    };
+    let threads = if scheduler == Scheduler::Serial.name() { 1 } else { context.threads_used() };
+    json["threads"] = threads.into();
     json["seconds"] = started.elapsed().as_secs_f64().into();
+
+    // A count that was stopped still has a timeline, but one that was refused has none.
+    let has_run = matches!(ending, Ok(_) | Err(Error::Timeout | Error::Interrupted));
+    let title = format!("{} ({scheduler}×{threads}), N={}", solver.name(), args.n);
+    let file = args.trace.as_ref().filter(|_| has_run);
+    let traced = file.map_or(Ok(()), |file| file.write(&title, &recorder.take()));
+
+    // A trace that cannot be written must not cost the user the total.
+    let outcome = print_ending(ending?, json, args, &context, globals)?;
+    traced.map(|()| outcome)
+}
+
+fn print_ending(
+    ending: Ending,
+    json: Value,
+    args: &Args,
+    context: &Context,
+    globals: &Globals,
+) -> Result<Outcome, Error> {
     match ending {
         Ending::Total(total) => {
             let symmetric =
-                args.classes.then(|| symmetric(args.n, &context, globals)).transpose()?;
+                args.classes.then(|| symmetric(args.n, context, globals)).transpose()?;
             print(args.n, total, symmetric, args.json.then_some(json))
         }
         Ending::Shard if args.json => output::line(json).map(|()| Outcome::Yes),
@@ -96,22 +133,21 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     }
 }
 
-/// Counts without a journal, showing progress. Returns the total and the solver's time, or `None`,
-/// after telling the user, if the total is wrong.
+/// Counts without a journal, showing progress. Returns `None`, after telling the user, if the
+/// total is wrong.
 pub(super) fn count_at_once(
     solver: &dyn Solver<Queens>,
     n: u32,
     context: &Context,
     globals: &Globals,
-) -> Result<Option<(u128, Duration)>, Error> {
-    let started = Instant::now();
-    let solve = || Error::catch_panic(|| Ok((solver.solve(&n, context)?, started.elapsed())));
-    let (total, elapsed) = progress::watch(globals, &format!("Q({n})"), context, solve)?;
+) -> Result<Option<u128>, Error> {
+    let solve = || Error::catch_panic(|| solver.solve(&n, context));
+    let total = progress::watch(globals, &format!("Q({n})"), context, solve)?;
     if let Verdict::Wrong(reason) = Queens.check(&n, &total) {
         output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
         return Ok(None);
     }
-    Ok(Some((total, elapsed)))
+    Ok(Some(total))
 }
 
 /// Counts the symmetric solutions, with progress of its own but the same deadline.

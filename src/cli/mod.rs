@@ -17,14 +17,16 @@ mod progress;
 mod puzzle;
 mod replay;
 mod report;
+mod schedulers;
 mod solve;
+mod trace_file;
 mod values;
 mod verify;
 mod watchdog;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Registry;
 pub use bench::run_criterion;
@@ -45,7 +47,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List the workloads and their solvers
+    /// List the workloads and their solvers, or the schedulers
     List(list::Args),
     /// Time solvers against each other, checking every answer
     Bench(Box<bench::Args>),
@@ -73,7 +75,8 @@ enum Command {
 
 /// Runs the `queenside` command line, from this process's arguments, on the solvers of `registry`.
 pub fn run_cli(registry: &Registry) -> ExitCode {
-    let cli = Cli::parse();
+    let arguments = schedulers::accept(Cli::command(), &registry.schedulers()).get_matches();
+    let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
     let globals = Globals { registry, quiet: cli.quiet };
     let outcome = match cli.command {
         Command::List(args) => list::run(&args, &globals),

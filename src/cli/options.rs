@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use super::{catch_signals, output, values};
-use crate::{Context, ContextBuilder, Error, Scheduler, Simd};
+use crate::runtime::AnyScheduler;
+use crate::{Context, ContextBuilder, Error, Scheduler, Simd, Solver, Workload};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub(super) struct RunOptions {
-    /// serial, static, rayon or steal [default: rayon, or serial on one thread]
+    /// One that `queenside list --schedulers` names [default: rayon, or serial on one thread]
     #[arg(long, value_name = "NAME")]
-    pub(super) scheduler: Option<Scheduler>,
+    pub(super) scheduler: Option<AnyScheduler>,
     /// Worker threads [default: the CPUs that this process may use]
     #[arg(long, value_name = "T", value_parser = values::threads, allow_negative_numbers = true)]
     pub(super) threads: Option<usize>,
@@ -29,11 +30,11 @@ impl RunOptions {
     /// The settings that these flags ask for, with warnings on standard error.
     pub(super) fn builder(&self) -> ContextBuilder {
         let mut builder = Context::builder().simd(self.simd).on_warning(output::warning);
-        if let Some(scheduler) = self.scheduler {
-            builder = builder.scheduler(scheduler);
+        if let Some(scheduler) = &self.scheduler {
+            builder = builder.any_scheduler(scheduler.clone());
         }
         if let Some(threads) = self.threads {
-            if threads > 1 && self.scheduler == Some(Scheduler::Serial) {
+            if threads > 1 && self.scheduler == Some(Scheduler::Serial.into()) {
                 output::warning("the serial scheduler uses one thread, whatever --threads says");
             }
             builder = builder.threads(threads);
@@ -45,6 +46,25 @@ impl RunOptions {
             builder = builder.timeout(timeout);
         }
         builder
+    }
+
+    /// Refuses a solver that cannot run on the context's scheduler, and warns if it will not use the
+    /// one that the user named.
+    pub(super) fn admit<W: Workload>(
+        &self,
+        solver: &dyn Solver<W>,
+        context: &Context,
+    ) -> Result<(), Error> {
+        if solver.is_parallel() && !solver.has_own_threads() {
+            return solver.admit_scheduler(context.scheduler());
+        }
+        if self.scheduler.is_some() && context.scheduler() != Scheduler::Serial {
+            output::warning(&format!(
+                "{} uses no scheduler, whatever --scheduler says",
+                solver.name()
+            ));
+        }
+        Ok(())
     }
 
     /// A context that Ctrl-C and SIGTERM stop.

@@ -78,6 +78,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     }
 
     let context = args.run.context()?;
+    args.run.admit(solver, &context)?;
     // Steps without a progress bar are still watched, so that the time limit holds.
     let silent = Globals { quiet: true, ..*globals };
     let (puzzle, file_base) = progress::watch(&silent, "reading", &context, || read_puzzle(args))?;

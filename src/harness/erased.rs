@@ -27,7 +27,9 @@ pub(crate) trait AnyEntry: Any + Send + Sync {
     fn baseline(&self) -> Option<&str>;
     /// Whether an outside program can answer by printing a number.
     fn takes_numbers(&self) -> bool;
+    fn default_cutoffs(&self) -> &[u32];
     fn solvers(&self) -> Vec<SolverInfo<'_>>;
+    fn admit_scheduler(&self, solver: usize, scheduler: Scheduler) -> Result<(), Error>;
     fn cases(&self, selection: &Selection) -> Result<Vec<Box<dyn AnyCase + '_>>, Error>;
 }
 
@@ -39,6 +41,7 @@ pub(crate) struct SolverInfo<'a> {
     pub(crate) name: &'a str,
     pub(crate) description: &'a str,
     pub(crate) is_parallel: bool,
+    pub(crate) has_own_threads: bool,
     pub(crate) is_vectorized: bool,
     pub(crate) all_core_rows: &'a [Scheduler],
     pub(crate) largest_default_size: Option<u32>,
@@ -98,11 +101,20 @@ impl<W: Workload> AnyEntry for Entry<W> {
                 name: solver.name(),
                 description: solver.description(),
                 is_parallel: solver.is_parallel(),
+                has_own_threads: solver.has_own_threads(),
                 is_vectorized: solver.is_vectorized(),
                 all_core_rows: solver.all_core_rows(),
                 largest_default_size: solver.largest_default_size(),
             })
             .collect()
+    }
+
+    fn admit_scheduler(&self, solver: usize, scheduler: Scheduler) -> Result<(), Error> {
+        self.solvers[solver].admit_scheduler(scheduler)
+    }
+
+    fn default_cutoffs(&self) -> &[u32] {
+        self.workload.default_cutoffs()
     }
 
     fn cases(&self, selection: &Selection) -> Result<Vec<Box<dyn AnyCase + '_>>, Error> {

@@ -1,18 +1,26 @@
 //! Workloads of any type and their solvers, in one list.
 
 use std::any::{Any, type_name};
+use std::sync::Arc;
 
 use super::erased::{AnyEntry, Entry};
+use crate::runtime::AnyScheduler;
+use crate::samples::{EXTERNAL, OWN_THREADS};
+use crate::scheduling::CustomScheduler;
 use crate::{Error, Solver, Workload};
 
-/// The workloads and solvers that the command line, criterion and the tests all draw on.
+/// What stored results have in place of a scheduler, for rows that use none.
+const RESERVED_NAMES: [&str; 2] = [EXTERNAL, OWN_THREADS];
+
+/// The workloads, solvers and schedulers that the command line, criterion and the tests all draw on.
 #[derive(Default)]
 pub struct Registry {
     entries: Vec<Box<dyn AnyEntry>>,
+    custom_schedulers: Vec<AnyScheduler>,
 }
 
 impl Registry {
-    /// An empty registry. [`Registry::standard`] has the built-in solvers.
+    /// A registry with only the built-in schedulers. [`Registry::standard`] has the built-in solvers.
     pub fn new() -> Registry {
         Registry::default()
     }
@@ -51,6 +59,32 @@ impl Registry {
         }
         entry.solvers.push(Box::new(solver));
         Ok(self)
+    }
+
+    /// Adds a scheduler, on which every parallel solver can then run.
+    ///
+    /// # Errors
+    /// If its name is taken, or has other characters than ASCII letters, digits, `-`, `_` and `.`.
+    pub fn add_scheduler(&mut self, scheduler: impl CustomScheduler) -> Result<&mut Self, Error> {
+        let name = scheduler.name();
+        // The name goes into lists on the command line, and into the names of benchmarks.
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_plain) {
+            return Err(Error::Input(format!(
+                "the scheduler name '{name}' must start with a letter or a digit, and may go on \
+                 with those, '-', '_' and '.'"
+            )));
+        }
+        if RESERVED_NAMES.contains(&name) || self.schedulers().iter().any(|it| it.name() == name) {
+            return Err(Error::Input(format!("the scheduler name '{name}' is taken")));
+        }
+        self.custom_schedulers.push(AnyScheduler::Custom(Arc::new(scheduler)));
+        Ok(self)
+    }
+
+    /// The built-in schedulers, and then the user's.
+    pub(crate) fn schedulers(&self) -> Vec<AnyScheduler> {
+        AnyScheduler::built_in().chain(self.custom_schedulers.iter().cloned()).collect()
     }
 
     /// The solvers of workload `W`, in the order of their registration.

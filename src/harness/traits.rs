@@ -38,6 +38,12 @@ pub trait Workload: Send + Sync + 'static {
         None
     }
 
+    /// If there are any, a benchmark runs this workload's parallel solvers at each of these cutoffs
+    /// and on every scheduler, unless the user chooses. Reports then show what a task costs.
+    fn default_cutoffs(&self) -> &[u32] {
+        &[]
+    }
+
     /// The answer that an outside program means by printing `number`, if answers are numbers.
     fn answer_from_number(&self, number: u128) -> Option<Self::Answer> {
         let _ = number;
@@ -83,6 +89,21 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
 
     /// Whether the context's threads, scheduler and cutoff matter, and so are worth sweeping.
     fn is_parallel(&self) -> bool {
+        false
+    }
+
+    /// Refuses a scheduler that this solver cannot run on. A benchmark then skips that row.
+    ///
+    /// # Errors
+    /// [`Error::Input`], giving the reason.
+    fn admit_scheduler(&self, scheduler: Scheduler) -> Result<(), Error> {
+        let _ = scheduler;
+        Ok(())
+    }
+
+    /// Whether it starts [`Context::threads`] threads of its own, and uses no scheduler of ours. Its
+    /// rows are then swept by thread count, and labelled like `mine (4 threads)`.
+    fn has_own_threads(&self) -> bool {
         false
     }
 

@@ -8,12 +8,13 @@ use super::agreement::Votes;
 use super::cell::Cell;
 use super::clock::Clock;
 use super::listener::Listener;
-use super::plan::{Plan, Runner};
+use super::plan::Plan;
 use super::policy::SamplingPolicy;
+use super::rows::Runner;
 use super::sampler::CellSampler;
 use crate::harness::erased::{AnyCase, AnyInput};
 use crate::samples::{CellKey, Sample, Status, one_line};
-use crate::{Context, ContextBuilder, Error, Scheduler, Simd};
+use crate::{Context, ContextBuilder, Error, Simd};
 
 /// A plan, and how to run it.
 pub(crate) struct Benchmark<'a> {
@@ -77,15 +78,17 @@ impl Benchmark<'_> {
         let mut pools = HashMap::new();
         let mut contexts = Vec::new();
         for row in &self.plan.rows {
-            let (scheduler, threads, simd) = match row.runner {
-                Runner::Solver { scheduler, simd, .. } => (scheduler, row.setup.threads, simd),
-                Runner::Program(_) => (Scheduler::Serial, 1, Simd::best()),
+            let (threads, simd) = match row.runner {
+                Runner::Solver { simd, .. } => (row.setup.threads, simd),
+                Runner::Program(_) => (1, Simd::best()),
             };
-            let pool = match pools.entry((scheduler, threads)) {
+            let pool = match pools.entry((row.scheduler.name(), threads)) {
                 Entry::Occupied(pool) => pool.into_mut(),
                 Entry::Vacant(place) => {
                     let builder = self.settings.clone().timeout(self.policy.timeout);
-                    place.insert(builder.scheduler(scheduler).threads(threads).build()?)
+                    place.insert(
+                        builder.any_scheduler(row.scheduler.clone()).threads(threads).build()?,
+                    )
                 }
             };
             contexts.push(pool.restarted_with(|settings| {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::clock::Clock;
 use super::command::{Program, ProgramRun};
 use super::listener::Listener;
-use super::plan::{PlanRow, Runner};
+use super::rows::{PlanRow, Runner};
 use super::run_result::RunResult;
 use crate::harness::erased::AnyInput;
 use crate::runtime::LoadRecorder;

@@ -53,13 +53,16 @@ pub(crate) fn run(benchmark: &Benchmark, criterion: &mut Criterion) -> Result<()
     })
 }
 
-/// `symmetry`, or `symmetry@steal` for an all-core row.
+/// `symmetry`, `symmetry@steal` for an all-core row, or `symmetry@steal,cutoff=5`.
 fn function_name(setup: &Setup) -> String {
-    if setup.is_serial() {
-        setup.solver.clone()
-    } else {
-        format!("{}@{}", setup.solver, setup.scheduler)
+    let mut name = setup.solver.clone();
+    if !setup.is_serial() {
+        name += &format!("@{}", setup.scheduler);
     }
+    if let Some(depth) = setup.cutoff {
+        name += &format!(",cutoff={depth}");
+    }
+    name
 }
 
 /// Why we left criterion in the middle of a cell; an error also ends the benchmark.

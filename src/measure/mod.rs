@@ -6,7 +6,7 @@
 //!
 //! | File | Job |
 //! | --- | --- |
-//! | `plan.rs` | From the user's request to rows and cases |
+//! | `plan.rs`, `rows.rs` | From the user's request to rows and cases |
 //! | `benchmark.rs` | Goes through the cases, and has the rows take turns on each |
 //! | `sampler.rs` | Takes one cell's samples, as many and as long as `policy.rs` says |
 //! | `cell.rs` | Times a batch of runs, and checks every answer |
@@ -24,6 +24,7 @@ pub(crate) mod listener;
 pub(crate) mod machine;
 pub(crate) mod plan;
 pub(crate) mod policy;
+pub(crate) mod rows;
 mod run_result;
 mod sampler;
 #[cfg(test)]

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use super::agreement::Votes;
 use super::cell::{Batch, Cell};
-use super::plan::Runner;
 use super::policy::{self, SamplingPolicy};
+use super::rows::Runner;
 use crate::runtime::LoadRecorder;
 use crate::samples::{Effort, Sample, Status, one_line, rounded};
 use crate::{Error, sys};

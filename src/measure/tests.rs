@@ -10,8 +10,9 @@ use criterion::Criterion;
 use super::benchmark::Benchmark;
 use super::clock::{Clock, SystemClock};
 use super::listener::Listener;
-use super::plan::{Plan, Request};
+use super::plan::Plan;
 use super::policy::SamplingPolicy;
+use super::rows::Request;
 use crate::harness::erased::AnyEntry;
 use crate::samples::{Results, Sample, Status};
 use crate::{Case, Context, Error, Registry, Selection, Solver, Verdict, Workload};
@@ -36,7 +37,7 @@ fn samples(
     run: impl FnOnce(&Benchmark) -> Result<(), Error>,
 ) -> Vec<Sample> {
     let request = Request::default();
-    let mut plan = Plan::new(entry, &request).unwrap();
+    let mut plan = Plan::new(entry, &Registry::new().schedulers(), &request).unwrap();
     plan.cases.truncate(cases);
     let log = RefCell::new(Vec::new());
     let settings = Context::builder();

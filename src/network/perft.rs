@@ -8,8 +8,7 @@ use std::marker::PhantomData;
 
 use super::dispatch::dispatch;
 use super::{BitboardChecker, Checker, Move, Position};
-use crate::runtime::tree::{self, Tree};
-use crate::{Context, Error, Simd};
+use crate::{Context, Error, Simd, Tree};
 
 /// Far beyond what any machine will finish, and it keeps the stack of waiting nodes small.
 pub(crate) const MAX_DEPTH: u32 = 20;
@@ -47,7 +46,7 @@ pub(super) fn count<C: Checker>(input: &PerftInput, context: &Context) -> Result
     let &PerftInput { position, depth } = input;
     check_depth(depth)?;
     let tree = MoveTree { depth, simd: context.simd(), checker: PhantomData };
-    tree::count(&tree, vec![Subtree { board: C::new(&position), depth }], context)
+    context.count_tree(&tree, vec![Subtree { board: C::new(&position), depth }])
 }
 
 /// The game tree, in the form that the schedulers split into tasks.
@@ -77,7 +76,7 @@ impl<C: Checker> Tree for MoveTree<C> {
         }
     }
 
-    fn split(&self, node: &Subtree<C>, spawn: &mut dyn FnMut(Subtree<C>)) {
+    fn split(&self, node: &Subtree<C>, mut spawn: impl FnMut(Subtree<C>)) {
         if node.depth > 1 {
             node.board.for_each_move(|mv| {
                 let mut board = node.board.clone();

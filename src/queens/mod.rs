@@ -12,6 +12,7 @@ pub(crate) mod long_count;
 pub(crate) mod notation;
 mod placement;
 mod puzzle;
+pub(crate) mod scheduler_workload;
 pub(crate) mod solve;
 mod square;
 pub(crate) mod verify;

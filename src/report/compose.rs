@@ -5,7 +5,7 @@ use std::path::Path;
 use super::document::Block;
 use super::view::View;
 use super::workload_results::WorkloadResults;
-use super::{effort, growth, instances, ranking, scaling, times};
+use super::{effort, growth, instances, ranking, scaling, task_cost, times};
 use super::{folder, formats, plot, records, units, warnings};
 use crate::Error;
 use crate::samples::Results;
@@ -115,6 +115,7 @@ impl<'a> Report<'a> {
                 ranking::table(workload),
                 growth::table(workload),
                 scaling::thread_table(workload),
+                task_cost::table(workload),
                 scaling::cutoff_table(workload),
                 effort::table(workload),
             ];

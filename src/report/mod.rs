@@ -10,13 +10,14 @@
 //! | `compose` | [`Report`]: which tables it has, in which order. Start here. |
 //! | `view` | Picks the workloads, the sizes and the baseline |
 //! | `workload_results` | One workload's samples, with setups down and cases across |
-//! | `times`, `instances`, `ranking`, `growth`, `scaling`, `effort` | Figures, and their tables |
+//! | `times`, `instances`, `ranking`, `growth`, `scaling`, `task_cost`, `effort` | Figures, and their tables |
 //! | `plot` | The SVG plots |
 //! | `document` | Headings, text and tables, before they have a format |
 //! | `formats` | The formats for people |
 //! | `records` | The formats for programs |
 //! | `folder` | Writes the pages and plots of a result folder |
 //! | `warnings` | Reasons to doubt the timings |
+//! | `trace_events` | A timeline of tasks for Perfetto; `plot` draws the same as SVG |
 //! | `diff` | [`Diff`]: two runs, cell by cell |
 //! | `units`, `grouping` | Small helpers |
 
@@ -33,9 +34,11 @@ mod plot;
 mod ranking;
 mod records;
 mod scaling;
+mod task_cost;
 #[cfg(test)]
 mod tests;
 mod times;
+mod trace_events;
 mod units;
 mod view;
 pub(crate) mod warnings;
@@ -44,4 +47,6 @@ mod workload_results;
 pub(crate) use compose::{Format, Report};
 pub(crate) use diff::Diff;
 pub(crate) use folder::refuse_foreign_pages;
+pub(crate) use plot::draw_timeline;
+pub(crate) use trace_events::trace_events;
 pub(crate) use view::View;

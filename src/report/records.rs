@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::workload_results::{Cell, SetupRow, WorkloadResults};
-use super::{growth, ranking, scaling};
+use super::{growth, ranking, scaling, task_cost};
 use crate::samples::{FORMAT_VERSION, Results, Status};
 use crate::samples::{csv_header, csv_rows, guard_formula, rounded};
 use crate::stats::median;
@@ -42,6 +42,7 @@ struct CellRecord {
     busy_seconds: Value,
     label: Option<String>,
     note: Option<String>,
+    ns_per_task: Option<f64>,
 }
 
 /// The two formats, which differ in how they write text and lists.
@@ -113,6 +114,7 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
     let Cell { series, time } = row.cells[&case];
     let interval = time.and_then(|time| time.interval);
     let scaling = scaling::at(workload, row, case);
+    let task_cost = task_cost::seconds_per_task(&task_cost::grains(workload, row, case));
     CellRecord {
         folder: row.folder.and_then(|name| syntax.text(name)),
         workload: syntax.text(workload.name),
@@ -143,6 +145,7 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         busy_seconds: syntax.list(&series.effort.busy_seconds),
         label: syntax.text(&row.label),
         note: syntax.text(&series.note),
+        ns_per_task: task_cost.map(|seconds| rounded(seconds * 1e9)),
     }
 }
 

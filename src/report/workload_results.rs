@@ -3,6 +3,7 @@
 //! Throughout `report`, a `case: usize` is an index into [`WorkloadResults::cases`].
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use indexmap::IndexSet;
 
@@ -43,6 +44,8 @@ pub(super) struct SetupRow<'a> {
     pub(super) cells: BTreeMap<usize, Cell<'a>>,
     /// The index of the row of its family on one thread; `None` if it is serial itself.
     serial_row: Option<usize>,
+    /// The indices of all the rows of its family.
+    family_rows: Range<usize>,
 }
 
 /// The results of one setup on one case.
@@ -92,7 +95,7 @@ impl<'a> WorkloadResults<'a> {
             || cases.windows(2).any(|pair| pair[0].size.is_some() && pair[0].size == pair[1].size);
 
         let mut rows = setup_rows(folders, members, &infos, &cases);
-        link_serial_rows(&mut rows);
+        link_families(&mut rows);
 
         let mut workload = WorkloadResults { name, cases, rows, baseline_row: 0, has_instances };
         // The workload's own baseline or, if that has no time, the first row that has one.
@@ -116,6 +119,11 @@ impl<'a> WorkloadResults<'a> {
     /// The row of the same solver on one thread, for a `row` that is not serial itself.
     pub(super) fn serial_of(&self, row: &SetupRow) -> Option<&SetupRow<'a>> {
         row.serial_row.map(|index| &self.rows[index])
+    }
+
+    /// The rows of the same family, `row` among them.
+    pub(super) fn family_of(&self, row: &SetupRow) -> &[SetupRow<'a>] {
+        &self.rows[row.family_rows.clone()]
     }
 
     /// For each case, the index of the row whose whole interval lies below those of all others.
@@ -181,14 +189,22 @@ fn setup_rows<'a>(
             let case = columns[series.key.case.as_str()];
             cells.insert(case, Cell { series, time: series.estimate() });
         }
-        rows.push(SetupRow { label, family, folder, setup, cells, serial_row: None });
+        rows.push(SetupRow {
+            label,
+            family,
+            folder,
+            setup,
+            cells,
+            serial_row: None,
+            family_rows: 0..0,
+        });
     }
     rows
 }
 
-/// Gives each row that is not serial the one-thread row of its family to be compared with.
+/// Tells each row where its family is and, unless it is serial, the one-thread row to compare with.
 /// It prefers the serial scheduler, then the same cutoff, then the same scheduler.
-fn link_serial_rows(rows: &mut [SetupRow]) {
+fn link_families(rows: &mut [SetupRow]) {
     let mut start = 0;
     for family in rows.chunk_by_mut(|a, b| a.family == b.family) {
         let setups = (start..).zip(family.iter().map(|row| row.setup));
@@ -200,6 +216,8 @@ fn link_serial_rows(rows: &mut [SetupRow]) {
             });
             row.serial_row = closest.map(|&(index, _)| index);
         }
-        start += family.len();
+        let end = start + family.len();
+        family.iter_mut().for_each(|row| row.family_rows = start..end);
+        start = end;
     }
 }

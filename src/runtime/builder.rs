@@ -4,7 +4,10 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use super::context::{Settings, Warn};
+use super::custom::CustomScheduler;
 use super::pool::{MAX_THREADS, Pool};
+use super::scheduler::AnyScheduler;
+use super::timer;
 use crate::{Context, Error, Interrupt, Scheduler, Simd, sys};
 
 impl Context {
@@ -18,7 +21,7 @@ impl Context {
 #[derive(Clone, Default)]
 #[must_use]
 pub struct ContextBuilder {
-    scheduler: Option<Scheduler>,
+    scheduler: Option<AnyScheduler>,
     threads: Option<usize>,
     cutoff: Option<u32>,
     simd: Option<Simd>,
@@ -31,6 +34,15 @@ pub struct ContextBuilder {
 impl ContextBuilder {
     /// By default `rayon`, or `serial` on one thread.
     pub fn scheduler(self, scheduler: Scheduler) -> Self {
+        self.any_scheduler(scheduler.into())
+    }
+
+    /// A scheduler of your own, in place of a built-in one.
+    pub fn custom_scheduler(self, scheduler: impl CustomScheduler) -> Self {
+        self.any_scheduler(AnyScheduler::Custom(Arc::new(scheduler)))
+    }
+
+    pub(crate) fn any_scheduler(self, scheduler: AnyScheduler) -> Self {
         Self { scheduler: Some(scheduler), ..self }
     }
 
@@ -85,7 +97,10 @@ impl ContextBuilder {
             warn: self.warn,
         };
         let threads = self.threads.unwrap_or_else(|| sys::usable_cpus().min(MAX_THREADS));
-        let scheduler = self.scheduler.unwrap_or(Scheduler::default_for(threads));
+        let scheduler = self.scheduler.unwrap_or(Scheduler::default_for(threads).into());
+        if settings.timeout.is_some() {
+            timer::start()?;
+        }
         Ok(Context::new(Pool::new(scheduler, threads)?, settings))
     }
 }

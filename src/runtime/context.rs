@@ -1,11 +1,13 @@
 //! What a solver is given besides its case.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::executor::Executor;
+use super::call;
+use super::executor::{Closure, Executor};
 use super::observer::TaskObserver;
 use super::pool::Pool;
 use super::run_state::{Progress, RunState};
@@ -46,7 +48,7 @@ impl Context {
     }
 
     fn begin_run(pool: Arc<Pool>, settings: Settings) -> Context {
-        let run = RunState::new(settings.interrupt.clone(), settings.timeout, pool.threads());
+        let run = RunState::new(settings.interrupt.clone(), settings.timeout, pool.workers);
         Context { pool, settings, run: Arc::new(run), progress: Arc::default(), observer: None }
     }
 
@@ -74,7 +76,7 @@ impl Context {
 
     /// The same run on a new pool of fewer threads.
     pub(crate) fn with_threads(&self, threads: usize) -> Result<Context, Error> {
-        let pool = Arc::new(Pool::new(self.scheduler(), threads)?);
+        let pool = Arc::new(Pool::new(self.pool.scheduler.clone(), threads)?);
         self.run.threads_used.store(threads, Relaxed);
         Ok(Context { pool, ..self.same_run() })
     }
@@ -103,12 +105,17 @@ impl Context {
 impl Context {
     /// How many workers [`run_tasks`](Self::run_tasks) has.
     pub fn threads(&self) -> usize {
-        self.pool.threads()
+        self.pool.workers
     }
 
     /// What [`run_tasks`](Self::run_tasks) runs on.
     pub fn scheduler(&self) -> Scheduler {
-        self.pool.scheduler()
+        self.pool.scheduler.kind()
+    }
+
+    /// That scheduler's name, which for [`Scheduler::Custom`] is the one that its author gave it.
+    pub fn scheduler_name(&self) -> &str {
+        self.pool.scheduler.name()
     }
 
     /// How deep tasks should spawn tasks, if the user chose.
@@ -140,6 +147,12 @@ impl Context {
         self.run.check()
     }
 
+    /// A [`check`](Self::check) that reads no clock, and so may see a timeout a moment later.
+    #[inline]
+    pub(super) fn check_flags(&self) -> Result<(), Error> {
+        if self.run.is_flagged() || call::is_current_cancelled() { self.check() } else { Ok(()) }
+    }
+
     /// Reports that another `fraction` of the whole work is done.
     pub fn advance(&self, fraction: f64) {
         self.progress.advance(fraction);
@@ -162,6 +175,9 @@ impl Context {
     /// `work` gets its worker's entry of `states` (scratch space, a running sum), the task, and a
     /// list to which it may push new tasks. `states` needs one entry for each of the
     /// [`threads`](Self::threads).
+    ///
+    /// A task may use rayon, or call `run_tasks` on any context. A call that finds this context's
+    /// threads busy with another call runs its tasks on the calling thread instead.
     ///
     /// ```
     /// let context = queenside::Context::builder().build()?;
@@ -191,10 +207,15 @@ impl Context {
                 "run_tasks needs a state for each of {threads} threads, but got {given}"
             ))
         })?;
+        // A deadline that passed a moment ago may not have raised its flag yet.
+        if !roots.is_empty() {
+            self.check()?;
+        }
         if let Some(observer) = &self.observer {
             observer.roots_added(roots.len());
         }
-        let executor = Executor::new(&work, states, &self.run, self.observer.as_deref());
+        let executor =
+            Executor::new(Closure(work, PhantomData), states, &self.run, self.observer.as_deref());
         self.pool.run(&executor, roots);
         executor.finish()
     }

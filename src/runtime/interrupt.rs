@@ -19,6 +19,7 @@ impl Interrupt {
     }
 
     /// Whether [`raise`](Self::raise) was called.
+    #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
     }

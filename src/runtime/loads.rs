@@ -37,7 +37,7 @@ impl TaskObserver for LoadRecorder {
         let mut load = lock(&self.0[task.worker]);
         load.tasks += 1;
         load.steals += u64::from(task.origin == Origin::Stolen);
-        load.busy += task.time;
+        load.busy += task.time.end - task.time.start;
         Ok(())
     }
 }

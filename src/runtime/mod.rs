@@ -10,11 +10,16 @@
 //! | `pool.rs` | The threads, which start once and serve many runs |
 //! | `schedulers/` | Which worker gets which task, a file for each way |
 //! | `executor.rs` | Runs one task, for any scheduler |
-//! | `observer.rs` | Who is told of each task: `loads.rs` or `trace.rs` |
+//! | `custom/` | The public traits for a user's scheduler, which runs tasks through `dispatcher.rs` |
+//! | `run_state.rs` | When to stop, with `call.rs` for failures and `timer.rs` for deadlines |
+//! | `observer.rs` | Who is told of each task: `loads.rs`, `timeline.rs` or `trace.rs` |
 //! | `replay.rs` | Simulates more workers from a trace |
 
 mod builder;
+mod call;
 mod context;
+pub mod custom;
+mod dispatcher;
 mod executor;
 mod interrupt;
 mod loads;
@@ -22,18 +27,24 @@ mod observer;
 mod pool;
 mod replay;
 mod run_state;
+mod scheduler;
 mod schedulers;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod timer;
 mod trace;
-pub(crate) mod tree;
+mod tree;
 
 pub use builder::ContextBuilder;
 pub use context::Context;
 pub use interrupt::Interrupt;
 pub(crate) use loads::LoadRecorder;
 pub(crate) use pool::MAX_THREADS;
-pub(crate) use replay::Replay;
+pub(crate) use replay::{Replay, Simulated};
 pub(crate) use run_state::Progress;
-pub use schedulers::Scheduler;
+pub(crate) use scheduler::AnyScheduler;
+pub use scheduler::Scheduler;
+pub(crate) use timeline::{Span, Timeline, TimelineRecorder};
 pub(crate) use trace::TraceRecorder;
+pub use tree::Tree;

@@ -1,6 +1,7 @@
 //! Watching the tasks of a run. A context has at most one observer, and usually none.
 
-use std::time::Duration;
+use std::ops::Range;
+use std::time::Instant;
 
 use crate::Error;
 
@@ -17,7 +18,7 @@ pub(crate) trait TaskObserver: Send + Sync {
 pub(crate) struct FinishedTask {
     pub(super) worker: usize,
     pub(super) origin: Origin,
-    pub(super) time: Duration,
+    pub(super) time: Range<Instant>,
     /// How many tasks it spawned.
     pub(super) children: usize,
 }

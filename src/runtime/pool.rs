@@ -1,7 +1,13 @@
 //! A scheduler's threads. They start once, outside any timing, and serve any number of runs.
 
-use super::executor::Executor;
-use super::schedulers::{Scheduler, rayon_scope, serial, static_shares, steal};
+use std::sync::{Mutex, TryLockError};
+
+use super::custom::{self, CustomScheduler};
+use super::executor::{Executor, Work};
+use super::scheduler::{AnyScheduler, Scheduler};
+use super::schedulers::chili::Chili;
+use super::schedulers::rayon_join::RayonJoin;
+use super::schedulers::{queue, rayon_scope, serial, static_shares, steal};
 use crate::{Error, sys};
 
 /// More threads than this are surely a typing mistake, and would exhaust the process.
@@ -13,48 +19,74 @@ const ALWAYS_ALLOWED_THREADS: usize = 256;
 const THREADS_PER_CPU: usize = 4;
 
 pub(super) struct Pool {
-    scheduler: Scheduler,
-    /// `None` for `serial`. Rayon also lends its threads to `static` and `steal`, which then do
-    /// their own scheduling.
-    threads: Option<rayon::ThreadPool>,
+    pub(super) scheduler: AnyScheduler,
+    pub(super) workers: usize,
+    threads: Threads,
+    /// Held while the threads work on a call of `run_tasks`.
+    in_use: Mutex<()>,
+}
+
+/// Rayon also lends its threads to `static`, `queue` and `steal`, which do their own scheduling.
+enum Threads {
+    Serial,
+    Static(rayon::ThreadPool),
+    Queue(rayon::ThreadPool),
+    Steal(rayon::ThreadPool),
+    Rayon(rayon::ThreadPool),
+    Custom(Box<dyn custom::Pool>),
 }
 
 impl Pool {
-    pub(super) fn new(scheduler: Scheduler, threads: usize) -> Result<Pool, Error> {
-        check_thread_count(threads)?;
-        if scheduler == Scheduler::Serial {
-            return Ok(Pool { scheduler, threads: None });
-        }
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .thread_name(|index| format!("worker-{index}"))
-            .build()
-            .map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
-        // Wait until every thread is up, so that no timing includes their start.
-        pool.broadcast(|_| ());
-        Ok(Pool { scheduler, threads: Some(pool) })
-    }
-
-    pub(super) fn scheduler(&self) -> Scheduler {
-        self.scheduler
-    }
-
-    pub(super) fn threads(&self) -> usize {
-        self.threads.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
+    pub(super) fn new(scheduler: AnyScheduler, workers: usize) -> Result<Pool, Error> {
+        check_thread_count(workers)?;
+        let start = |custom: &dyn CustomScheduler| {
+            Error::catch_panic(|| custom.start(workers)).map(Threads::Custom)
+        };
+        let threads = match &scheduler {
+            AnyScheduler::Custom(custom) => start(custom.as_ref())?,
+            AnyScheduler::BuiltIn(built_in) => match built_in {
+                Scheduler::Serial => Threads::Serial,
+                Scheduler::Static => Threads::Static(rayon_pool(workers)?),
+                Scheduler::Queue => Threads::Queue(rayon_pool(workers)?),
+                Scheduler::Steal => Threads::Steal(rayon_pool(workers)?),
+                Scheduler::Rayon => Threads::Rayon(rayon_pool(workers)?),
+                Scheduler::RayonJoin => start(&RayonJoin)?,
+                Scheduler::Chili => start(&Chili)?,
+                Scheduler::Custom => {
+                    return Err(Error::Input("pass a custom scheduler to custom_scheduler".into()));
+                }
+            },
+        };
+        let workers = if matches!(threads, Threads::Serial) { 1 } else { workers };
+        Ok(Pool { scheduler, workers, threads, in_use: Mutex::new(()) })
     }
 
     /// Runs `roots` and all the tasks that they spawn.
-    pub(super) fn run<T: Send, S: Send>(&self, executor: &Executor<T, S>, roots: Vec<T>) {
-        // A task may call `run_tasks` itself. It must not wait for the other workers, which may be
-        // waiting for it, so it runs those tasks on its own.
-        let threads = self.threads.as_ref().filter(|pool| pool.current_thread_index().is_none());
-        match (self.scheduler, threads) {
-            (Scheduler::Serial, _) | (_, None) => serial::run(executor, 0, roots),
-            (Scheduler::Static, Some(pool)) => static_shares::run(pool, executor, roots),
-            (Scheduler::Rayon, Some(pool)) => rayon_scope::run(pool, executor, roots),
-            (Scheduler::Steal, Some(pool)) => steal::run(pool, executor, roots),
+    pub(super) fn run<W: Work>(&self, executor: &Executor<W>, roots: Vec<W::Task>) {
+        // The pool may be in use by the very task that is calling us. Waiting for it could then
+        // last for ever, so a call that finds it in use runs its tasks on its own thread.
+        let claim = self.in_use.try_lock();
+        let is_in_use = matches!(claim, Err(TryLockError::WouldBlock));
+        match if is_in_use { &Threads::Serial } else { &self.threads } {
+            Threads::Serial => serial::run(executor, 0, roots),
+            Threads::Static(pool) => static_shares::run(pool, executor, roots),
+            Threads::Queue(pool) => queue::run(pool, executor, roots),
+            Threads::Steal(pool) => steal::run(pool, executor, roots),
+            Threads::Rayon(pool) => rayon_scope::run(pool, executor, roots),
+            Threads::Custom(pool) => custom::run(pool.as_ref(), executor, roots),
         }
     }
+}
+
+fn rayon_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .thread_name(|index| format!("worker-{index}"))
+        .build()
+        .map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
+    // Wait until every thread is up, so that no timing includes their start.
+    pool.broadcast(|_| ());
+    Ok(pool)
 }
 
 fn check_thread_count(threads: usize) -> Result<(), Error> {

@@ -1,27 +1,51 @@
 //! Simulating more workers than the machine has, from the measured times of a serial run's tasks.
 //!
-//! The simulation follows the `steal` scheduler. It knows nothing of caches, memory bandwidth or
-//! the cost of a steal, so it shows only what the shape of the task tree allows.
+//! The simulation knows nothing of caches, memory bandwidth, locks or the cost of a steal. So it
+//! shows only what the shape of the task tree allows each scheduler.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::fmt;
 use std::ops::Range;
 use std::time::Duration;
 
+use super::schedulers::static_shares::share_size;
+use super::timeline::{Span, Timeline};
 use super::trace::Trace;
+use crate::Scheduler;
+
+/// A scheduler that can be simulated. Each follows its file in `schedulers/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Simulated {
+    Static,
+    Queue,
+    Steal,
+}
+
+impl fmt::Display for Simulated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Static => Scheduler::Static.fmt(f),
+            Self::Queue => Scheduler::Queue.fmt(f),
+            Self::Steal => Scheduler::Steal.fmt(f),
+        }
+    }
+}
 
 /// A measured run, ready to be simulated on any number of workers.
 pub(crate) struct Replay {
     trace: Trace,
-    /// The time that the run spent outside any task, which no further worker shortens.
+    /// The CPU time of the whole run.
+    pub(crate) total_time: Duration,
+    /// The time that the run spent outside any task, which no further worker shortens. The
+    /// simulation puts all of it first.
     pub(crate) serial_time: Duration,
 }
 
 impl Replay {
-    /// `elapsed` is the time of the whole run that `trace` recorded.
-    pub(crate) fn new(trace: Trace, elapsed: Duration) -> Replay {
+    pub(crate) fn new(trace: Trace, total_time: Duration) -> Replay {
         let in_tasks = trace.tasks.iter().map(|task| task.time).sum();
-        Replay { trace, serial_time: elapsed.saturating_sub(in_tasks) }
+        Replay { trace, total_time, serial_time: total_time.saturating_sub(in_tasks) }
     }
 
     pub(crate) fn tasks(&self) -> usize {
@@ -32,38 +56,101 @@ impl Replay {
         self.trace.tasks.iter().map(|task| task.time).max().unwrap_or_default()
     }
 
-    /// How long the run would take on so many workers.
-    pub(crate) fn time_on(&self, workers: usize) -> Duration {
-        let phases = self.trace.phases.iter();
-        self.serial_time
-            + phases.map(|roots| self.simulate(roots.clone(), workers)).sum::<Duration>()
+    /// How long the run would take on so many workers, and which would run each task.
+    pub(crate) fn simulate(&self, scheduler: Simulated, workers: usize) -> (Duration, Timeline) {
+        let mut simulation = Simulation {
+            trace: &self.trace,
+            scheduler,
+            now: self.serial_time,
+            timeline: Timeline::new(workers),
+        };
+        for roots in &self.trace.phases {
+            match scheduler {
+                Simulated::Static => simulation.run_static(roots.clone()),
+                Simulated::Queue | Simulated::Steal => simulation.run_balanced(roots.clone()),
+            }
+        }
+        (simulation.now, simulation.timeline)
+    }
+}
+
+struct Simulation<'a> {
+    trace: &'a Trace,
+    scheduler: Simulated,
+    now: Duration,
+    timeline: Timeline,
+}
+
+/// Tasks by their numbers, in the order in which they should start.
+type Queue = VecDeque<usize>;
+
+impl Simulation<'_> {
+    fn run_static(&mut self, roots: Range<usize>) {
+        let workers = self.timeline.workers;
+        let mut level: Vec<usize> = roots.collect();
+        while !level.is_empty() && level.len() < workers {
+            self.run(Queue::new(), shares(&level, workers), false);
+            level = level.iter().flat_map(|&task| self.children(task)).collect();
+        }
+        self.run(Queue::new(), shares(&level, workers), true);
     }
 
-    /// A discrete-event simulation: give each idle worker a task if there is one, jump to the
-    /// moment at which the next task ends, and repeat.
-    fn simulate(&self, mut roots: Range<usize>, workers: usize) -> Duration {
-        let tasks = &self.trace.tasks;
-        let mut deques = vec![VecDeque::new(); workers];
-        let mut idle: Vec<usize> = (0..workers).collect();
-        // The end, worker and number of each running task, with the earliest end on top.
+    fn run_balanced(&mut self, roots: Range<usize>) {
+        self.run(roots.collect(), vec![Queue::new(); self.timeline.workers], true);
+    }
+
+    fn children(&self, task: usize) -> Range<usize> {
+        self.trace.tasks[task].children.clone()
+    }
+
+    /// Runs the tasks in the `shared` queue and in each worker's `own`, and also their descendants
+    /// if `goes_deeper`.
+    ///
+    /// This is a discrete-event simulation: give each idle worker a task if there is one, jump to
+    /// the moment at which the next task ends, and repeat.
+    fn run(&mut self, mut shared: Queue, mut own: Vec<Queue>, goes_deeper: bool) {
+        let workers = own.len();
+        let mut idle: Vec<usize> = (0..workers).rev().collect();
+        // The end, worker, number and origin of each running task, with the earliest end on top.
         let mut running = BinaryHeap::new();
-        let mut now = Duration::ZERO;
         loop {
-            // The worker that has just finished is last, so it gets the first pick of its deque.
+            // The worker that has just finished is last, so it gets the first pick.
             while let Some(&worker) = idle.last() {
-                let own = deques[worker].pop_back().or_else(|| roots.next());
-                let steal =
-                    || (1..workers).find_map(|step| deques[(worker + step) % workers].pop_front());
-                let Some(task) = own.or_else(steal) else { break };
-                running.push(Reverse((now + tasks[task].time, worker, task)));
+                let handed = own[worker].pop_front().or_else(|| shared.pop_front());
+                let steal = || match self.scheduler {
+                    Simulated::Steal => {
+                        (1..workers).find_map(|step| own[(worker + step) % workers].pop_back())
+                    }
+                    _ => None,
+                };
+                if let Some(task) = handed.or_else(steal) {
+                    let end = self.now + self.trace.tasks[task].time;
+                    running.push(Reverse((end, worker, task, handed.is_none())));
+                } else if self.scheduler != Simulated::Static {
+                    break;
+                }
+                // Under `static`, a worker that has run out of tasks never gets another.
                 idle.pop();
             }
-            let Some(Reverse((end, worker, task))) = running.pop() else { return now };
-            now = end;
-            deques[worker].extend(tasks[task].children.clone().rev());
+            let Some(Reverse((end, worker, task, is_stolen))) = running.pop() else { return };
+            self.now = end;
+            let start = end - self.trace.tasks[task].time;
+            self.timeline.add(Span { worker, start, end, is_stolen });
+            if goes_deeper {
+                let is_shared = self.scheduler == Simulated::Queue;
+                let queue = if is_shared { &mut shared } else { &mut own[worker] };
+                self.children(task).rev().for_each(|child| queue.push_front(child));
+            }
             idle.push(worker);
         }
     }
+}
+
+/// An equal number of neighboring tasks for each worker.
+fn shares(tasks: &[usize], workers: usize) -> Vec<Queue> {
+    let mut rest = tasks.iter().copied();
+    let share = |worker| rest.by_ref().take(share_size(tasks.len(), workers, worker)).collect();
+    (0..workers).map(share).collect()
 }
 
 #[cfg(test)]
@@ -71,13 +158,39 @@ mod tests {
     use super::*;
     use crate::runtime::trace::TracedTask;
 
+    fn replay(tasks: &[(u64, Range<usize>)], phases: &[Range<usize>], total: u64) -> Replay {
+        let task = |(seconds, children): &(u64, Range<usize>)| TracedTask {
+            time: Duration::from_secs(*seconds),
+            children: children.clone(),
+        };
+        let trace = Trace { tasks: tasks.iter().map(task).collect(), phases: phases.to_vec() };
+        Replay::new(trace, Duration::from_secs(total))
+    }
+
     #[test]
     fn children_wait_for_their_parent_and_phases_for_each_other() {
-        let task = |seconds, children| TracedTask { time: Duration::from_secs(seconds), children };
-        let tasks = vec![task(1, 1..4), task(4, 0..0), task(2, 0..0), task(3, 0..0), task(5, 0..0)];
         // The tasks take 15 s, which leaves 1 s outside them.
-        let replay =
-            Replay::new(Trace { tasks, phases: vec![0..1, 4..5] }, Duration::from_secs(16));
-        assert_eq!([1, 2, 3, 9].map(|workers| replay.time_on(workers).as_secs()), [16, 12, 11, 11]);
+        let tasks = [(1, 1..4), (4, 0..0), (2, 0..0), (3, 0..0), (5, 0..0)];
+        let replay = replay(&tasks, &[0..1, 4..5], 16);
+        let seconds =
+            |scheduler| [1, 2, 3, 9].map(|workers| replay.simulate(scheduler, workers).0.as_secs());
+        assert_eq!(seconds(Simulated::Steal), [16, 12, 11, 11]);
+        assert_eq!(seconds(Simulated::Queue), [16, 12, 11, 11]);
+        assert_eq!(seconds(Simulated::Static), [16, 13, 11, 11]);
+    }
+
+    #[test]
+    fn only_static_leaves_a_worker_idle_beside_waiting_tasks() {
+        // The first root has two long children, and the second has none.
+        let tasks = [(1, 2..4), (1, 0..0), (5, 0..0), (5, 0..0)];
+        let replay = replay(&tasks, &[0..2, 4..4], 12);
+        let time_and_steals = |scheduler| {
+            let (time, timeline) = replay.simulate(scheduler, 2);
+            assert_eq!(timeline.spans.len(), 4);
+            (time.as_secs(), timeline.spans.iter().filter(|span| span.is_stolen).count())
+        };
+        assert_eq!(time_and_steals(Simulated::Static), (11, 0));
+        assert_eq!(time_and_steals(Simulated::Queue), (6, 0));
+        assert_eq!(time_and_steals(Simulated::Steal), (6, 1));
     }
 }

@@ -1,41 +1,54 @@
 //! What the threads of one run share: the reasons to stop, and the progress.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::{call, timer};
 use crate::{Error, Interrupt};
 
 /// The state of one call of a solver.
 pub(super) struct RunState {
     interrupt: Interrupt,
     pub(super) deadline: Option<Instant>,
-    /// How many calls of `run_tasks` have a task that failed. While there is one, `check` fails,
-    /// so that the other tasks do not go on for hours.
-    pub(super) failing_calls: AtomicUsize,
+    /// Raised by the timer thread once the deadline has passed.
+    is_late: Arc<AtomicBool>,
     pub(super) threads_used: AtomicUsize,
 }
 
 impl RunState {
     /// The `timeout` counts from now.
     pub(super) fn new(interrupt: Interrupt, timeout: Option<Duration>, threads: usize) -> Self {
-        RunState {
-            interrupt,
-            deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
-            failing_calls: AtomicUsize::new(0),
-            threads_used: AtomicUsize::new(threads),
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let is_late = Arc::default();
+        if let Some(deadline) = deadline {
+            timer::raise_at(deadline, &is_late);
         }
+        RunState { interrupt, deadline, is_late, threads_used: AtomicUsize::new(threads) }
     }
 
     /// Fails if the work must stop.
     #[inline]
     pub(super) fn check(&self) -> Result<(), Error> {
-        if self.interrupt.is_raised() || self.failing_calls.load(Relaxed) > 0 {
+        if self.interrupt.is_raised() || call::is_current_cancelled() {
             Err(Error::Interrupted)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Error::Timeout)
         } else {
             Ok(())
         }
+    }
+
+    /// Whether the run is interrupted or late, without reading the clock.
+    #[inline(always)]
+    pub(super) fn is_flagged(&self) -> bool {
+        self.interrupt.is_raised() || self.is_late.load(Relaxed)
+    }
+
+    /// Why the work must stop, given that it must.
+    #[cold]
+    pub(super) fn reason_to_stop(&self) -> Error {
+        self.check().err().unwrap_or(Error::Interrupted)
     }
 }
 

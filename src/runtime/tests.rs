@@ -1,16 +1,54 @@
 //! Every scheduler, through `Context::run_tasks`.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
+use rayon::prelude::*;
+
 use super::LoadRecorder;
-use crate::{Context, Error, Interrupt, Scheduler, Simd};
+use crate::scheduling::{CustomScheduler, Pool, Task, Tasks};
+use crate::{Context, ContextBuilder, Error, Interrupt, Scheduler, Simd};
 
 fn contexts() -> impl Iterator<Item = Context> {
-    let parallel = Scheduler::ALL[1..].iter().flat_map(|&s| [1, 2, 5].map(|threads| (s, threads)));
-    parallel.chain([(Scheduler::Serial, 1)]).map(|(scheduler, threads)| {
-        Context::builder().scheduler(scheduler).threads(threads).build().unwrap()
-    })
+    builders().flat_map(|builder| [1, 2, 5].map(|n| builder.clone().threads(n).build().unwrap()))
+}
+
+/// One for each built-in scheduler, and one for each of the two below.
+fn builders() -> impl Iterator<Item = ContextBuilder> {
+    let built_in = Scheduler::ALL.map(|scheduler| Context::builder().scheduler(scheduler));
+    let custom = [Recursive { has_threads: false }, Recursive { has_threads: true }];
+    built_in.into_iter().chain(custom.map(|custom| Context::builder().custom_scheduler(custom)))
+}
+
+/// A user's scheduler in the spawning style, which runs a child as soon as it is spawned. With
+/// threads it breaks the rules, by starting one for every root.
+#[derive(Clone, Copy)]
+struct Recursive {
+    has_threads: bool,
+}
+
+impl CustomScheduler for Recursive {
+    fn name(&self) -> &str {
+        "recursive"
+    }
+
+    fn start(&self, _: usize) -> Result<Box<dyn Pool>, Error> {
+        Ok(Box::new(*self))
+    }
+}
+
+impl Pool for Recursive {
+    fn run(&self, tasks: Tasks) {
+        fn run_all(task: Task) {
+            task.run(run_all);
+        }
+        std::thread::scope(|scope| {
+            for root in tasks.into_roots() {
+                if self.has_threads { drop(scope.spawn(|| run_all(root))) } else { run_all(root) }
+            }
+        });
+    }
 }
 
 /// The leaves of a lopsided tree: Fibonacci numbers.
@@ -47,7 +85,7 @@ fn loads_add_up_to_the_tasks() {
 
 #[test]
 fn an_idle_worker_steals() {
-    for scheduler in [Scheduler::Rayon, Scheduler::Steal] {
+    for scheduler in [Scheduler::Rayon, Scheduler::Steal, Scheduler::RayonJoin] {
         let context = Context::builder().scheduler(scheduler).threads(2).build().unwrap();
         let recorder = Arc::new(LoadRecorder::new(2));
         let context = context.with_observer(recorder.clone());
@@ -72,13 +110,15 @@ fn an_idle_worker_steals() {
 fn a_panic_is_an_error_that_stops_the_other_tasks() {
     for context in contexts() {
         let mut states = vec![(); context.threads()];
-        let outcome = context.run_tasks((0..8).collect(), &mut states, |(), task, _| {
-            assert!(task != 0, "task zero breaks");
+        let has_started = AtomicBool::new(false);
+        let outcome = context.run_tasks((0..8).collect(), &mut states, |(), _, _| {
+            // Whichever starts first, since no order is promised.
+            assert!(has_started.swap(true, Relaxed), "the first task breaks");
             loop {
                 context.check()?;
             }
         });
-        assert!(matches!(outcome, Err(Error::Failed(text)) if text.contains("task zero breaks")));
+        assert!(matches!(outcome, Err(Error::Failed(text)) if text.contains("first task breaks")));
         assert_eq!(leaves(&context, 5).unwrap(), 8);
     }
 }
@@ -94,17 +134,100 @@ fn a_task_may_run_tasks_of_its_own() {
     }
 }
 
+/// The sum over 20 tasks of what `inner` gives.
+fn sum_of(context: &Context, inner: impl Fn() -> Result<u64, Error> + Sync) -> u64 {
+    let mut sums = vec![0; context.threads()];
+    let add = |sum: &mut u64, (), _: &mut Vec<()>| inner().map(|value| *sum += value);
+    context.run_tasks(vec![(); 20], &mut sums, add).unwrap();
+    sums.iter().sum()
+}
+
+#[test]
+fn a_task_may_use_rayon() {
+    // The pause makes the calling worker wait for a stolen half, and take another task meanwhile.
+    let slowly = |number: u64| {
+        std::thread::sleep(Duration::from_micros(200 * number));
+        number
+    };
+    for context in contexts() {
+        assert_eq!(sum_of(&context, || Ok((0..4).into_par_iter().map(slowly).sum())), 20 * 6);
+    }
+}
+
+#[test]
+fn a_task_may_use_another_context_which_may_use_the_first() {
+    let start = |builder: ContextBuilder| builder.threads(2).build().unwrap();
+    for outer in builders().map(start) {
+        for inner in builders().map(start) {
+            let total = sum_of(&outer, || Ok(sum_of(&inner, || leaves(&outer, 3))));
+            assert_eq!(total, 20 * 20 * 3, "{outer:?}, {inner:?}");
+        }
+    }
+}
+
+#[test]
+fn a_failure_does_not_interrupt_another_thread_on_the_same_context() {
+    for scheduler in [Scheduler::Static, Scheduler::Queue, Scheduler::Steal, Scheduler::Rayon] {
+        let context = Context::builder().scheduler(scheduler).threads(2).build().unwrap();
+        let both_running = Barrier::new(2);
+        let step = Barrier::new(2);
+        std::thread::scope(|scope| {
+            // One task fails, and the other keeps the failed call alive between the two steps.
+            let failing = scope.spawn(|| {
+                context.run_tasks(vec![true, false], &mut [(), ()], |(), fails, _| {
+                    both_running.wait();
+                    if fails {
+                        return Err(Error::Failed("on purpose".into()));
+                    }
+                    while context.check().is_ok() {}
+                    step.wait();
+                    step.wait();
+                    Ok(())
+                })
+            });
+            step.wait();
+            let own = (context.check(), leaves(&context, 10));
+            step.wait();
+            assert!(matches!(own, (Ok(()), Ok(89))), "{own:?}");
+            assert!(matches!(failing.join().unwrap(), Err(Error::Failed(_))));
+        });
+    }
+}
+
+#[test]
+fn a_very_deep_tree_overflows_no_stack() {
+    const DEPTH: u32 = 50_000;
+    for builder in builders() {
+        let context = builder.threads(2).build().unwrap();
+        let mut tasks = vec![0; context.threads()];
+        let grow = |tasks: &mut u32, height: u32, spawned: &mut Vec<u32>| {
+            *tasks += 1;
+            spawned.extend(height.checked_sub(1).into_iter().flat_map(|lower| [lower, 0]));
+            Ok(())
+        };
+        context.run_tasks(vec![DEPTH], &mut tasks, grow).unwrap();
+        assert_eq!(tasks.iter().sum::<u32>(), 2 * DEPTH + 1);
+    }
+}
+
 #[test]
 fn deadlines_and_interrupts_end_an_endless_tree() {
-    for scheduler in Scheduler::ALL {
-        let builder = || Context::builder().scheduler(scheduler);
+    for builder in builders() {
+        let builder = || builder.clone();
         let hurried = builder().timeout(Duration::from_millis(10)).build().unwrap();
         assert!(matches!(leaves(&hurried, 90), Err(Error::Timeout)));
 
         let interrupt = Interrupt::new();
         let context = builder().interrupt(interrupt.clone()).build().unwrap();
-        interrupt.raise();
-        assert!(matches!(leaves(&context, 90), Err(Error::Interrupted)));
+        let mut states = vec![(); context.threads()];
+        let outcome = context.run_tasks(vec![0], &mut states, |(), depth, spawned| {
+            if depth == 100 {
+                interrupt.raise();
+            }
+            spawned.extend([depth + 1; 2]);
+            Ok(())
+        });
+        assert!(matches!(outcome, Err(Error::Interrupted)));
     }
 }
 

@@ -1,12 +1,16 @@
-//! Recording the tree of tasks of a serial run, with the time that each task took.
+//! Recording the tree of tasks of a serial run, with the CPU time that each task took.
+//!
+//! Wall time would not do: on a busy machine, one task that is preempted can seem to be much of the
+//! work. A task's time runs from the end of the task before, so the cost of recording is spread over
+//! the tasks, and does not pass for serial work.
 
 use std::ops::Range;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::observer::{FinishedTask, TaskObserver};
-use crate::Error;
 use crate::sync::lock;
+use crate::{Error, sys};
 
 /// A longer trace would take gigabytes.
 const MAX_TASKS: usize = 20_000_000;
@@ -37,6 +41,8 @@ pub(crate) struct TraceRecorder(Mutex<Recording>);
 struct Recording {
     trace: Trace,
     waiting: Vec<usize>,
+    /// This thread's CPU time when the last task ended, or the phase began.
+    last_reading: Duration,
 }
 
 impl Recording {
@@ -60,6 +66,7 @@ impl TaskObserver for TraceRecorder {
         let mut recording = lock(&self.0);
         let numbers = recording.add(roots);
         recording.trace.phases.push(numbers);
+        recording.last_reading = sys::thread_time();
     }
 
     fn task_finished(&self, task: &FinishedTask) -> Result<(), Error> {
@@ -71,7 +78,9 @@ impl TaskObserver for TraceRecorder {
                 "a replay holds at most {MAX_TASKS} tasks; lower the cutoff"
             )));
         }
-        recording.trace.tasks[number] = TracedTask { time: task.time, children };
+        let now = sys::thread_time();
+        let time = now.saturating_sub(std::mem::replace(&mut recording.last_reading, now));
+        recording.trace.tasks[number] = TracedTask { time, children };
         Ok(())
     }
 }
@@ -98,5 +107,19 @@ mod tests {
             trace.tasks.iter().map(|task| task.children.clone().collect()).collect();
         assert_eq!(children, [&[2, 3][..], &[5], &[4], &[], &[], &[]]);
         assert_eq!(trace.phases.len(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn time_off_the_cpu_does_not_count() {
+        const PAUSE: Duration = Duration::from_millis(200);
+        let recorder = Arc::new(TraceRecorder::default());
+        let context = Context::builder().threads(1).build().unwrap();
+        let sleep = |(): &mut (), (), _: &mut Vec<()>| {
+            std::thread::sleep(PAUSE);
+            Ok(())
+        };
+        context.with_observer(recorder.clone()).run_tasks(vec![()], &mut [()], sleep).unwrap();
+        assert!(recorder.take().tasks[0].time < PAUSE);
     }
 }

@@ -13,6 +13,8 @@
 //!
 //! A deeper cutoff gives more and smaller tasks, which balance better but cost more to schedule.
 
+use crossbeam::utils::CachePadded;
+
 use crate::{Context, Error};
 
 /// Deeper tasks report no progress, or every worker would keep writing to one cache line.
@@ -21,67 +23,141 @@ const PROGRESS_DEPTH: u32 = 4;
 /// Counting nodes polls for cancellation once in this many.
 const NODES_PER_POLL: u64 = 1 << 12;
 
-/// A search whose count is the sum of its subtrees' counts.
-pub(crate) trait Tree: Sync {
+/// A search, as a tree that any scheduler can share out. [`Context::count_tree`] runs it.
+///
+/// This one counts the leaves of a binary tree:
+///
+/// ```
+/// use queenside::{Context, Tree};
+///
+/// struct Binary;
+///
+/// impl Tree for Binary {
+///     /// The node's height.
+///     type Node = u32;
+///
+///     fn default_cutoff(&self) -> u32 {
+///         6
+///     }
+///
+///     fn split(&self, &height: &u32, spawn: impl FnMut(u32)) {
+///         if height > 0 {
+///             [height - 1; 2].into_iter().for_each(spawn);
+///         }
+///     }
+///
+///     fn count(&self, _leaf: u32) -> u64 {
+///         1
+///     }
+/// }
+///
+/// let context = Context::builder().build()?;
+/// assert_eq!(context.count_tree(&Binary, vec![10])?, 1024);
+/// # Ok::<(), queenside::Error>(())
+/// ```
+pub trait Tree: Sync {
+    /// A state of the search, such as a partly filled board.
     type Node: Send;
 
-    /// The cutoff to use unless the user chooses one.
+    /// The depth down to which every node is a task, unless the user chooses another. The roots
+    /// are at depth 0. Aim for a few thousand tasks.
     fn default_cutoff(&self) -> u32;
 
-    /// Passes each child of `node` to `spawn`. A node without children is given to `count`.
-    fn split(&self, node: &Self::Node, spawn: &mut dyn FnMut(Self::Node));
+    /// Passes each child of `node` to `spawn`.
+    fn split(&self, node: &Self::Node, spawn: impl FnMut(Self::Node));
 
-    /// Whether counting the subtree surely takes so little time that a timeout or Ctrl-C can wait.
-    fn is_small(&self, node: &Self::Node) -> bool;
-
-    /// Counts a subtree that is small, or a node without children: the strategy's hot loop.
+    /// The count of a node without children or, if it [`is_small`](Self::is_small), of its whole
+    /// subtree. This is the place for a strategy's fast recursion.
     fn count(&self, node: Self::Node) -> u64;
+
+    /// Whether `count` takes this node's whole subtree. That must be so quick, and so shallow, that
+    /// a timeout or Ctrl-C can wait and the stack suffices. Other subtrees are walked with `split`.
+    fn is_small(&self, node: &Self::Node) -> bool {
+        let _ = node;
+        false
+    }
+
+    /// What a node that has children adds to the count itself, as when counting all nodes.
+    fn own_count(&self, node: &Self::Node) -> u64 {
+        let _ = node;
+        0
+    }
 }
 
 struct Task<N> {
     node: N,
     depth: u32,
     /// The fraction of all the work that this subtree stands for, supposing that siblings are alike.
-    share: f64,
+    share: f32,
 }
 
-/// The sum of the counts of `roots`.
-pub(crate) fn count<T: Tree>(
-    tree: &T,
-    roots: Vec<T::Node>,
-    context: &Context,
-) -> Result<u128, Error> {
-    let cutoff = context.cutoff().unwrap_or_else(|| tree.default_cutoff());
-    let share = 1.0 / roots.len() as f64;
-    let roots = roots.into_iter().map(|node| Task { node, depth: 0, share }).collect();
-    // Each worker adds to a sum of its own, so no counter is shared.
-    let mut sums = vec![0; context.threads()];
-    context.run_tasks(roots, &mut sums, |sum, Task { node, depth, share }, spawned| {
-        let earlier = spawned.len();
-        if depth < cutoff {
-            tree.split(&node, &mut |node| {
-                spawned.push(Task { node, depth: depth + 1, share: 0.0 })
-            });
+impl Context {
+    /// The sum of the counts of `roots` and all below them, computed on this context's scheduler.
+    ///
+    /// # Errors
+    /// As for [`run_tasks`](Self::run_tasks).
+    pub fn count_tree<T: Tree>(&self, tree: &T, roots: Vec<T::Node>) -> Result<u128, Error> {
+        let cutoff = self.cutoff().unwrap_or_else(|| tree.default_cutoff());
+        let share = 1.0 / roots.len() as f32;
+        let roots = roots.into_iter().map(|node| Task { node, depth: 0, share }).collect();
+        // Each worker adds to a sum of its own, on a cache line of its own.
+        let mut sums = vec![CachePadded::new(0u128); self.threads()];
+        self.run_tasks(
+            roots,
+            &mut sums,
+            #[inline(always)]
+            |sum, Task { node, depth, share }, children| {
+                if depth >= cutoff {
+                    **sum += count_subtree(tree, node, self)?;
+                } else {
+                    let child = |node| Task { node, depth: depth + 1, share: 0.0 };
+                    tree.split(&node, |node| children.push(child(node)));
+                    let is_leaf = children.is_empty();
+                    **sum +=
+                        u128::from(if is_leaf { tree.count(node) } else { tree.own_count(&node) });
+                }
+                if depth <= PROGRESS_DEPTH {
+                    pass_on_share(share, depth, children, self);
+                }
+                Ok(())
+            },
+        )?;
+        Ok(sums.iter().map(|sum| **sum).sum())
+    }
+
+    /// The number of nodes under `roots`, these included, for [`Solver::nodes`](crate::Solver::nodes).
+    /// It walks the whole tree with [`Tree::split`], on this thread.
+    ///
+    /// # Errors
+    /// What [`check`](Self::check) returns.
+    pub fn count_nodes<T: Tree>(&self, tree: &T, roots: Vec<T::Node>) -> Result<u64, Error> {
+        let mut visited = 0u64;
+        let mut stack = roots;
+        while let Some(node) = stack.pop() {
+            visited += 1;
+            if visited.is_multiple_of(NODES_PER_POLL) {
+                self.check()?;
+            }
+            tree.split(&node, |child| stack.push(child));
         }
-        let children = &mut spawned[earlier..];
-        if children.is_empty() {
-            *sum += count_subtree(tree, node, context)?;
-        } else if depth < PROGRESS_DEPTH {
-            // The children will report this task's share of the progress between them.
-            let each = share / children.len() as f64;
-            children.iter_mut().for_each(|child| child.share = each);
-            return Ok(());
-        }
-        if share > 0.0 {
-            context.advance(share);
-        }
-        Ok(())
-    })?;
-    Ok(sums.iter().sum())
+        Ok(visited)
+    }
+}
+
+/// Divides a finished task's share of the progress among its children, or else reports it.
+#[inline(never)]
+fn pass_on_share<N>(share: f32, depth: u32, children: &mut [Task<N>], context: &Context) {
+    if children.is_empty() || depth == PROGRESS_DEPTH {
+        context.advance(share.into());
+    } else {
+        let each = share / children.len() as f32;
+        children.iter_mut().for_each(|child| child.share = each);
+    }
 }
 
 /// Counts a subtree on this thread. The hot loop never polls for cancellation, so a large subtree
 /// is first split into small ones, with a poll before each.
+#[inline(never)]
 fn count_subtree<T: Tree>(tree: &T, root: T::Node, context: &Context) -> Result<u128, Error> {
     if tree.is_small(&root) {
         return Ok(tree.count(root).into());
@@ -89,33 +165,13 @@ fn count_subtree<T: Tree>(tree: &T, root: T::Node, context: &Context) -> Result<
     let mut sum = 0;
     let mut stack = vec![root];
     while let Some(node) = stack.pop() {
-        context.check()?;
+        context.check_flags()?;
         let earlier = stack.len();
         if !tree.is_small(&node) {
-            tree.split(&node, &mut |child| stack.push(child));
+            tree.split(&node, |child| stack.push(child));
         }
         let was_split = stack.len() > earlier;
-        if !was_split {
-            sum += u128::from(tree.count(node));
-        }
+        sum += u128::from(if was_split { tree.own_count(&node) } else { tree.count(node) });
     }
     Ok(sum)
-}
-
-/// The number of nodes under `roots`, these included.
-pub(crate) fn nodes<T: Tree>(
-    tree: &T,
-    roots: Vec<T::Node>,
-    context: &Context,
-) -> Result<u64, Error> {
-    let mut visited = 0u64;
-    let mut stack = roots;
-    while let Some(node) = stack.pop() {
-        visited += 1;
-        if visited.is_multiple_of(NODES_PER_POLL) {
-            context.check()?;
-        }
-        tree.split(&node, &mut |child| stack.push(child));
-    }
-    Ok(visited)
 }

@@ -34,5 +34,5 @@ pub(crate) use host::{FORMAT_VERSION, Host, WorkloadInfo};
 pub(crate) use recorder::{FolderError, IfOccupied, Recorder};
 pub(crate) use results::{Results, Series};
 pub(crate) use sample::{
-    CellKey, EXTERNAL, Effort, Sample, Setup, Status, needs_simd_in_labels, rounded,
+    CellKey, EXTERNAL, Effort, OWN_THREADS, Sample, Setup, Status, needs_simd_in_labels, rounded,
 };

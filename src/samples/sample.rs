@@ -2,6 +2,8 @@
 
 /// The `scheduler` of an outside program, which schedules itself.
 pub(crate) const EXTERNAL: &str = "external";
+/// The `scheduler` of a solver that brings its own threads.
+pub(crate) const OWN_THREADS: &str = "own";
 /// The scheduler that runs every task on the calling thread.
 const SERIAL: &str = "serial";
 
@@ -20,7 +22,7 @@ pub(crate) struct Setup {
 impl Setup {
     /// Whether it ran with no threads but the caller's.
     pub(crate) fn is_serial(&self) -> bool {
-        self.threads == 1 && [SERIAL, EXTERNAL, ""].contains(&self.scheduler.as_str())
+        self.threads == 1 && [SERIAL, EXTERNAL, OWN_THREADS, ""].contains(&self.scheduler.as_str())
     }
 
     /// The name of its row, such as `symmetry (steal×4, cutoff 3)`. A serial run with the
@@ -29,7 +31,7 @@ impl Setup {
         let mut details = Vec::new();
         if !self.is_serial() {
             details.push(match self.scheduler.as_str() {
-                EXTERNAL | "" => format!("{} threads", self.threads),
+                EXTERNAL | OWN_THREADS | "" => format!("{} threads", self.threads),
                 scheduler => format!("{scheduler}×{}", self.threads),
             });
         }

@@ -7,10 +7,12 @@ use crate::cli::lists::{self, Numbers};
 use crate::cli::report::ReportFlags;
 use crate::cli::values;
 use crate::measure::command::{self, Program};
-use crate::measure::plan::{Plan, Request};
+use crate::measure::plan::Plan;
 use crate::measure::policy::SamplingPolicy;
+use crate::measure::rows::Request;
+use crate::runtime::AnyScheduler;
 use crate::samples::IfOccupied;
-use crate::{Scheduler, Selection, Simd};
+use crate::{Selection, Simd};
 
 /// The budget and the timeout, unless flags set them.
 const USUAL: SamplingPolicy = SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
@@ -20,7 +22,8 @@ const ON_DEFAULT_CASES: SamplingPolicy =
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// What to time; `queenside list` names the workloads [default: queens]
+    /// What to time; `queenside list` names the workloads [default: queens, and with no other
+    /// choice also schedulers]
     pub(super) workload: Option<String>,
     /// Board sizes or depths: 8,10 or 8..16 [default: what each solver does quickly]
     #[arg(short = 'n', long, value_parser = lists::sizes, allow_negative_numbers = true)]
@@ -41,9 +44,9 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "REGEX", value_parser = command::pattern, requires = "command")]
     pattern: Option<regex::bytes::Regex>,
 
-    /// Any of serial, static, rayon and steal [default: rayon, or serial on one thread]
+    /// Any that `queenside list --schedulers` names [default: rayon, or serial on one thread]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]
-    scheduler: Vec<Scheduler>,
+    scheduler: Vec<AnyScheduler>,
     /// Thread counts: 1,2,4 or 1..8 [default: the CPUs that this process may use]
     #[arg(long, value_name = "COUNTS", value_parser = lists::threads)]
     #[arg(allow_negative_numbers = true, help_heading = "Sweeps")]
@@ -108,6 +111,21 @@ impl Args {
             simds: Simd::ALL.into_iter().filter(|simd| self.simd.contains(simd)).collect(),
             programs: self.command.iter().cloned().map(with_pattern).collect(),
         }
+    }
+
+    /// Whether the user left the whole choice of what to time to us.
+    pub(super) fn chooses_nothing(&self) -> bool {
+        let lists = [
+            self.sizes.len(),
+            self.puzzles.len(),
+            self.solver.len(),
+            self.command.len(),
+            self.scheduler.len(),
+            self.threads.len(),
+            self.cutoff.len(),
+            self.simd.len(),
+        ];
+        self.workload.is_none() && self.report.baseline.is_none() && lists == [0; 8]
     }
 
     pub(super) fn policy(&self, plan: &Plan) -> SamplingPolicy {

@@ -9,7 +9,8 @@ use crate::cli::report::{ReportFlags, with_hint};
 use crate::cli::{Outcome, exit_code, output};
 use crate::measure::benchmark::Benchmark;
 use crate::measure::clock::SystemClock;
-use crate::measure::plan::{Plan, Request};
+use crate::measure::plan::Plan;
+use crate::measure::rows::Request;
 use crate::measure::{criterion, machine};
 use crate::report::warnings;
 use crate::samples::{IfOccupied, Recorder};
@@ -36,13 +37,18 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
     let mut driver = criterion::from_args();
     let is_measuring = criterion::is_measuring();
     let request = Request::default();
-    let plans: Vec<_> =
-        registry.entries().map(|entry| Plan::new(entry, &request)).collect::<Result<_, _>>()?;
+    let schedulers = registry.schedulers();
+    let plans: Vec<_> = registry
+        .entries()
+        .map(|entry| Plan::new(entry, &schedulers, &request))
+        .collect::<Result<_, _>>()?;
 
     let mut host = machine::host();
     host.workloads.extend(plans.iter().map(Plan::info));
+    let skipped: Vec<_> = plans.iter().flat_map(|plan| &plan.skipped).collect();
     let open_recorder = || {
         warnings::before_measuring(&host, None).iter().for_each(|text| output::warning(text));
+        skipped.iter().for_each(|text| output::warning(text));
         if !is_measuring {
             return Ok(Recorder::in_memory(host.clone()));
         }
@@ -52,7 +58,7 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
 
     let report = ReportFlags { brief: true, ..ReportFlags::default() };
     // Criterion shows its own progress.
-    let monitor = Monitor::new(&open_recorder, &report, Bar::Hidden);
+    let monitor = Monitor::new(&plans, &open_recorder, &report, Bar::Hidden);
     let measured = monitor.watch(|| {
         plans.iter().try_for_each(|plan| {
             let benchmark = Benchmark {

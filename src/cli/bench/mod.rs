@@ -13,34 +13,29 @@ use super::{Globals, Outcome, catch_signals, output};
 use crate::measure::benchmark::Benchmark;
 use crate::measure::clock::SystemClock;
 use crate::measure::plan::Plan;
+use crate::measure::rows::Request;
 use crate::measure::{command, machine};
 use crate::report::{self, warnings};
 use crate::samples::{IfOccupied, Recorder};
-use crate::{Context, Error};
+use crate::{Context, Error, Registry};
 use monitor::Monitor;
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
-    let first = globals.registry.entries().next().map_or("queens", |entry| entry.name());
-    let entry = globals.registry.entry_named(args.workload.as_deref().unwrap_or(first))?;
     let request = args.request();
-    let plan = Plan::new(entry, &request)?;
-    // When appending, the baseline may be among the earlier results.
-    if let Some(baseline) = args.report.baseline.as_deref().filter(|_| !args.append) {
-        plan.check_baseline(baseline)?;
-    }
+    let plans = plans(args, globals.registry, &request)?;
     let mut settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);
     if let Some(bytes) = args.memory {
         settings = settings.memory(bytes);
     }
-    let policy = args.policy(&plan);
+    let policy = args.policy(&plans[0]);
 
     let mut host = machine::host();
-    host.workloads.extend([plan.info()]);
+    host.workloads.extend(plans.iter().map(Plan::info));
     if !request.programs.is_empty() {
         let context = settings.clone().threads(1).timeout(policy.timeout).build()?;
         host.process_start_seconds = command::start_up_seconds(&context);
     }
-    let most_threads = plan.rows.iter().map(|row| row.setup.threads).max();
+    let most_threads = plans.iter().flat_map(|plan| &plan.rows).map(|row| row.setup.threads).max();
     let open_recorder = || {
         warnings::before_measuring(&host, most_threads)
             .iter()
@@ -53,15 +48,47 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             .map_err(with_hint)
     };
 
-    let monitor = Monitor::new(&open_recorder, &args.report, Bar::new(globals));
-    let benchmark = Benchmark {
-        plan: &plan,
-        policy,
-        counts_nodes: !args.no_nodes,
-        settings,
-        clock: &SystemClock,
-        listener: &monitor,
-    };
-    let measured = monitor.watch(|| benchmark.run());
+    let monitor = Monitor::new(&plans, &open_recorder, &args.report, Bar::new(globals));
+    let measured = monitor.watch(|| {
+        plans.iter().try_for_each(|plan| {
+            let benchmark = Benchmark {
+                plan,
+                policy,
+                counts_nodes: !args.no_nodes,
+                settings: settings.clone(),
+                clock: &SystemClock,
+                listener: &monitor,
+            };
+            benchmark.run()
+        })
+    });
     monitor.conclude(measured)?.ok_or(Error::Input("no solver takes any of the cases".into()))
+}
+
+/// The plan for the chosen workload, or else the first. A benchmark with no choices at all also
+/// gets the workloads that compare schedulers.
+fn plans<'a>(
+    args: &Args,
+    registry: &'a Registry,
+    request: &'a Request,
+) -> Result<Vec<Plan<'a>>, Error> {
+    let first = registry.entries().next().map_or("queens", |entry| entry.name());
+    let entry = registry.entry_named(args.workload.as_deref().unwrap_or(first))?;
+    let schedulers = registry.schedulers();
+    let plan = Plan::new(entry, &schedulers, request)?;
+    if plan.rows.is_empty() && !plan.skipped.is_empty() {
+        return Err(Error::Input(Vec::from_iter(plan.skipped).join("; ")));
+    }
+    plan.skipped.iter().for_each(|text| output::warning(text));
+    // When appending, the baseline may be among the earlier results.
+    if let Some(baseline) = args.report.baseline.as_deref().filter(|_| !args.append) {
+        plan.check_baseline(baseline)?;
+    }
+    let mut plans = vec![plan];
+    if args.chooses_nothing() {
+        for entry in registry.entries().skip(1).filter(|it| !it.default_cutoffs().is_empty()) {
+            plans.push(Plan::new(entry, &schedulers, request)?);
+        }
+    }
+    Ok(plans)
 }

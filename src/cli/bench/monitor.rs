@@ -10,6 +10,7 @@ use crate::cli::progress::Bar;
 use crate::cli::report::ReportFlags;
 use crate::cli::{Outcome, output, watchdog};
 use crate::measure::listener::Listener;
+use crate::measure::plan::Plan;
 use crate::report::{Report, View, warnings};
 use crate::runtime::Progress;
 use crate::samples::{Recorder, Sample, Status};
@@ -29,6 +30,8 @@ pub(super) struct Monitor<'a> {
     report: &'a ReportFlags,
     bar: Bar,
     progress: Progress,
+    /// Each plan is an equal part of the progress.
+    plans: usize,
     latest_run: Mutex<Option<LatestRun>>,
     ticks_at_start: Option<Ticks>,
     /// Whether any run was wrong or failed.
@@ -42,13 +45,19 @@ struct LatestRun {
 }
 
 impl<'a> Monitor<'a> {
-    pub(super) fn new(open_recorder: &'a OpenRecorder, report: &'a ReportFlags, bar: Bar) -> Self {
+    pub(super) fn new(
+        plans: &[Plan],
+        open_recorder: &'a OpenRecorder,
+        report: &'a ReportFlags,
+        bar: Bar,
+    ) -> Self {
         Monitor {
             open_recorder,
             recorder: Mutex::default(),
             report,
             bar,
             progress: Progress::default(),
+            plans: plans.len(),
             latest_run: Mutex::default(),
             ticks_at_start: Ticks::now(),
             saw_fault: AtomicBool::new(false),
@@ -140,7 +149,7 @@ impl Listener for Monitor<'_> {
     }
 
     fn advance(&self, fraction: f64) {
-        self.progress.advance(fraction);
+        self.progress.advance(fraction / self.plans as f64);
     }
 }
 

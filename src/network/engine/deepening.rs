@@ -9,7 +9,7 @@ use super::analysis::{Analysis, OnDepth};
 use super::shared::SharedState;
 use crate::network::EngineChecker;
 use crate::network::game::Game;
-use crate::{Context, Error};
+use crate::{Context, Error, Scheduler};
 
 /// Refuses a depth that the engine cannot search to.
 pub(crate) fn check_depth(depth: u32) -> Result<(), Error> {
@@ -39,6 +39,7 @@ pub(super) fn search_with_progress<C: EngineChecker>(
     on_depth: OnDepth,
 ) -> Result<Analysis, Error> {
     check_depth(max_depth)?;
+    admit_scheduler(context.scheduler())?;
     if let Some(ending) = game.ending() {
         return Err(Error::Input(format!("the game is over. {ending}")));
     }
@@ -64,5 +65,17 @@ pub(super) fn search_with_progress<C: EngineChecker>(
             Ok(Analysis { nodes, ..shared.into_analysis() })
         }
         Err(error) => Err(error),
+    }
+}
+
+/// The search is one long task for each thread, and a scheduler that shares work only between
+/// tasks, as chili does, would run them one after another.
+pub(crate) fn admit_scheduler(scheduler: Scheduler) -> Result<(), Error> {
+    match scheduler {
+        Scheduler::Chili | Scheduler::Custom => Err(Error::Input(
+            "the search needs all its threads to start at once, which this scheduler does not promise"
+                .into(),
+        )),
+        _ => Ok(()),
     }
 }

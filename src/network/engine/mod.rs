@@ -32,7 +32,7 @@ mod window;
 mod zobrist;
 
 pub(crate) use analysis::Analysis;
-pub(crate) use deepening::{check_depth, search};
+pub(crate) use deepening::{admit_scheduler, check_depth, search};
 pub(crate) use player::Player;
 pub(crate) use score::Score;
 

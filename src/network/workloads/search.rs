@@ -6,7 +6,7 @@ use super::common::{CheckerSolver, DEFAULT_SEED};
 use crate::network::engine::{self, Analysis, Score};
 use crate::network::game::Game;
 use crate::network::{BitboardChecker, EngineChecker, seeded};
-use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
+use crate::{Case, Context, Error, Scheduler, Selection, Solver, Verdict, Workload};
 
 const DEFAULT_DEPTHS: [u32; 3] = [2, 3, 4];
 /// How far into a random game each position is: six are in the add phase, two in the step phase.
@@ -100,6 +100,10 @@ impl<C: EngineChecker> Solver<SearchWorkload> for CheckerSolver<C> {
 
     fn nodes(&self, input: &SearchInput, context: &Context) -> Result<Option<u64>, Error> {
         Ok(Some(input.analyze::<C>(context)?.iter().map(|analysis| analysis.nodes).sum()))
+    }
+
+    fn admit_scheduler(&self, scheduler: Scheduler) -> Result<(), Error> {
+        engine::admit_scheduler(scheduler)
     }
 
     fn is_parallel(&self) -> bool {

@@ -14,8 +14,7 @@
 
 use super::limits::{MAX_COUNT_SIZE, POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
-use crate::runtime::tree::{self, Tree};
-use crate::{Context, Error, Solver};
+use crate::{Context, Error, Solver, Tree};
 
 /// Every board has room for the largest, so that none needs an allocation.
 const SIDE: usize = MAX_COUNT_SIZE as usize;
@@ -92,7 +91,7 @@ impl Tree for ArrayTree {
         row_cutoff(self.n)
     }
 
-    fn split(&self, board: &Board, spawn: &mut dyn FnMut(Board)) {
+    fn split(&self, board: &Board, mut spawn: impl FnMut(Board)) {
         board.clone().for_each_child(|child| spawn(child.clone()));
     }
 
@@ -116,12 +115,12 @@ impl Solver<Queens> for Array {
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?;
-        tree::count(&ArrayTree { n }, vec![Board::empty(n)], context)
+        context.count_tree(&ArrayTree { n }, vec![Board::empty(n)])
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
         admit(n)?;
-        tree::nodes(&ArrayTree { n }, vec![Board::empty(n)], context).map(Some)
+        context.count_nodes(&ArrayTree { n }, vec![Board::empty(n)]).map(Some)
     }
 
     fn is_parallel(&self) -> bool {

@@ -22,8 +22,7 @@
 
 use super::limits::{POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
-use crate::runtime::tree::{self, Tree};
-use crate::{Context, Error, Solver};
+use crate::{Context, Error, Solver, Tree};
 
 pub(crate) struct Bitboard;
 
@@ -101,7 +100,7 @@ impl Tree for BitboardTree {
         row_cutoff(self.n)
     }
 
-    fn split(&self, board: &Masks, spawn: &mut dyn FnMut(Masks)) {
+    fn split(&self, board: &Masks, mut spawn: impl FnMut(Masks)) {
         squares(board.safe()).for_each(|queen| spawn(board.place(queen)));
     }
 
@@ -125,12 +124,12 @@ impl Solver<Queens> for Bitboard {
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?;
-        tree::count(&BitboardTree { n }, vec![Masks::empty(n)], context)
+        context.count_tree(&BitboardTree { n }, vec![Masks::empty(n)])
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
         admit(n)?;
-        tree::nodes(&BitboardTree { n }, vec![Masks::empty(n)], context).map(Some)
+        context.count_nodes(&BitboardTree { n }, vec![Masks::empty(n)]).map(Some)
     }
 
     fn is_parallel(&self) -> bool {

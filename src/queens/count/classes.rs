@@ -14,8 +14,7 @@
 
 use super::bitboard::squares;
 use super::limits::{admit, row_cutoff};
-use crate::runtime::tree::{self, Tree};
-use crate::{Context, Error};
+use crate::{Context, Error, Tree};
 
 /// A subtree with fewer rows left runs without polling; each step fills two rows or four.
 const POLL_ROWS: u32 = 15;
@@ -66,11 +65,11 @@ impl<const QUEENS: usize> SymmetricTree<QUEENS> {
             return Ok(0);
         }
         if n < 2 {
-            return tree::count(self, vec![board], context);
+            return context.count_tree(self, vec![board]);
         }
         // Mirroring pairs the solutions, so the top queen can keep to the left half.
         let left_half = (0..n / 2).filter_map(|column| self.place(board, 0, column));
-        Ok(2 * tree::count(self, left_half.collect(), context)?)
+        Ok(2 * context.count_tree(self, left_half.collect())?)
     }
 
     /// Places a queen and its images, unless one of them is attacked.
@@ -97,7 +96,7 @@ impl<const QUEENS: usize> Tree for SymmetricTree<QUEENS> {
         row_cutoff(self.n) / 2
     }
 
-    fn split(&self, &board: &Board, spawn: &mut dyn FnMut(Board)) {
+    fn split(&self, &board: &Board, spawn: impl FnMut(Board)) {
         if let Some(row) = board.next_row() {
             self.children(board, row).for_each(spawn);
         }

@@ -52,9 +52,8 @@
 
 use super::bitboard::{Masks, squares};
 use crate::queens::Queens;
-use crate::runtime::tree::{self, Tree};
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
-use crate::{Context, Error, Simd, Solver};
+use crate::{Context, Error, Simd, Solver, Tree};
 
 /// Boards that are expanded in one go. The end of that loop is mispredicted once for each batch,
 /// so batches should be large; the levels should stay in the cache, so not too large.
@@ -72,7 +71,7 @@ pub(crate) struct Frontier;
 pub(crate) fn count_within(allowed: &[u32], context: &Context) -> Result<u128, Error> {
     let n = u32::try_from(allowed.len()).unwrap_or(u32::MAX);
     super::admit(n)?;
-    tree::count(&FrontierTree { allowed, simd: context.simd() }, vec![Masks::empty(n)], context)
+    context.count_tree(&FrontierTree { allowed, simd: context.simd() }, vec![Masks::empty(n)])
 }
 
 /// The search as a scheduler sees it. The top rows are filled a board at a time, to make tasks,
@@ -104,7 +103,7 @@ impl Tree for FrontierTree<'_> {
         (self.allowed.len() as u32).saturating_sub(11).div_ceil(2).min(4)
     }
 
-    fn split(&self, &board: &Masks, spawn: &mut dyn FnMut(Masks)) {
+    fn split(&self, &board: &Masks, mut spawn: impl FnMut(Masks)) {
         squares(self.choices(board)).for_each(|queen| spawn(board.place(queen)));
     }
 

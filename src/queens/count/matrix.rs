@@ -15,8 +15,7 @@
 
 use super::limits::{MAX_COUNT_SIZE, POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
-use crate::runtime::tree::{self, Tree};
-use crate::{Context, Error, Solver};
+use crate::{Context, Error, Solver, Tree};
 
 /// Every board has room for the largest, so that none needs an allocation.
 const SIDE: usize = MAX_COUNT_SIZE as usize;
@@ -79,7 +78,7 @@ impl Tree for MatrixTree {
         row_cutoff(self.n)
     }
 
-    fn split(&self, board: &Board, spawn: &mut dyn FnMut(Board)) {
+    fn split(&self, board: &Board, mut spawn: impl FnMut(Board)) {
         if board.row < board.n {
             board.clone().for_each_child(|child| spawn(child.clone()));
         }
@@ -106,7 +105,7 @@ impl Solver<Queens> for Matrix {
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?;
         let empty = Board { n: n as usize, row: 0, queens: [[false; SIDE]; SIDE] };
-        tree::count(&MatrixTree { n }, vec![empty], context)
+        context.count_tree(&MatrixTree { n }, vec![empty])
     }
 
     fn nodes(&self, n: &u32, context: &Context) -> Result<Option<u64>, Error> {

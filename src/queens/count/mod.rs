@@ -2,7 +2,7 @@
 //! `matrix`, `array`, `bitboard`, `symmetry`, `frontier`, `color_split`.
 //!
 //! All but the last are backtracking searches. Each such file has three parts: the board and its
-//! recursive count; a [`Tree`](crate::runtime::tree::Tree), which lets any scheduler split the
+//! recursive count; a [`Tree`](crate::Tree), which lets any scheduler split the
 //! search into tasks; and a [`Solver`], which enters it in the benchmarks.
 
 mod array;

@@ -51,8 +51,7 @@
 use super::bitboard::{Bitboard, Masks, squares};
 use super::limits::{POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
-use crate::runtime::tree::{self, Tree};
-use crate::{Context, Error, Scheduler, Solver};
+use crate::{Context, Error, Scheduler, Solver, Tree};
 
 /// `8 / 3` is not whole, so we count in thirds of a solution, and divide at the end.
 const THIRDS: u64 = 3;
@@ -160,7 +159,7 @@ impl Tree for SymmetryTree {
         row_cutoff(self.n)
     }
 
-    fn split(&self, board: &Board, spawn: &mut dyn FnMut(Board)) {
+    fn split(&self, board: &Board, mut spawn: impl FnMut(Board)) {
         let Some(rule) = self.rules_left(board).first() else { return };
         for queen in squares(board.masks.safe() & rule.allowed) {
             let ties = board.ties + rule.ties(queen);
@@ -196,13 +195,13 @@ impl Solver<Queens> for Symmetry {
             return Bitboard.solve(&n, context);
         }
         let tree = SymmetryTree::new(n);
-        Ok(tree::count(&tree, tree.roots(), context)? / u128::from(THIRDS))
+        Ok(context.count_tree(&tree, tree.roots())? / u128::from(THIRDS))
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
         admit(n)?;
         let tree = SymmetryTree::new(n);
-        tree::nodes(&tree, tree.roots(), context).map(Some)
+        context.count_nodes(&tree, tree.roots()).map(Some)
     }
 
     fn is_parallel(&self) -> bool {

@@ -12,6 +12,12 @@ fn serial() -> Context {
 
 fn assert_all_count(sizes: std::ops::RangeInclusive<u32>, context: &Context) {
     for solver in Registry::standard().solvers::<Queens>() {
+        if solver.admit_scheduler(context.scheduler()).is_err() {
+            // Only this one may refuse, and it must then refuse to count too.
+            assert_eq!(solver.name(), DEFAULT_SOLVER);
+            assert!(matches!(solver.solve(&8, context), Err(Error::Input(_))));
+            continue;
+        }
         for n in sizes.clone() {
             let context = context.restarted();
             let place =

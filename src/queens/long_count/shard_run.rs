@@ -9,7 +9,7 @@ use super::queue::PieceQueue;
 use super::writer::JournalWriter;
 use crate::queens::count::color_split::{Job, JoinChoice, Plan};
 use crate::sync::lock;
-use crate::{Context, Error};
+use crate::{Context, Error, Scheduler};
 
 /// An open journal, and the pieces that are to be added to it.
 pub(crate) struct ShardRun<'a> {
@@ -88,6 +88,12 @@ impl<'a> ShardRun<'a> {
 
     /// Counts until the queue is empty, taking at most `max_share` of it at a time.
     pub(super) fn count(&self, max_share: f64, context: &Context) -> Result<(), Error> {
+        if context.scheduler() == Scheduler::Static && context.threads() > 1 {
+            context.warn(
+                "with a journal, static does not mean equal shares: each thread takes the next \
+                 piece when it is free",
+            );
+        }
         let worker = worker_name(context.simd());
         let next_pieces = || lock(&self.queue).take(max_share);
         let job = Job {

@@ -39,6 +39,7 @@ impl Axis {
         let range = match quantity.scale {
             Scale::Count => least - margin..most + margin,
             Scale::LogCount | Scale::LogTime => least / log_margin..most * log_margin,
+            Scale::Time => 0.0..most,
             Scale::Ratio => 0.0..most.max(1.0) * (1.0 + MARGIN),
             Scale::Share => 0.0..1.0,
         };
@@ -46,6 +47,7 @@ impl Axis {
             Scale::Count if most < 1000.0 => even_ticks(&range, 1.0, MAX_TICKS),
             Scale::Count => even_ticks(&range, 1.0, MAX_LONG_TICKS),
             Scale::LogCount => log_ticks(&range, 1.0),
+            Scale::Time => even_ticks(&range, 0.0, MAX_LONG_TICKS),
             Scale::LogTime => log_ticks(&range, 0.0),
             Scale::Ratio => even_ticks(&range, 0.1, MAX_TICKS),
             Scale::Share => vec![0.0, 0.25, 0.5, 0.75, 1.0],
@@ -90,7 +92,7 @@ fn log_ticks(range: &Range<f64>, min_step: f64) -> Vec<f64> {
 pub(super) fn format_value(scale: Scale, value: f64) -> String {
     match scale {
         Scale::Count | Scale::LogCount => units::count(value.round() as u64),
-        Scale::LogTime => units::time(value),
+        Scale::Time | Scale::LogTime => units::time(value),
         Scale::Ratio => units::ratio(value),
         Scale::Share => units::percent(value),
     }
@@ -123,7 +125,8 @@ impl ValueFormatter<f64> for Axis {
     /// The label of a tick. Printing it as `f32` hides the rounding errors of `f64`.
     fn format_ext(&self, &tick: &f64) -> String {
         match self.scale {
-            Scale::LogTime => {
+            Scale::Time if tick == 0.0 => "0".into(),
+            Scale::Time | Scale::LogTime => {
                 let (number, unit) = units::time_parts(tick);
                 format!("{} {unit}", number as f32)
             }

@@ -7,6 +7,8 @@ pub(super) enum Scale {
     Count,
     /// Whole numbers, on a log scale.
     LogCount,
+    /// Seconds, evenly spaced from zero.
+    Time,
     /// Seconds, on a log scale.
     LogTime,
     /// Factors such as `2×`, evenly spaced from zero.

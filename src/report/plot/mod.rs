@@ -11,7 +11,10 @@ mod chart;
 mod lines;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod workload_charts;
+
+pub(crate) use timeline::draw as draw_timeline;
 
 use super::document::Plot;
 use super::workload_results::WorkloadResults;
@@ -37,6 +40,7 @@ pub(super) fn all(workload: &WorkloadResults, index: usize) -> Vec<Plot> {
         },
         ("speedup", workload_charts::speedup(workload)),
         ("cutoff", workload_charts::cutoff(workload)),
+        ("efficiency", workload_charts::efficiency(workload)),
     ];
     let mut plots = Vec::new();
     for (kind, chart) in line_charts {

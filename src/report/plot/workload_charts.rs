@@ -3,6 +3,7 @@
 use super::chart::{BarChart, BarGroup, Line, LineChart, Point, Quantity, Scale};
 use crate::report::grouping::grouped;
 use crate::report::scaling::{self, Sweep};
+use crate::report::task_cost::Grain;
 use crate::report::units;
 use crate::report::workload_results::{SetupRow, WorkloadResults};
 use crate::stats::{Estimate, sorted};
@@ -79,6 +80,24 @@ pub(super) fn cutoff(workload: &WorkloadResults) -> LineChart {
         title: format!("{subject}: time against task count, as the cutoff deepens"),
         x: Quantity { caption: "tasks (log scale)", scale: Scale::LogCount },
         y: MEDIAN_TIME,
+        lines,
+        has_ideal: false,
+    }
+}
+
+/// Each cutoff sweep's efficiency against the mean work in a task.
+pub(super) fn efficiency(workload: &WorkloadResults) -> LineChart {
+    let point = |row: &SetupRow, case| {
+        let grain = Grain::of(workload, row, case)?;
+        Some(Point { x: grain.task_size(), y: grain.efficiency(), interval: None })
+    };
+    let (subject, mut lines) = sweep_lines(workload, &scaling::cutoff_sweeps(workload), point);
+    // A deeper cutoff makes smaller tasks.
+    lines.iter_mut().for_each(|line| line.points.reverse());
+    LineChart {
+        title: format!("{subject}: how small a task may be"),
+        x: Quantity { caption: "mean work in a task (log scale)", scale: Scale::LogTime },
+        y: Quantity { caption: "share of the ideal speed-up", scale: Scale::Share },
         lines,
         has_ideal: false,
     }

@@ -1,42 +1,42 @@
 //! The `rayon` scheduler: each task is a job in one rayon scope.
 //!
 //! Rayon does the work stealing, much as `steal.rs` does by hand. The scope ends when every job
-//! in it has run, which includes the jobs that other jobs spawn.
+//! in it has run, which includes the jobs that other jobs spawn. Each job is an allocation, and
+//! all workers update the scope's one count of unfinished jobs.
 
 use rayon::{Scope, ThreadPool};
 
-use crate::runtime::executor::Executor;
-use crate::runtime::observer::Origin;
+use crate::runtime::dispatcher::{Children, Dispatcher};
+use crate::runtime::executor::{Executor, Work};
 
-pub(in crate::runtime) fn run<T: Send, S: Send>(
+pub(in crate::runtime) fn run<W: Work>(
     pool: &ThreadPool,
-    executor: &Executor<T, S>,
-    roots: Vec<T>,
+    executor: &Executor<W>,
+    roots: Vec<W::Task>,
 ) {
-    // Spawned from outside the pool, the roots go to its shared queue and start in order.
-    pool.in_place_scope(|scope| {
-        for root in roots {
-            spawn(scope, executor, root, None);
-        }
+    Dispatcher::run(executor, roots, |dispatcher, roots| {
+        // Spawned from outside the pool, the roots go to its shared queue and start in order.
+        pool.in_place_scope(|scope| {
+            for root in roots {
+                spawn(scope, dispatcher, root, None);
+            }
+        });
     });
 }
 
 /// `spawner` is the worker that ran the task's parent; a root has none.
-fn spawn<'scope, T: Send + 'scope, S: Send>(
+fn spawn<'scope, W: Work>(
     scope: &Scope<'scope>,
-    executor: &'scope Executor<T, S>,
-    task: T,
+    dispatcher: &'scope Dispatcher<W>,
+    task: W::Task,
     spawner: Option<usize>,
 ) {
     scope.spawn(move |scope| {
-        let worker = rayon::current_thread_index().expect("a job runs in its pool");
-        let is_stolen = spawner.is_some_and(|spawner| spawner != worker);
-        let origin = if is_stolen { Origin::Stolen } else { Origin::Own };
-        let mut spawned = Vec::new();
-        executor.execute(worker, task, origin, &mut spawned);
+        let mut children = Children::new();
+        let worker = dispatcher.execute(task, spawner, |child| children.push(child));
         // A worker takes its newest job first, so the first child is spawned last.
-        for child in spawned.into_iter().rev() {
-            spawn(scope, executor, child, Some(worker));
+        while let Some(child) = children.pop() {
+            spawn(scope, dispatcher, child, worker);
         }
     });
 }

@@ -13,29 +13,30 @@ use std::sync::Mutex;
 use rayon::ThreadPool;
 
 use super::serial;
-use crate::runtime::executor::Executor;
+use crate::runtime::executor::{Executor, Work};
 use crate::runtime::observer::Origin;
 use crate::sync::lock;
 
-pub(in crate::runtime) fn run<T: Send, S: Send>(
+pub(in crate::runtime) fn run<W: Work>(
     pool: &ThreadPool,
-    executor: &Executor<T, S>,
-    roots: Vec<T>,
+    executor: &Executor<W>,
+    roots: Vec<W::Task>,
 ) {
     // A search often has a single root. Go down the tree, a level at a time, to the first level
     // that has a task for every worker.
     let mut level = roots;
     while !level.is_empty() && level.len() < pool.current_num_threads() {
-        let children = share_out(pool, level, |worker, share| {
+        let children = share_out(pool, level, |index, share| {
+            let mut worker = executor.worker(index);
             let mut spawned = Vec::new();
             for task in share {
-                executor.execute(worker, task, Origin::Own, &mut spawned);
+                spawned.extend(worker.execute(task, Origin::Own));
             }
             spawned
         });
         level = children.into_iter().flatten().collect();
     }
-    share_out(pool, level, |worker, share| serial::run(executor, worker, share));
+    share_out(pool, level, |index, share| serial::run(executor, index, share));
 }
 
 /// Has every worker call `work` on its share of `tasks`, and waits for their results.
@@ -45,14 +46,18 @@ fn share_out<T: Send, R: Send>(
     work: impl Fn(usize, Vec<T>) -> R + Sync,
 ) -> Vec<R> {
     let (workers, total) = (pool.current_num_threads(), tasks.len());
-    let share_size = |worker| total / workers + usize::from(worker < total % workers);
     let mut tasks = tasks.into_iter();
     // All threads run the same closure, so each takes its share out of a mutex.
     let shares: Vec<Mutex<Vec<T>>> = (0..workers)
-        .map(|worker| Mutex::new(tasks.by_ref().take(share_size(worker)).collect()))
+        .map(|worker| Mutex::new(tasks.by_ref().take(share_size(total, workers, worker)).collect()))
         .collect();
     pool.broadcast(|thread| {
         let share = std::mem::take(&mut *lock(&shares[thread.index()]));
         work(thread.index(), share)
     })
+}
+
+/// How many of `tasks` go to `worker`. The first workers get the remainder.
+pub(in crate::runtime) fn share_size(tasks: usize, workers: usize, worker: usize) -> usize {
+    tasks / workers + usize::from(worker < tasks % workers)
 }

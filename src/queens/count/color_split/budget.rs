@@ -9,7 +9,7 @@ use super::part::{Join, Part};
 use super::plan::Plan;
 use super::shape::{Shape, WorkerBytes};
 use crate::text::format_bytes;
-use crate::{Context, Error};
+use crate::{Context, Error, Scheduler};
 
 /// For the program itself.
 const PROCESS_BYTES: u64 = 8 << 20;
@@ -52,6 +52,7 @@ impl Fit {
     /// The best way to count `plan` within the context's bound. Warns if that costs threads, and
     /// fails if there is no room for one.
     pub(crate) fn new(plan: &Plan, joins: JoinChoice, context: &Context) -> Result<Fit, Error> {
+        admit_scheduler(context.scheduler())?;
         let wanted = context.threads();
         let bound = context.memory();
         let parts = plan.parts();
@@ -77,6 +78,20 @@ impl Fit {
         }
         Ok(Fit { threads, bytes: sizes.bytes(threads), shapes: sizes.shapes })
     }
+}
+
+/// The bound allows one tile for each thread. That holds only if a thread finishes the tasks that
+/// it spawned before it starts others.
+pub(super) fn admit_scheduler(scheduler: Scheduler) -> Result<(), Error> {
+    use Scheduler::{Rayon, Serial, Static, Steal};
+    if [Serial, Static, Rayon, Steal].contains(&scheduler) {
+        return Ok(());
+    }
+    Err(Error::Input(
+        "color-split keeps to its memory bound only on serial, static, rayon and steal; \
+         the backtracking solvers, such as bitboard, run on any scheduler"
+            .into(),
+    ))
 }
 
 /// The shapes of all parts, while they are being shrunk.

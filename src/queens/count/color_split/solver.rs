@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::budget::JoinChoice;
+use super::budget::{self, JoinChoice};
 use super::part::TWELFTHS;
 use super::plan::Plan;
 use super::run::{Job, Slot};
@@ -47,6 +47,10 @@ impl Solver<Queens> for ColorSplit {
 
     fn is_parallel(&self) -> bool {
         true
+    }
+
+    fn admit_scheduler(&self, scheduler: Scheduler) -> Result<(), Error> {
+        budget::admit_scheduler(scheduler)
     }
 
     fn is_vectorized(&self) -> bool {

@@ -1,0 +1,208 @@
+//! The rows that a request asks for: each solver with each choice of settings.
+//!
+//! Each list in a request multiplies the rows of the solvers that it matters to. Two schedulers
+//! and three cutoffs give a parallel solver six rows, and leave any other solver with one.
+
+use super::command::Program;
+use crate::harness::erased::SolverInfo;
+use crate::runtime::{AnyScheduler, MAX_THREADS};
+use crate::samples::{EXTERNAL, OWN_THREADS, Setup, one_line};
+use crate::{Error, Scheduler, Selection, Simd};
+
+/// Limits on one solver's sweep. Every row's threads stay up, so that the rows can take turns.
+const MOST_THREADS_IN_ALL: usize = 4 * MAX_THREADS;
+const MOST_ROWS: usize = 10_000;
+
+/// What to compare. An empty list leaves the choice to the defaults.
+#[derive(Default)]
+pub(crate) struct Request {
+    pub(crate) selection: Selection,
+    pub(crate) solvers: Vec<String>,
+    pub(crate) schedulers: Vec<AnyScheduler>,
+    pub(crate) threads: Vec<usize>,
+    pub(crate) cutoffs: Vec<u32>,
+    pub(crate) simds: Vec<Simd>,
+    pub(crate) programs: Vec<Program>,
+}
+
+/// What the rows depend on where the request says nothing.
+pub(super) struct Defaults<'a> {
+    /// The CPUs that the process may use.
+    pub(super) cpus: usize,
+    /// All that the registry has.
+    pub(super) schedulers: &'a [AnyScheduler],
+    /// [`Workload::default_cutoffs`](crate::Workload::default_cutoffs).
+    pub(super) cutoffs: &'a [u32],
+}
+
+/// A solver or a program, with one choice of settings.
+pub(crate) struct PlanRow<'a> {
+    /// The settings by name, as they are stored.
+    pub(crate) setup: Setup,
+    pub(super) runner: Runner<'a>,
+    pub(super) scheduler: AnyScheduler,
+}
+
+/// What a row runs.
+#[derive(Clone, Copy)]
+pub(super) enum Runner<'a> {
+    Solver { solver: SolverInfo<'a>, simd: Simd },
+    Program(&'a Program),
+}
+
+/// A scheduler and its number of threads.
+type PoolChoice = (AnyScheduler, usize);
+
+const SERIAL: PoolChoice = (AnyScheduler::BuiltIn(Scheduler::Serial), 1);
+
+/// A row for each combination of the settings that matter to `solver`.
+pub(super) fn of_solver<'a>(
+    solver: SolverInfo<'a>,
+    request: &Request,
+    defaults: &Defaults,
+) -> Result<Vec<PlanRow<'a>>, Error> {
+    let mut simds: Vec<_> =
+        request.simds.iter().map(|simd| simd.require()).collect::<Result<_, _>>()?;
+    if simds.is_empty() || !solver.is_vectorized {
+        simds = vec![Simd::best()];
+    }
+    let cutoffs = if request.cutoffs.is_empty() { defaults.cutoffs } else { &request.cutoffs };
+    let mut cutoffs: Vec<_> = cutoffs.iter().copied().map(Some).collect();
+    if cutoffs.is_empty() || !solver.is_parallel {
+        cutoffs = vec![None];
+    }
+    let pools = pools(solver, request, defaults);
+    if pools.iter().map(|(_, threads)| threads).sum::<usize>() > MOST_THREADS_IN_ALL
+        || pools.len() * cutoffs.len() * simds.len() > MOST_ROWS
+    {
+        return Err(Error::Limit(format!(
+            "the sweep is too wide: the limits are {MOST_THREADS_IN_ALL} threads in all and \
+             {MOST_ROWS} rows for a solver; list fewer thread counts, like 1,2,4,8"
+        )));
+    }
+    let mut rows = Vec::new();
+    for &simd in &simds {
+        for (scheduler, threads) in &pools {
+            for &cutoff in &cutoffs {
+                let name = if solver.has_own_threads { OWN_THREADS } else { scheduler.name() };
+                let setup = Setup {
+                    solver: one_line(solver.name),
+                    scheduler: name.into(),
+                    threads: *threads,
+                    cutoff,
+                    simd: if solver.is_vectorized { simd.name().into() } else { String::new() },
+                };
+                let runner = Runner::Solver { solver, simd };
+                rows.push(PlanRow { setup, runner, scheduler: scheduler.clone() });
+            }
+        }
+    }
+    Ok(rows)
+}
+
+/// The schedulers and thread counts that a solver runs with.
+fn pools(solver: SolverInfo, request: &Request, defaults: &Defaults) -> Vec<PoolChoice> {
+    let Request { schedulers, threads, cutoffs, .. } = request;
+    let is_swept = !(schedulers.is_empty() && threads.is_empty() && cutoffs.is_empty());
+    // A thread sweep is judged against the serial run, and so is a default benchmark.
+    let mut pools = if threads.len() > 1 || !is_swept { vec![SERIAL] } else { Vec::new() };
+    for count in or_default(threads, defaults.cpus) {
+        let usual = AnyScheduler::from(Scheduler::default_for(count));
+        let chosen = if solver.has_own_threads {
+            // Its context needs some scheduler, whose threads then stay idle.
+            vec![usual]
+        } else if !solver.is_parallel {
+            return vec![SERIAL];
+        } else if !schedulers.is_empty() {
+            schedulers.clone()
+        } else if !defaults.cutoffs.is_empty() {
+            defaults.schedulers.to_vec()
+        } else if is_swept {
+            vec![usual]
+        } else {
+            let custom = defaults.schedulers.iter().filter(|it| it.kind() == Scheduler::Custom);
+            solver.all_core_rows.iter().map(|&it| it.into()).chain(custom.cloned()).collect()
+        };
+        for scheduler in chosen {
+            let pool = if scheduler == SERIAL.0 { SERIAL } else { (scheduler, count) };
+            if !pools.contains(&pool) {
+                pools.push(pool);
+            }
+        }
+    }
+    pools
+}
+
+fn or_default(chosen: &[usize], default: usize) -> Vec<usize> {
+    if chosen.is_empty() { vec![default] } else { chosen.to_vec() }
+}
+
+/// A row for each thread count, if the program is told of it.
+pub(super) fn of_program<'a>(program: &'a Program, request: &Request) -> Vec<PlanRow<'a>> {
+    let mut counts = if program.takes_threads() { request.threads.clone() } else { Vec::new() };
+    // A thread sweep is judged against one thread.
+    if counts.len() != 1 && !counts.contains(&1) {
+        counts.insert(0, 1);
+    }
+    let row = |threads| {
+        let (solver, scheduler) = (program.name.clone(), EXTERNAL.into());
+        let setup = Setup { solver, scheduler, threads, ..Setup::default() };
+        PlanRow { setup, runner: Runner::Program(program), scheduler: SERIAL.0 }
+    };
+    counts.into_iter().map(row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Scheduler::{Rayon, Serial, Steal};
+
+    const PARALLEL: SolverInfo = SolverInfo {
+        index: 0,
+        name: "a",
+        description: "",
+        is_parallel: true,
+        has_own_threads: false,
+        is_vectorized: false,
+        all_core_rows: &[Steal],
+        largest_default_size: None,
+    };
+
+    /// The labels of the rows on a machine with 8 CPUs.
+    fn labels(
+        solver: SolverInfo,
+        schedulers: &[Scheduler],
+        threads: &[usize],
+        default_cutoffs: &[u32],
+    ) -> String {
+        let schedulers = schedulers.iter().map(|&scheduler| scheduler.into()).collect();
+        let request = Request { schedulers, threads: threads.to_vec(), ..Request::default() };
+        let known = [Serial, Rayon, Steal].map(AnyScheduler::from);
+        let defaults = Defaults { cpus: 8, schedulers: &known, cutoffs: default_cutoffs };
+        let rows = of_solver(solver, &request, &defaults).unwrap();
+        rows.iter().map(|row| row.setup.label(false)).collect::<Vec<_>>().join("; ")
+    }
+
+    #[test]
+    fn flags_choose_the_pools() {
+        let labels = |schedulers, threads| labels(PARALLEL, schedulers, threads, &[]);
+        assert_eq!(labels(&[], &[]), "a; a (steal×8)");
+        assert_eq!(labels(&[], &[1]), "a");
+        assert_eq!(labels(&[], &[1, 4]), "a; a (rayon×4)");
+        assert_eq!(labels(&[Serial, Rayon], &[]), "a; a (rayon×8)");
+        assert_eq!(labels(&[Steal], &[1, 2]), "a; a (steal×1); a (steal×2)");
+    }
+
+    #[test]
+    fn default_cutoffs_sweep_every_scheduler() {
+        let expected = "a (cutoff 3); a (rayon×8, cutoff 3); a (steal×8, cutoff 3)";
+        assert_eq!(labels(PARALLEL, &[], &[], &[3]), expected);
+    }
+
+    #[test]
+    fn a_solver_with_its_own_threads_never_carries_a_schedulers_name() {
+        let own = SolverInfo { has_own_threads: true, ..PARALLEL };
+        assert_eq!(labels(own, &[], &[], &[]), "a; a (8 threads)");
+        assert_eq!(labels(own, &[Steal, Rayon], &[1, 2], &[]), "a; a (2 threads)");
+    }
+}
