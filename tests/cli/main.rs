@@ -7,6 +7,7 @@ mod bench;
 mod driver;
 mod long_count;
 mod network;
+mod schedulers;
 mod snapshots;
 mod solve;
 #[path = "../support/mod.rs"]

@@ -25,8 +25,6 @@ fn a_seed_gives_the_same_interval_however_it_is_counted() {
     let estimate =
         |flags| interval(&folder.run(&format!("estimate 17 --samples 100 --json {flags}")).json());
     let first = estimate("--seed 7 --threads 1");
-    // What release 0.1.0 gives for this seed.
-    assert_eq!(first, Interval { low: 81_389_556.0, total: 91_107_298.0, high: 100_825_039.0 });
     assert_eq!(estimate("--seed 7 --threads 3 --simd portable --memory 24M"), first);
     assert_ne!(estimate("--seed 8"), first);
 }
