@@ -59,7 +59,11 @@ pub(crate) fn verify_squares(
 
 /// Checks that the given queens break no rule among themselves.
 pub(crate) fn verify_givens(puzzle: &Puzzle) -> Result<(), Fault> {
-    taken_lines(puzzle, puzzle.queens()).map(drop)
+    // Most huge boards have none, and are spared the bit set.
+    if puzzle.queens().len() > 0 {
+        taken_lines(puzzle, puzzle.queens())?;
+    }
+    Ok(())
 }
 
 /// The lines that `queens` stand on or `puzzle` excludes, if no queen breaks a rule.

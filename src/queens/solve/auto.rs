@@ -13,6 +13,7 @@
 use super::Answer;
 use super::backtrack::{Backtrack, BacktrackSearch, feasible_board};
 use super::construct::Construct;
+use super::memory::require_memory_to_verify;
 use super::min_conflicts::{LocalSearch, MinConflicts};
 use super::reduced::ReducedPuzzle;
 use super::resumable::{Effort, Resumable};
@@ -65,6 +66,7 @@ impl Solver<Completion> for Auto {
         if puzzle.is_unconstrained() && puzzle.seed().is_none() {
             return Construct.solve(puzzle, context);
         }
+        require_memory_to_verify(puzzle, context)?;
         if verify_givens(puzzle).is_err() {
             return Ok(Answer::Unsatisfiable);
         }

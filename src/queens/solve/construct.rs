@@ -21,6 +21,7 @@
 //! ```
 
 use super::Answer;
+use super::memory::require_memory_to_verify;
 use crate::queens::{Completion, Placement, Puzzle};
 use crate::{Context, Error, Solver};
 
@@ -55,8 +56,10 @@ impl Solver<Completion> for Construct {
         if puzzle.is_unconstrained() { Ok(()) } else { Err(Error::Input(cause.into())) }
     }
 
-    fn solve(&self, puzzle: &Puzzle, _: &Context) -> Result<Answer, Error> {
+    fn solve(&self, puzzle: &Puzzle, context: &Context) -> Result<Answer, Error> {
         self.admit(puzzle)?;
+        // The formula takes no memory, but every answer is verified.
+        require_memory_to_verify(puzzle, context)?;
         Ok(match puzzle.size() {
             2 | 3 => Answer::Unsatisfiable,
             size => Answer::Found(Placement::from_formula(size, column)),

@@ -1,5 +1,7 @@
-//! The memory limit of the solvers.
+//! The memory limit of the solvers. Each asks here before it allocates.
 
+use crate::queens::Puzzle;
+use crate::queens::square::line_count;
 use crate::text::format_bytes;
 use crate::{Context, Error};
 
@@ -12,4 +14,9 @@ pub(super) fn require_memory(work: &str, bytes: u64, context: &Context) -> Resul
         )));
     }
     Ok(())
+}
+
+/// Refuses a board that is too large to verify, which takes a bit for each of its lines.
+pub(super) fn require_memory_to_verify(puzzle: &Puzzle, context: &Context) -> Result<(), Error> {
+    require_memory("verifying", line_count(puzzle.size()) as u64 / 8, context)
 }

@@ -32,7 +32,8 @@ const DRAWS: u32 = 128;
 const NOISE: u32 = 16;
 /// The effort of evaluating one move.
 const MOVE_EFFORT: Effort = 8;
-/// Three lists of `u32`, four diagonal counters, and the bit set of taken lines.
+/// A `u32` each in the open rows, the open columns and the solution; four diagonal counters; and six
+/// bits of the set of taken lines.
 const BYTES_PER_ROW: u64 = 17;
 
 /// The search gives up after this many moves for each open row, which suffices on a huge board.

@@ -21,7 +21,12 @@ impl<'a> ReducedPuzzle<'a> {
     pub(super) fn new(puzzle: &'a Puzzle) -> Option<Self> {
         let size = puzzle.size();
         let taken = taken_lines(puzzle, puzzle.queens()).ok()?;
-        let open = |first| (0..size).filter(|i| !taken.contains((first + i) as usize)).collect();
+        let open = |first| {
+            // Growing by doubling could take twice the memory that the solvers allow for.
+            let mut lines = Vec::with_capacity(puzzle.open_rows());
+            lines.extend((0..size).filter(|i| !taken.contains((first + i) as usize)));
+            lines
+        };
         Some(ReducedPuzzle { puzzle, rows: open(0), columns: open(size), taken })
     }
 

@@ -71,6 +71,13 @@ pub(super) struct SatSearch<'a> {
 
 impl<'a> SatSearch<'a> {
     pub(super) fn new(reduced: ReducedPuzzle<'a>, context: &'a Context) -> Result<Self, Error> {
+        let mut free_squares = Vec::new();
+        for &row in &reduced.rows {
+            context.check()?;
+            free_squares.extend(reduced.free_in(row).map(|(_, square)| square));
+        }
+        require_memory("sat", free_squares.len() as u64 * BYTES_PER_SQUARE, context)?;
+
         let options = SolverOpts {
             // Rare restarts suit these formulas, whose refutations are long.
             luby_restart: false,
@@ -87,16 +94,12 @@ impl<'a> SatSearch<'a> {
         let mut squares = Vec::new();
         // Each literal four times, with the number of each of its lines.
         let mut by_line = Vec::new();
-        for &row in &reduced.rows {
-            context.check()?;
-            for (_, square) in reduced.free_in(row) {
-                // Guessing "queen" rules out many squares; guessing "empty" teaches little.
-                let queen = Lit::new(solver.new_var(lbool::TRUE, true), true);
-                squares.push((square, queen));
-                by_line.extend(square.lines(size).map(|line| (line, queen)));
-            }
+        for square in free_squares {
+            // Guessing "queen" rules out many squares; guessing "empty" teaches little.
+            let queen = Lit::new(solver.new_var(lbool::TRUE, true), true);
+            squares.push((square, queen));
+            by_line.extend(square.lines(size).map(|line| (line, queen)));
         }
-        require_memory("sat", squares.len() as u64 * BYTES_PER_SQUARE, context)?;
         by_line.sort_unstable();
 
         let mut lines_without_square = 2 * reduced.rows.len();

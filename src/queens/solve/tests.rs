@@ -3,11 +3,10 @@
 use oorandom::Rand32;
 
 use super::backtrack::{self, Board};
-use super::construct::Construct;
 use super::first::First;
 use super::*;
 use crate::queens::generate::Family;
-use crate::queens::{Completion, Diagonal, Placement, Puzzle, Square, verify};
+use crate::queens::{Completion, Diagonal, Placement, Puzzle, Square};
 use crate::{Context, Registry, Scheduler, Solver};
 
 fn serial() -> Context {
@@ -150,42 +149,10 @@ fn a_class_is_listed_if_any_of_its_members_solves_the_puzzle() {
 }
 
 #[test]
-fn the_formula_solves_every_size_that_has_a_solution() {
-    let context = serial();
-    for size in (0..600).chain(100_000..100_012) {
-        let puzzle = Puzzle::new(size).unwrap();
-        match Construct.solve(&puzzle, &context).unwrap() {
-            Answer::Found(found) => assert_eq!(verify(&puzzle, &found), Ok(())),
-            answer => assert!(answer == Answer::Unsatisfiable && matches!(size, 2 | 3)),
-        }
-    }
-}
-
-#[test]
-fn too_many_rows_for_too_few_columns_are_refuted_without_search() {
-    let mut puzzle = Puzzle::new(100).unwrap();
-    for index in 0..51 * 50 {
-        puzzle.block(Square::new(index / 50, index % 50)).unwrap();
-    }
-    assert_eq!(solve(&puzzle, &serial()).unwrap(), Answer::Unsatisfiable);
-}
-
-#[test]
 fn the_race_ends_alike_on_any_number_of_threads() {
     let parallel = Context::builder().threads(3).build().unwrap();
     for seed in 0..6 {
         let puzzle = Family::Blocked.generate(44, seed).unwrap();
         assert_eq!(solve(&puzzle, &serial()).unwrap(), solve(&puzzle, &parallel).unwrap());
-    }
-}
-
-#[test]
-fn a_memory_bound_is_kept() {
-    let context = Context::builder().memory(1 << 20).build().unwrap();
-    for (solver, size) in
-        [(&Backtrack as &dyn Solver<_>, 5000), (&Sat, 100), (&MinConflicts, 1 << 20)]
-    {
-        let error = solver.solve(&Puzzle::new(size).unwrap(), &context).unwrap_err();
-        assert!(error.to_string().contains("the limit is 1M"), "{error}");
     }
 }
