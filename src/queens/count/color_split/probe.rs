@@ -14,7 +14,7 @@ use crate::{Context, Error};
 
 /// One thread's scratch space for timing.
 #[derive(Default)]
-pub(crate) struct Probe(Option<Worker>);
+pub(crate) struct Probe(Worker);
 
 impl Probe {
     /// The CPU seconds of the whole count, judged by one cell. The plan must have pieces.
@@ -42,12 +42,11 @@ impl Probe {
         };
 
         let part = &plan.parts()[item.part];
-        let worker = self.0.get_or_insert_default();
         let mut cell_seconds = 0.0;
         let mut next = Some(Task::new(strip.clone()));
         while let Some(task) = next {
             let started = thread_time();
-            let step = task.run(&item, part, &fit.shapes[item.part], worker, context)?;
+            let step = task.run(&item, part, &fit.shapes[item.part], &mut self.0, context)?;
             cell_seconds += (thread_time() - started).as_secs_f64() / task.block.volume() as f64;
             next = step.children.into_iter().find(has_cell);
         }

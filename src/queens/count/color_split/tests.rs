@@ -59,6 +59,17 @@ fn preferring(join: Join) -> impl Fn(&Part) -> Shape {
     move |part| if part.can_use(join) { Shape::new(part, join, 1.0) } else { usual(part) }
 }
 
+/// Each back end that this CPU has, with each join.
+fn back_ends_and_joins() -> impl Iterator<Item = (Simd, Join)> {
+    Simd::available().flat_map(|simd| [(simd, Join::Count), (simd, Join::Sift)])
+}
+
+/// Checks that `shape` leaves the subtotals of a board as they usually are.
+fn assert_usual_subtotals(n: u32, shape: impl Fn(&Part) -> Shape, context: &Context) {
+    let expected = subtotals(n, usual, &serial(Simd::best()));
+    assert_eq!(subtotals(n, shape, context), expected, "N = {n}, {context:?}");
+}
+
 /// Placements of one color by plain backtracking, with no code of the kernels.
 fn naive_color(n: usize, rows: &[usize], columns: [u64; 2], rising: u64, falling: u64) -> u128 {
     let Some((&row, rows)) = rows.split_first() else { return 1 };
@@ -135,9 +146,7 @@ fn assert_blocks_match_the_oracle(n: u32, sides: impl Fn(&Part) -> Option<[usize
         let Some(sides) = sides(part) else { continue };
         let block = seeded_block(part, sides, &mut random);
         let expected = naive_block(part, &block);
-        for (simd, join) in
-            Simd::available().flat_map(|simd| [(simd, Join::Count), (simd, Join::Sift)])
-        {
+        for (simd, join) in back_ends_and_joins() {
             if part.can_use(join) {
                 let item = WorkItem::single(index, 0, block.clone());
                 let counted = count_items(&plan, vec![item], preferring(join), &serial(simd));
@@ -184,9 +193,7 @@ fn whole_boards_are_right_on_every_back_end_by_either_join() {
             expected.iter().map(|piece| piece.1).sum::<u128>(),
             12 * known::total(n).unwrap()
         );
-        for (simd, join) in
-            Simd::available().flat_map(|simd| [(simd, Join::Count), (simd, Join::Sift)])
-        {
+        for (simd, join) in back_ends_and_joins() {
             assert_eq!(
                 subtotals(n, preferring(join), &serial(simd)),
                 expected,
@@ -199,16 +206,17 @@ fn whole_boards_are_right_on_every_back_end_by_either_join() {
 #[test]
 fn subtotals_do_not_depend_on_shapes_or_scheduling() {
     let mut random = Rand32::new(2);
-    for (turn, n) in [12, 13, 14, 15].repeat(4).into_iter().enumerate() {
-        let expected = subtotals(n, usual, &serial(Simd::best()));
-        let [tile_sets, stream_sets, row_sets] =
-            [(); 3].map(|()| random.rand_range(5..150) as usize);
-        let join = [Join::Count, Join::Sift][random.rand_range(0..2) as usize];
-        let shape =
-            |part: &Part| Shape { tile_sets, stream_sets, row_sets, ..preferring(join)(part) };
-        let builder = Context::builder().scheduler(Scheduler::ALL[turn / 4]).threads(3);
-        let context = builder.cutoff(random.rand_range(0..3)).build().unwrap();
-        assert_eq!(subtotals(n, shape, &context), expected, "N = {n}, turn {turn}");
+    for scheduler in [Scheduler::Serial, Scheduler::Static, Scheduler::Rayon, Scheduler::Steal] {
+        for n in 12..=15 {
+            let [tile_sets, stream_sets, row_sets] =
+                [(); 3].map(|()| random.rand_range(5..150) as usize);
+            let join = [Join::Count, Join::Sift][random.rand_range(0..2) as usize];
+            let shape =
+                |part: &Part| Shape { tile_sets, stream_sets, row_sets, ..preferring(join)(part) };
+            let builder = Context::builder().scheduler(scheduler).threads(3);
+            let context = builder.cutoff(random.rand_range(0..3)).build().unwrap();
+            assert_usual_subtotals(n, shape, &context);
+        }
     }
 }
 
@@ -216,28 +224,21 @@ fn subtotals_do_not_depend_on_shapes_or_scheduling() {
 fn lists_longer_than_expected_are_taken_in_portions() {
     // The smallest buffer holds a fraction of a tile here, and less than one list at N = 32.
     let cramped = |part: &Part| Shape { room: 0, ..usual(part) };
-    assert_eq!(
-        subtotals(16, cramped, &serial(Simd::best())),
-        subtotals(16, usual, &serial(Simd::best()))
-    );
+    let context = serial(Simd::best());
+    assert_usual_subtotals(16, cramped, &context);
 
     let plan = Plan::new(32).unwrap();
     let block = seeded_block(&plan.parts()[1], [1, 1, 1, 2], &mut Rand32::new(3));
     let items = || vec![WorkItem::single(1, 0, block.clone())];
-    assert_eq!(
-        count_items(&plan, items(), cramped, &serial(Simd::best())),
-        count_items(&plan, items(), usual, &serial(Simd::best()))
-    );
+    let expected = count_items(&plan, items(), usual, &context);
+    assert_eq!(count_items(&plan, items(), cramped, &context), expected);
 }
 
 #[test]
 fn counts_that_outgrow_narrow_cells_are_widened() {
     for (n, join) in [(14, Join::Sift), (15, Join::Sift), (15, Join::Count)] {
         let narrow = |part: &Part| Shape { digit_bits: 2, ..preferring(join)(part) };
-        assert_eq!(
-            subtotals(n, narrow, &serial(Simd::best())),
-            subtotals(n, usual, &serial(Simd::best()))
-        );
+        assert_usual_subtotals(n, narrow, &serial(Simd::best()));
     }
 }
 

@@ -9,7 +9,7 @@
 //! ```
 
 use super::super::kernels::{Slabs, Stream};
-use super::inputs::JoinInputs;
+use super::join::JoinInputs;
 use super::scratch::Worker;
 use crate::Error;
 

@@ -4,21 +4,20 @@
 //! 2. [`Worker::join`] lists the streams of a few `u`, and joins them with those tiles. It only
 //!    reads the tiles, so several workers can share them.
 //!
-//! A join always counts the sparse color (`sparse.rs`). It then counts the dense color too
+//! A join always counts the sparse color (`join.rs`). It then counts the dense color too
 //! (`counting.rs`), or sifts it (`sifting.rs`).
 
 mod counting;
-mod inputs;
+mod join;
 mod scratch;
 mod sifting;
-mod sparse;
 mod tile;
 
 use std::ops::Range;
 
 use super::part::{Block, Part};
 use crate::{Context, Error};
-use inputs::JoinInputs;
+use join::JoinInputs;
 pub(super) use scratch::Worker;
 use tile::DenseTile;
 pub(super) use tile::Tile;

@@ -16,7 +16,7 @@
 use super::super::board::bits;
 use super::super::gcd;
 use super::super::kernels::{DiagonalTree, PlacementBuffer, Sifter, WordLayout};
-use super::inputs::JoinInputs;
+use super::join::JoinInputs;
 use super::scratch::Worker;
 use super::tile::TableStrides;
 use crate::Error;

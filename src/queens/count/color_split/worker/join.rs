@@ -1,11 +1,27 @@
-//! The sparse color of a block, which always goes through the counting join.
+//! What both kinds of join share: their inputs, and the sparse color, which is always counted.
+
+use std::ops::Range;
 
 use super::super::kernels::Stream;
-use super::super::part::KindWeights;
-use super::inputs::JoinInputs;
+use super::super::part::{Block, KindWeights, Part};
 use super::scratch::Worker;
-use super::tile::Subtile;
-use crate::Error;
+use super::tile::{Subtile, Tile};
+use crate::{Context, Error};
+
+/// What stays the same while a tile is joined with the streams of some `u`.
+pub(super) struct JoinInputs<'a> {
+    pub(super) part: &'a Part,
+    pub(super) tile: &'a Tile,
+    pub(super) u_range: Range<usize>,
+    pub(super) context: &'a Context,
+}
+
+impl JoinInputs<'_> {
+    /// False if symmetry or the spread bound rule out every cell of the unit within the block.
+    pub(super) fn has_unit(&self, v: usize, u: usize) -> bool {
+        self.part.trim(&Block { v: v..v + 1, u: u..u + 1, ..self.tile.block.clone() }).is_some()
+    }
+}
 
 impl Worker {
     /// Fills `sparse_streams`. They then serve every `v` of the tile.
