@@ -23,10 +23,10 @@ use std::cmp::Reverse;
 use super::evaluate::{MoveValue, evaluate_move};
 use super::ordering::{FirstMoves, MoveOrdering};
 use super::repetition::RepetitionHistory;
+use super::score::{Score, Window};
 use super::shared::SharedState;
 use super::table::Entry;
-use super::window::Window;
-use super::{Analysis, MAX_DEPTH, Score};
+use super::{Analysis, MAX_DEPTH};
 use crate::network::dispatch::dispatch;
 use crate::network::game::Game;
 use crate::network::{EngineChecker, Move};
@@ -51,7 +51,8 @@ pub(super) struct Searcher<'a, C> {
     move_lists: Vec<Vec<(i32, Move)>>,
     /// The depth of the search that is under way.
     root_depth: u32,
-    nodes: u64,
+    /// How many positions this thread has visited.
+    pub(super) nodes: u64,
     /// The value of `nodes` at which to ask again whether to stop.
     next_poll: u64,
 }
@@ -103,11 +104,6 @@ impl<'a, C: EngineChecker> Searcher<'a, C> {
             nodes: 0,
             next_poll: NODES_PER_POLL,
         }
-    }
-
-    /// How many positions this thread has visited.
-    pub(super) fn nodes(&self) -> u64 {
-        self.nodes
     }
 
     /// Searches the game's position to `depth`, and reports the result unless it was abandoned.

@@ -56,12 +56,12 @@ pub(super) fn search_with_progress<C: EngineChecker>(
                 break;
             }
         }
-        *nodes += searcher.nodes();
+        *nodes += searcher.nodes;
         Ok(())
     });
     match ran {
         Ok(()) | Err(Error::Timeout | Error::Interrupted) => {
-            let nodes = first.nodes() + nodes.iter().sum::<u64>();
+            let nodes = first.nodes + nodes.iter().sum::<u64>();
             Ok(Analysis { nodes, ..shared.into_analysis() })
         }
         Err(error) => Err(error),

@@ -6,9 +6,8 @@
 //! two lines: 6 * 4 points. A path can turn at 22 and at 24: 2 * 4. The left goal has a chip, and
 //! it is linked: 12 + 8. That makes 52.
 
-use super::Score;
 use super::repetition::RepetitionHistory;
-use super::window::Window;
+use super::score::{Score, Window};
 use crate::network::checker::Links;
 use crate::network::{Color, EngineChecker, Move};
 

@@ -6,10 +6,11 @@
 //! | --- | --- |
 //! | `player` | the engine with its settings, as the commands use it |
 //! | `deepening` | starts the threads, which search to depth 1, 2, 3... |
-//! | `alpha_beta`, `window` | one thread's search to one depth |
+//! | `alpha_beta` | one thread's search to one depth |
 //! | `shared`, `table` | what the threads share, and how they divide the work |
 //! | `ordering` | which move to try first |
-//! | `evaluate`, `score` | what a position is worth where the search stops |
+//! | `evaluate` | what a position is worth where the search stops |
+//! | `score`, `analysis` | a value, a window of values, and the result of a search |
 //! | `zobrist`, `repetition` | the hash of a position, and draws by repetition |
 //!
 //! Nothing is pruned on a guess, and a stored value is reused only at the depth that it was found
@@ -28,7 +29,6 @@ mod shared;
 mod table;
 #[cfg(test)]
 mod tests;
-mod window;
 mod zobrist;
 
 pub(crate) use analysis::Analysis;

@@ -1,4 +1,4 @@
-//! The value of a position.
+//! The value of a position, and the window of values that matter to a search.
 
 use std::fmt;
 use std::ops::Neg;
@@ -37,11 +37,6 @@ impl Score {
         self.plies_to_win().is_none().then_some(self.0)
     }
 
-    /// The next score up.
-    pub(super) fn next_up(self) -> Score {
-        Score(self.0 + 1)
-    }
-
     /// The same result, seen from a position that is `plies` moves nearer to it: a win in 5 is a
     /// win in 3 two plies later. An estimate stays as it is.
     pub(super) fn nearer(self, plies: i16) -> Score {
@@ -65,5 +60,35 @@ impl fmt::Display for Score {
             Some(plies) => write!(f, "loss in {}", -plies),
             None => write!(f, "{:+}", self.0),
         }
+    }
+}
+
+/// The scores that matter to a search: those above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    /// The side to move can already get this much by another move.
+    pub(super) alpha: Score,
+    /// The opponent can already hold it to this much, by avoiding this position.
+    pub(super) beta: Score,
+}
+
+impl Window {
+    /// Every score matters.
+    pub(super) const FULL: Window =
+        Window { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// The same window, as the opponent sees it: (4, 10) becomes (-10, -4).
+    pub(super) fn flipped(self) -> Window {
+        Window { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    /// The null window at `alpha`: (4, 10) becomes (4, 5). No score is inside it, so a search with
+    /// it only tells whether the value is above `alpha`.
+    pub(super) fn null(self) -> Window {
+        Window { alpha: self.alpha, beta: Score(self.alpha.0 + 1) }
+    }
+
+    pub(super) fn is_null(self) -> bool {
+        self.beta == self.null().beta
     }
 }

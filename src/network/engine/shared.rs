@@ -11,7 +11,7 @@
 //! No thread waits for another, and the first to finish a depth finishes it for all.
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use super::analysis::{Analysis, OnDepth};
@@ -91,8 +91,7 @@ impl<'a> SharedState<'a> {
 
     /// The result of the deepest search that was finished.
     pub(super) fn into_analysis(self) -> Analysis {
-        let deepest = self.deepest.into_inner().unwrap_or_else(PoisonError::into_inner);
-        deepest.expect("depth 1 is always finished")
+        lock(&self.deepest).take().expect("depth 1 is always finished")
     }
 
     fn claim_slot(&self, key: Key) -> Option<&AtomicU64> {
