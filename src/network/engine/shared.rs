@@ -10,8 +10,8 @@
 //!
 //! No thread waits for another, and the first to finish a depth finishes it for all.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::analysis::{Analysis, OnDepth};

@@ -79,7 +79,8 @@ fn the_principal_variation_is_legal_and_leads_to_the_score() {
 #[test]
 fn threads_schedulers_back_ends_and_table_size_leave_the_value_alone() {
     let builder = || Context::builder().threads(3);
-    let builders = Scheduler::ALL.map(|scheduler| builder().scheduler(scheduler)).into_iter();
+    let schedulers = Scheduler::ALL.into_iter().filter(|&it| admit_scheduler(it).is_ok());
+    let builders = schedulers.map(|scheduler| builder().scheduler(scheduler));
     let builders = builders.chain(Simd::available().map(|simd| builder().simd(simd)));
     let contexts: Vec<_> =
         builders.chain([builder().memory(1)]).map(|b| b.build().unwrap()).collect();
