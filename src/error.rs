@@ -1,7 +1,9 @@
 //! The one error type, and the wording that errors share.
 
+use std::any::Any;
 use std::fmt::Display;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Why work ended without an answer.
 #[derive(Debug, thiserror::Error)]
@@ -71,10 +73,13 @@ impl Error {
 
     /// Runs `work`, turning a panic into an error.
     pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-            let owned = payload.downcast_ref::<String>().map(String::as_str);
-            let message = owned.or(payload.downcast_ref::<&str>().copied());
-            Err(Error::Failed(format!("the solver panicked: {}", message.unwrap_or("no message"))))
-        })
+        catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| Err(Error::of_panic(payload)))
+    }
+
+    /// `payload` is what [`catch_unwind`] caught.
+    pub(crate) fn of_panic(payload: Box<dyn Any + Send>) -> Error {
+        let owned = payload.downcast_ref::<String>().map(String::as_str);
+        let message = owned.or(payload.downcast_ref::<&str>().copied());
+        Error::Failed(format!("the solver panicked: {}", message.unwrap_or("no message")))
     }
 }

@@ -107,7 +107,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let has_run = matches!(ending, Ok(_) | Err(Error::Timeout | Error::Interrupted));
     let title = format!("{} ({scheduler}×{threads}), N={}", solver.name(), args.n);
     let file = args.trace.as_ref().filter(|_| has_run);
-    let traced = file.map_or(Ok(()), |file| file.write(&title, &recorder.take()));
+    let traced = file.map_or(Ok(()), |file| file.write(&title, &recorder.take(threads)));
 
     // A trace that cannot be written must not cost the user the total.
     let outcome = print_ending(ending?, json, args, &context, globals)?;

@@ -10,9 +10,9 @@ use super::options::RunOptions;
 use super::trace_file::TraceFile;
 use super::{Globals, Outcome, output, values};
 use crate::queens::Queens;
-use crate::queens::count::DEFAULT_SOLVER;
+use crate::queens::count::{ColorSplit, DEFAULT_SOLVER};
 use crate::runtime::{Replay, Simulated, TraceRecorder};
-use crate::{Error, Simd, sys};
+use crate::{Error, Simd, Solver, sys};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -49,6 +49,10 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let solver = globals.registry.solver::<Queens>(&args.solver)?;
     solver.admit(&args.n)?;
+    if solver.has_own_threads() {
+        let name = solver.name();
+        return Err(Error::Input(format!("{name} has its own threads, and so no tasks to replay")));
+    }
     if args.trace.is_some() && (args.schedulers.len() > 1 || args.workers.len() > 1) {
         return Err(Error::Input(
             "--trace takes one scheduler and one number of workers, like --workers 64".into(),
@@ -62,7 +66,10 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     if count_at_once(solver, args.n, &context, globals)?.is_none() {
         return Ok(Outcome::No);
     }
-    let replay = Replay::new(recorder.take(), sys::thread_time().saturating_sub(started));
+    let mut replay = Replay::new(recorder.take(), sys::thread_time().saturating_sub(started));
+    if solver.name() == ColorSplit.name() {
+        replay.unchain();
+    }
 
     if let Some(file) = &args.trace {
         let (scheduler, workers) = (args.schedulers[0], args.workers[0]);

@@ -43,7 +43,7 @@ impl TraceFile {
             output::warning(&format!(
                 "the trace was cut after {} tasks, and leaves out the last {}; lower --cutoff to see \
                  the whole run",
-                timeline.spans.len(),
+                timeline.spans().count(),
                 timeline.tasks_cut
             ));
         }

@@ -104,8 +104,9 @@ pub(super) fn of_solver<'a>(
 fn pools(solver: SolverInfo, request: &Request, defaults: &Defaults) -> Vec<PoolChoice> {
     let Request { schedulers, threads, cutoffs, .. } = request;
     let is_swept = !(schedulers.is_empty() && threads.is_empty() && cutoffs.is_empty());
-    // A thread sweep is judged against the serial run, and so is a default benchmark.
-    let mut pools = if threads.len() > 1 || !is_swept { vec![SERIAL] } else { Vec::new() };
+    // A default benchmark is judged against the serial run, and so are threads and task sizes.
+    let needs_serial = !is_swept || threads.len() > 1 || !defaults.cutoffs.is_empty();
+    let mut pools = if needs_serial { vec![SERIAL] } else { Vec::new() };
     for count in or_default(threads, defaults.cpus) {
         let usual = AnyScheduler::from(Scheduler::default_for(count));
         let chosen = if solver.has_own_threads {

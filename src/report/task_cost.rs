@@ -9,7 +9,8 @@
 //! 200,100   12 ms    40 ns        8 / (2 * 12) =  33%
 //! ```
 //!
-//! The further 200,000 tasks cost two threads 8 ms each, or 80 ns a task. Half of the efficiency is
+//! The further 200,000 tasks take 8 ms more on each of two threads, which is 80 ns a task.
+//! Half of the efficiency is
 //! lost at 8 ms, which is at 100,100 tasks, each with 80 ns of work. Task Bench (Slaughter and
 //! others, 2020) calls that size the *minimum effective task granularity*.
 
@@ -22,7 +23,10 @@ use crate::stats::Estimate;
 /// A task is large enough if it keeps this much of the ideal speed-up.
 const LEAST_EFFICIENCY: f64 = 0.5;
 
-/// One cutoff of a sweep, on one case.
+/// Without an interval, a time is trusted to within this fraction.
+const LONE_SAMPLE_MARGIN: f64 = 0.05;
+
+/// How finely one row of a sweep cuts a case into tasks, and how long it then takes.
 #[derive(Clone, Copy)]
 pub(super) struct Grain {
     tasks: f64,
@@ -35,7 +39,8 @@ pub(super) struct Grain {
 impl Grain {
     /// `None` unless `row` finished the case, and made tasks.
     pub(super) fn of(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Option<Grain> {
-        // Every row of the family bounds the work from above: by its time on all busy threads.
+        // The work cannot be more than the threads' time in any row of the same solver. The least
+        // of those is usually from one thread, at a shallow cutoff.
         let bound = |row: &SetupRow| {
             let busy_threads = tasks(row, case)?.min(row.setup.threads as f64);
             Some(busy_threads * row.time(case)?.median)
@@ -79,16 +84,19 @@ pub(super) fn grains(workload: &WorkloadResults, row: &SetupRow, case: usize) ->
     grains
 }
 
-/// The seconds of one thread that a task costs: from the grain with the most tasks, against the
-/// fastest one. `None` unless that has at least twice the tasks, and is clearly slower.
+/// The seconds of one thread that a task costs: the grain with the most tasks, against the fastest
+/// of those with at most half as many. `None` unless the first is clearly slower.
 pub(super) fn seconds_per_task(grains: &[Grain]) -> Option<f64> {
     let finest = grains.last()?;
     let coarser = grains.iter().filter(|grain| 2.0 * grain.tasks <= finest.tasks);
     let best = coarser.min_by(|a, b| a.time.median.total_cmp(&b.time.median))?;
-    let least_of_finest = finest.time.interval.map_or(finest.time.median, |(low, _)| low);
-    let most_of_best = best.time.interval.map_or(best.time.median, |(_, high)| high);
+    let bounds = |Estimate { median, interval }| {
+        interval
+            .unwrap_or((median * (1.0 - LONE_SAMPLE_MARGIN), median * (1.0 + LONE_SAMPLE_MARGIN)))
+    };
     let extra_seconds = finest.threads * (finest.time.median - best.time.median);
-    (least_of_finest > most_of_best).then(|| extra_seconds / (finest.tasks - best.tasks))
+    (bounds(finest.time).0 > bounds(best.time).1)
+        .then(|| extra_seconds / (finest.tasks - best.tasks))
 }
 
 /// The smallest task that is large enough, as text. `None` if no grain is efficient enough.
@@ -107,10 +115,10 @@ fn smallest_task(grains: &[Grain]) -> Option<String> {
 pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "The cost of a task",
-        &["solver", "case", "best efficiency", "per task", "smallest task"],
-        "Efficiency is the share of the ideal speed-up. Per task is the threads' extra time for each \
-         further task, where the sweep shows any. The smallest task is the least work in a task \
-         that keeps half of the ideal speed-up.",
+        &["solver", "case", "best share of ideal", "per task", "smallest task"],
+        "The ideal is the best time on one thread, divided by the threads; with no such run, the best \
+         row stands for it. Per task is the threads' extra time for each further task, where the \
+         sweep shows any. The smallest task is the least work in a task that keeps half of the ideal.",
     );
     for Sweep { label, rows, case } in scaling::cutoff_sweeps(workload) {
         let grains = grains(workload, rows[0], case);

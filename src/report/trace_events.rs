@@ -11,12 +11,12 @@ use crate::runtime::{Span, Timeline};
 pub(crate) fn trace_events(title: &str, timeline: &Timeline) -> String {
     let name = |kind, thread, name: &str| json!({"ph": "M", "name": kind, "pid": 1, "tid": thread, "args": {"name": name}});
     let microseconds = |time: Duration| time.as_nanos() as f64 / 1e3;
-    let task = |span: &Span| {
+    let task = |worker: usize, span: &Span| {
         json!({
             "ph": "X",
             "name": if span.is_stolen { "stolen task" } else { "task" },
             "pid": 1,
-            "tid": span.worker,
+            "tid": worker,
             "ts": microseconds(span.start),
             "dur": microseconds(span.end - span.start),
             "args": {"stolen": span.is_stolen},
@@ -26,11 +26,13 @@ pub(crate) fn trace_events(title: &str, timeline: &Timeline) -> String {
         0 => title.to_owned(),
         cut => format!("{title}, cut before the last {cut} tasks"),
     };
-    let workers = (0..timeline.workers).map(|it| name("thread_name", it, &format!("worker {it}")));
+    let workers =
+        (0..timeline.lanes.len()).map(|it| name("thread_name", it, &format!("worker {it}")));
     let events = [name("process_name", 0, &process)].into_iter().chain(workers);
+    let lanes = timeline.lanes.iter().enumerate();
+    let tasks = lanes.flat_map(|(worker, lane)| lane.iter().map(move |span| task(worker, span)));
     // Each event becomes text at once, since a tree of them all would take many times the memory.
-    let events: Vec<_> =
-        events.chain(timeline.spans.iter().map(task)).map(|it| it.to_string()).collect();
-    let other_data = json!({"tasks": timeline.spans.len(), "tasks_cut": timeline.tasks_cut});
+    let events: Vec<_> = events.chain(tasks).map(|it| it.to_string()).collect();
+    let other_data = json!({"tasks": timeline.spans().count(), "tasks_cut": timeline.tasks_cut});
     format!("{{\"otherData\":{other_data},\"traceEvents\":[\n{}\n]}}\n", events.join(",\n"))
 }

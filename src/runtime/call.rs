@@ -24,25 +24,23 @@ impl Call {
         Arc::new(Call { has_failed: AtomicBool::new(false), parent })
     }
 
+    pub(super) fn is_nested(&self) -> bool {
+        self.parent.is_some()
+    }
+
     pub(super) fn fail(&self) {
         self.has_failed.store(true, Relaxed);
     }
 
     /// Whether a task of this call, or of one that it is nested in, has failed.
-    #[inline]
-    pub(super) fn is_cancelled(&self) -> bool {
-        let mut call = self;
-        loop {
-            if call.has_failed.load(Relaxed) {
-                return true;
-            }
-            let Some(parent) = &call.parent else { return false };
-            call = parent;
-        }
+    fn is_cancelled(&self) -> bool {
+        let mut calls = std::iter::successors(Some(self), |call| call.parent.as_deref());
+        calls.any(|call| call.has_failed.load(Relaxed))
     }
 }
 
 /// Whether this thread is running a task of a call that [is cancelled](Call::is_cancelled).
+#[inline(never)]
 pub(super) fn is_current_cancelled() -> bool {
     CURRENT.with_borrow(|call| call.as_ref().is_some_and(|call| call.is_cancelled()))
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::call;
 use super::executor::{Closure, Executor};
 use super::observer::TaskObserver;
 use super::pool::Pool;
@@ -150,7 +149,7 @@ impl Context {
     /// A [`check`](Self::check) that reads no clock, and so may see a timeout a moment later.
     #[inline]
     pub(super) fn check_flags(&self) -> Result<(), Error> {
-        if self.run.is_flagged() || call::is_current_cancelled() { self.check() } else { Ok(()) }
+        self.run.check_flags()
     }
 
     /// Reports that another `fraction` of the whole work is done.
@@ -176,7 +175,8 @@ impl Context {
     /// list to which it may push new tasks. `states` needs one entry for each of the
     /// [`threads`](Self::threads).
     ///
-    /// A task may use rayon, or call `run_tasks` on any context. A call that finds this context's
+    /// A task may use rayon's parallel iterators and `join`, though other threads help only if they
+    /// are idle in rayon. It may also call `run_tasks` on any context. A call that finds this context's
     /// threads busy with another call runs its tasks on the calling thread instead.
     ///
     /// ```

@@ -4,9 +4,10 @@
 //! the run has an observer, it takes no lock, reads no clock and allocates nothing.
 
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Instant;
-use std::vec::Drain;
 
 use crossbeam::utils::CachePadded;
 
@@ -55,6 +56,11 @@ pub(super) struct Executor<'a, W: Work> {
     run: &'a RunState,
     call: Arc<Call>,
     observer: Option<&'a dyn TaskObserver>,
+    /// The run's two reasons to stop, copied here to save following a pointer for every task.
+    run_flags: [&'a AtomicBool; 2],
+    /// Raised if tasks need more than just running: the call has an observer, is nested in another
+    /// that may fail, or has failed itself.
+    needs_care: AtomicBool,
     first_failure: OnceLock<Error>,
 }
 
@@ -63,8 +69,10 @@ struct Locals<'a, W: Work> {
     state: &'a mut W::State,
     /// Reused for every task, so that it soon stops allocating.
     spawned: Vec<W::Task>,
-    /// This call or, while a thread is this worker, the call that the thread had before.
+    /// Swapped with the thread's current call for as long as a thread is this worker.
     call: Option<Arc<Call>>,
+    /// The tasks that it has spawned, less those that it has run. Only `dispatcher.rs` counts them.
+    tasks_added: isize,
 }
 
 /// A thread's hold on one worker's state. Only one thread at a time can be that worker.
@@ -82,9 +90,12 @@ impl<'a, W: Work> Executor<'a, W> {
         observer: Option<&'a dyn TaskObserver>,
     ) -> Self {
         let call = Call::begin();
-        let locals = |state| Locals { state, spawned: Vec::new(), call: Some(call.clone()) };
+        let locals =
+            |state| Locals { state, spawned: Vec::new(), call: Some(call.clone()), tasks_added: 0 };
         let locals = states.iter_mut().map(|state| Mutex::new(locals(state)).into()).collect();
-        Executor { work, locals, run, call, observer, first_failure: OnceLock::new() }
+        let needs_care = AtomicBool::new(observer.is_some() || call.is_nested());
+        let (run_flags, first_failure) = (run.flags(), OnceLock::new());
+        Executor { work, locals, run, call, observer, run_flags, needs_care, first_failure }
     }
 
     pub(super) fn workers(&self) -> usize {
@@ -102,11 +113,17 @@ impl<'a, W: Work> Executor<'a, W> {
         Some(Worker::new(self, index, self.locals[index].try_lock().ok()?))
     }
 
+    /// The sum of what [`Worker::count_added`] was told.
+    pub(super) fn tasks_added(&self) -> isize {
+        self.locals.iter().map(|locals| lock(locals).tasks_added).sum()
+    }
+
     #[cold]
-    fn fail(&self, error: Error) {
+    pub(super) fn fail(&self, error: Error) {
         // Later errors are only the other tasks' reaction to the first.
         let _ = self.first_failure.set(error);
         self.call.fail();
+        self.needs_care.store(true, Relaxed);
     }
 
     /// The first failure of any task, once the scheduler has returned.
@@ -126,41 +143,66 @@ impl<'e, 'a, W: Work> Worker<'e, 'a, W> {
         Worker { executor, index, locals }
     }
 
-    /// Runs one task, and returns the tasks that it spawned.
+    /// Runs one task, and returns the tasks that it spawned. The caller must take them all out.
     ///
     /// After a failure, a timeout or Ctrl-C it drops the task instead. So schedulers need no error
     /// handling: no more tasks are spawned, and their queues soon run empty.
     #[inline(always)]
-    pub(super) fn execute(&mut self, task: W::Task, origin: Origin) -> Drain<'_, W::Task> {
+    pub(super) fn execute(&mut self, task: W::Task, origin: Origin) -> &mut Vec<W::Task> {
         let executor = self.executor;
-        if executor.call.is_cancelled() || executor.run.is_flagged() {
-            executor.fail(executor.run.reason_to_stop());
-        } else if let Some(observer) = executor.observer {
-            self.run_observed(task, origin, observer);
+        let [is_interrupted, is_late] = executor.run_flags;
+        if executor.needs_care.load(Relaxed) | is_interrupted.load(Relaxed) | is_late.load(Relaxed)
+        {
+            self.run_with_care(task, origin);
         } else {
             self.run(task);
         }
-        self.locals.spawned.drain(..)
+        &mut self.locals.spawned
     }
 
     #[inline(always)]
     fn run(&mut self, task: W::Task) {
+        let executor = self.executor;
         let Locals { state, spawned, .. } = &mut *self.locals;
-        if let Err(error) = Error::catch_panic(|| self.executor.work.run(state, task, spawned)) {
-            self.executor.fail(error);
+        let caught = catch_unwind(AssertUnwindSafe(
+            #[inline(always)]
+            || {
+                if let Err(error) = executor.work.run(state, task, spawned) {
+                    executor.fail(error);
+                }
+            },
+        ));
+        if let Err(payload) = caught {
+            executor.fail(Error::of_panic(payload));
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn run_observed(&mut self, task: W::Task, origin: Origin, observer: &dyn TaskObserver) {
-        let started = Instant::now();
-        self.run(task);
-        let time = started..Instant::now();
-        let children = self.locals.spawned.len();
-        let finished = FinishedTask { worker: self.index, origin, time, children };
-        if let Err(error) = observer.task_finished(&finished) {
-            self.executor.fail(error);
+    fn run_with_care(&mut self, task: W::Task, origin: Origin) {
+        let executor = self.executor;
+        // Even dropping a task runs the solver's code, which may panic.
+        let result = Error::catch_panic(|| {
+            executor.run.check_flags()?;
+            let Some(observer) = executor.observer else {
+                self.run(task);
+                return Ok(());
+            };
+            let started = Instant::now();
+            self.run(task);
+            let time = started..Instant::now();
+            let children = self.locals.spawned.len();
+            observer.task_finished(&FinishedTask { worker: self.index, origin, time, children })
+        });
+        if let Err(error) = result {
+            executor.fail(error);
         }
+    }
+
+    /// Notes that `tasks` more are waiting to run than before.
+    #[inline]
+    pub(super) fn count_added(&mut self, tasks: isize) {
+        self.locals.tasks_added += tasks;
     }
 }
 

@@ -19,8 +19,11 @@ impl Interrupt {
     }
 
     /// Whether [`raise`](Self::raise) was called.
-    #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
+    }
+
+    pub(super) fn flag(&self) -> &AtomicBool {
+        &self.0
     }
 }

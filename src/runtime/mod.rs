@@ -6,12 +6,13 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `tree.rs` | Turns a backtracking search into tasks |
-//! | `context.rs` | What a solver is given: a pool, settings, and the state of its run |
-//! | `pool.rs` | The threads, which start once and serve many runs |
+//! | `context.rs`, `builder.rs` | What a solver is given: a pool, settings, and the state of its run |
+//! | `scheduler.rs`, `pool.rs` | The schedulers' names; and their threads, which start once and serve many runs |
 //! | `schedulers/` | Which worker gets which task, a file for each way |
 //! | `executor.rs` | Runs one task, for any scheduler |
-//! | `custom/` | The public traits for a user's scheduler, which runs tasks through `dispatcher.rs` |
-//! | `run_state.rs` | When to stop, with `call.rs` for failures and `timer.rs` for deadlines |
+//! | `dispatcher.rs` | The same for a library that does not say which worker a thread is |
+//! | `custom/` | The traits for a user's scheduler, public as `crate::scheduling` |
+//! | `run_state.rs` | When to stop, with `call.rs` for failures, `interrupt.rs` for Ctrl-C and `timer.rs` for deadlines |
 //! | `observer.rs` | Who is told of each task: `loads.rs`, `timeline.rs` or `trace.rs` |
 //! | `replay.rs` | Simulates more workers from a trace |
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::schedulers::static_shares::share_size;
-use super::timeline::{Span, Timeline};
+use super::timeline::{Span, Timeline, TimelineRecorder};
 use super::trace::Trace;
 use crate::Scheduler;
 
@@ -40,12 +40,28 @@ pub(crate) struct Replay {
     /// The time that the run spent outside any task, which no further worker shortens. The
     /// simulation puts all of it first.
     pub(crate) serial_time: Duration,
+    is_unchained: bool,
 }
 
 impl Replay {
     pub(crate) fn new(trace: Trace, total_time: Duration) -> Replay {
         let in_tasks = trace.tasks.iter().map(|task| task.time).sum();
-        Replay { trace, total_time, serial_time: total_time.saturating_sub(in_tasks) }
+        let serial_time = total_time.saturating_sub(in_tasks);
+        Replay { trace, total_time, serial_time, is_unchained: false }
+    }
+
+    /// For a solver whose one root is a chain: each link fetches a piece of work, and its last child
+    /// is the next link. A real run has such a chain for every worker, so the links become roots,
+    /// and under `static` the workers take turns at them.
+    pub(crate) fn unchain(&mut self) {
+        self.is_unchained = true;
+        for roots in &mut self.trace.phases {
+            while let Some(next) =
+                roots.last().and_then(|&link| self.trace.tasks[link].children.next_back())
+            {
+                roots.push(next);
+            }
+        }
     }
 
     pub(crate) fn tasks(&self) -> usize {
@@ -58,60 +74,72 @@ impl Replay {
 
     /// How long the run would take on so many workers, and which would run each task.
     pub(crate) fn simulate(&self, scheduler: Simulated, workers: usize) -> (Duration, Timeline) {
-        let mut simulation = Simulation {
-            trace: &self.trace,
-            scheduler,
-            now: self.serial_time,
-            timeline: Timeline::new(workers),
-        };
+        let recorder = TimelineRecorder::new(workers);
+        let now = self.serial_time;
+        let mut simulation = Simulation { trace: &self.trace, scheduler, workers, now, recorder };
         for roots in &self.trace.phases {
             match scheduler {
+                Simulated::Static if self.is_unchained => {
+                    let turns =
+                        |first| roots.iter().skip(first).step_by(workers).copied().collect();
+                    simulation.run(Queue::new(), (0..workers).map(turns).collect());
+                }
                 Simulated::Static => simulation.run_static(roots.clone()),
-                Simulated::Queue | Simulated::Steal => simulation.run_balanced(roots.clone()),
+                Simulated::Queue | Simulated::Steal => {
+                    simulation.run(roots.clone().into(), vec![Queue::new(); workers]);
+                }
             }
         }
-        (simulation.now, simulation.timeline)
+        (simulation.now, simulation.recorder.take(workers))
     }
 }
 
 struct Simulation<'a> {
     trace: &'a Trace,
     scheduler: Simulated,
+    workers: usize,
     now: Duration,
-    timeline: Timeline,
+    recorder: TimelineRecorder,
 }
 
 /// Tasks by their numbers, in the order in which they should start.
 type Queue = VecDeque<usize>;
 
+/// A task that a worker is running. These are ordered by their ends.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Running {
+    end: Duration,
+    worker: usize,
+    task: usize,
+    is_stolen: bool,
+}
+
 impl Simulation<'_> {
-    fn run_static(&mut self, roots: Range<usize>) {
-        let workers = self.timeline.workers;
-        let mut level: Vec<usize> = roots.collect();
-        while !level.is_empty() && level.len() < workers {
-            self.run(Queue::new(), shares(&level, workers), false);
+    fn run_static(&mut self, mut level: Vec<usize>) {
+        // A level with too few tasks runs on its own, a task to a worker.
+        while !level.is_empty() && level.len() < self.workers {
+            let start = self.now;
+            for (worker, &task) in level.iter().enumerate() {
+                let end = start + self.trace.tasks[task].time;
+                self.recorder.add(worker, Span { start, end, is_stolen: false });
+                self.now = self.now.max(end);
+            }
             level = level.iter().flat_map(|&task| self.children(task)).collect();
         }
-        self.run(Queue::new(), shares(&level, workers), true);
-    }
-
-    fn run_balanced(&mut self, roots: Range<usize>) {
-        self.run(roots.collect(), vec![Queue::new(); self.timeline.workers], true);
+        self.run(Queue::new(), shares(&level, self.workers));
     }
 
     fn children(&self, task: usize) -> Range<usize> {
         self.trace.tasks[task].children.clone()
     }
 
-    /// Runs the tasks in the `shared` queue and in each worker's `own`, and also their descendants
-    /// if `goes_deeper`.
+    /// Runs the tasks in the `shared` queue and in each worker's `own`, and all that they spawn.
     ///
     /// This is a discrete-event simulation: give each idle worker a task if there is one, jump to
     /// the moment at which the next task ends, and repeat.
-    fn run(&mut self, mut shared: Queue, mut own: Vec<Queue>, goes_deeper: bool) {
-        let workers = own.len();
+    fn run(&mut self, mut shared: Queue, mut own: Vec<Queue>) {
+        let workers = self.workers;
         let mut idle: Vec<usize> = (0..workers).rev().collect();
-        // The end, worker, number and origin of each running task, with the earliest end on top.
         let mut running = BinaryHeap::new();
         loop {
             // The worker that has just finished is last, so it gets the first pick.
@@ -125,22 +153,27 @@ impl Simulation<'_> {
                 };
                 if let Some(task) = handed.or_else(steal) {
                     let end = self.now + self.trace.tasks[task].time;
-                    running.push(Reverse((end, worker, task, handed.is_none())));
+                    running.push(Reverse(Running {
+                        end,
+                        worker,
+                        task,
+                        is_stolen: handed.is_none(),
+                    }));
                 } else if self.scheduler != Simulated::Static {
                     break;
                 }
                 // Under `static`, a worker that has run out of tasks never gets another.
                 idle.pop();
             }
-            let Some(Reverse((end, worker, task, is_stolen))) = running.pop() else { return };
+            let Some(Reverse(Running { end, worker, task, is_stolen })) = running.pop() else {
+                return;
+            };
             self.now = end;
             let start = end - self.trace.tasks[task].time;
-            self.timeline.add(Span { worker, start, end, is_stolen });
-            if goes_deeper {
-                let is_shared = self.scheduler == Simulated::Queue;
-                let queue = if is_shared { &mut shared } else { &mut own[worker] };
-                self.children(task).rev().for_each(|child| queue.push_front(child));
-            }
+            self.recorder.add(worker, Span { start, end, is_stolen });
+            let is_shared = self.scheduler == Simulated::Queue;
+            let queue = if is_shared { &mut shared } else { &mut own[worker] };
+            self.children(task).rev().for_each(|child| queue.push_front(child));
             idle.push(worker);
         }
     }
@@ -158,12 +191,15 @@ mod tests {
     use super::*;
     use crate::runtime::trace::TracedTask;
 
-    fn replay(tasks: &[(u64, Range<usize>)], phases: &[Range<usize>], total: u64) -> Replay {
+    fn replay(tasks: &[(u64, Range<usize>)], phases: &[&[usize]], total: u64) -> Replay {
         let task = |(seconds, children): &(u64, Range<usize>)| TracedTask {
             time: Duration::from_secs(*seconds),
             children: children.clone(),
         };
-        let trace = Trace { tasks: tasks.iter().map(task).collect(), phases: phases.to_vec() };
+        let trace = Trace {
+            tasks: tasks.iter().map(task).collect(),
+            phases: phases.iter().map(|roots| roots.to_vec()).collect(),
+        };
         Replay::new(trace, Duration::from_secs(total))
     }
 
@@ -171,7 +207,7 @@ mod tests {
     fn children_wait_for_their_parent_and_phases_for_each_other() {
         // The tasks take 15 s, which leaves 1 s outside them.
         let tasks = [(1, 1..4), (4, 0..0), (2, 0..0), (3, 0..0), (5, 0..0)];
-        let replay = replay(&tasks, &[0..1, 4..5], 16);
+        let replay = replay(&tasks, &[&[0], &[4]], 16);
         let seconds =
             |scheduler| [1, 2, 3, 9].map(|workers| replay.simulate(scheduler, workers).0.as_secs());
         assert_eq!(seconds(Simulated::Steal), [16, 12, 11, 11]);
@@ -183,14 +219,24 @@ mod tests {
     fn only_static_leaves_a_worker_idle_beside_waiting_tasks() {
         // The first root has two long children, and the second has none.
         let tasks = [(1, 2..4), (1, 0..0), (5, 0..0), (5, 0..0)];
-        let replay = replay(&tasks, &[0..2, 4..4], 12);
+        let replay = replay(&tasks, &[&[0, 1]], 12);
         let time_and_steals = |scheduler| {
             let (time, timeline) = replay.simulate(scheduler, 2);
-            assert_eq!(timeline.spans.len(), 4);
-            (time.as_secs(), timeline.spans.iter().filter(|span| span.is_stolen).count())
+            assert_eq!(timeline.spans().count(), 4);
+            (time.as_secs(), timeline.spans().filter(|span| span.is_stolen).count())
         };
         assert_eq!(time_and_steals(Simulated::Static), (11, 0));
         assert_eq!(time_and_steals(Simulated::Queue), (6, 0));
         assert_eq!(time_and_steals(Simulated::Steal), (6, 1));
+    }
+
+    #[test]
+    fn static_workers_take_turns_at_the_links_of_a_chain() {
+        // Three links, whose pieces of work take 5, 2 and 1 s, and a link that finds no more.
+        let tasks = [(0, 1..3), (5, 0..0), (0, 3..5), (2, 0..0), (0, 5..7), (1, 0..0), (0, 0..0)];
+        let mut replay = replay(&tasks, &[&[0]], 8);
+        replay.unchain();
+        assert_eq!(replay.simulate(Simulated::Static, 2).0.as_secs(), 5 + 1);
+        assert_eq!(replay.simulate(Simulated::Steal, 2).0.as_secs(), 5);
     }
 }

@@ -17,7 +17,7 @@ pub(super) struct RunState {
 }
 
 impl RunState {
-    /// The `timeout` counts from now.
+    /// The `timeout` counts from now, and needs the timer to have been [started](timer::start).
     pub(super) fn new(interrupt: Interrupt, timeout: Option<Duration>, threads: usize) -> Self {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let is_late = Arc::default();
@@ -28,7 +28,7 @@ impl RunState {
     }
 
     /// Fails if the work must stop.
-    #[inline]
+    #[inline(never)]
     pub(super) fn check(&self) -> Result<(), Error> {
         if self.interrupt.is_raised() || call::is_current_cancelled() {
             Err(Error::Interrupted)
@@ -39,16 +39,15 @@ impl RunState {
         }
     }
 
-    /// Whether the run is interrupted or late, without reading the clock.
-    #[inline(always)]
-    pub(super) fn is_flagged(&self) -> bool {
-        self.interrupt.is_raised() || self.is_late.load(Relaxed)
+    /// A [`check`](Self::check) that reads no clock, and so may see a timeout a moment later.
+    pub(super) fn check_flags(&self) -> Result<(), Error> {
+        let is_flagged = self.flags().iter().any(|flag| flag.load(Relaxed));
+        if is_flagged || call::is_current_cancelled() { self.check() } else { Ok(()) }
     }
 
-    /// Why the work must stop, given that it must.
-    #[cold]
-    pub(super) fn reason_to_stop(&self) -> Error {
-        self.check().err().unwrap_or(Error::Interrupted)
+    /// The flags that Ctrl-C and the timer raise.
+    pub(super) fn flags(&self) -> [&AtomicBool; 2] {
+        [self.interrupt.flag(), &self.is_late]
     }
 }
 

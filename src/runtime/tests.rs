@@ -195,6 +195,28 @@ fn a_failure_does_not_interrupt_another_thread_on_the_same_context() {
 }
 
 #[test]
+fn a_scheduler_that_loses_tasks_gives_an_error_and_no_count() {
+    struct Forgetful;
+    impl CustomScheduler for Forgetful {
+        fn name(&self) -> &str {
+            "forgetful"
+        }
+
+        fn start(&self, _: usize) -> Result<Box<dyn Pool>, Error> {
+            Ok(Box::new(Forgetful))
+        }
+    }
+    impl Pool for Forgetful {
+        fn run(&self, tasks: Tasks) {
+            tasks.into_roots().into_iter().for_each(|root| root.run(drop));
+        }
+    }
+    let context = Context::builder().custom_scheduler(Forgetful).build().unwrap();
+    let message = leaves(&context, 5).unwrap_err().to_string();
+    assert_eq!(message, "the scheduler left 2 of its tasks undone");
+}
+
+#[test]
 fn a_very_deep_tree_overflows_no_stack() {
     const DEPTH: u32 = 50_000;
     for builder in builders() {

@@ -1,73 +1,108 @@
 //! Which worker ran a task when, in a real run or a simulated one.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
+
+use crossbeam::utils::CachePadded;
 
 use super::observer::{FinishedTask, Origin, TaskObserver};
 use crate::Error;
 use crate::sync::lock;
 
-/// The tasks of one run, as far as there is room for them.
-#[derive(Debug, Default)]
+/// A timeline is cut when this many tasks have ended. As JSON that is about 10 MB, which viewers
+/// still open quickly.
+const MOST_TASKS: usize = 100_000;
+
+/// The tasks of one run. Its times count from the start of the run.
+#[derive(Debug)]
 pub(crate) struct Timeline {
-    pub(crate) workers: usize,
-    /// The [`Timeline::MAX_SPANS`] tasks that ended first, in no order.
-    pub(crate) spans: Vec<Span>,
-    /// How many further tasks there were.
-    pub(crate) tasks_cut: u64,
+    /// For each worker, its tasks in the order in which they ended.
+    pub(crate) lanes: Vec<Vec<Span>>,
+    /// When the timeline was cut, if it was. It has the tasks that had started by then.
+    pub(crate) cut_at: Option<Duration>,
+    /// How many tasks started later.
+    pub(crate) tasks_cut: usize,
 }
 
-/// One task. Its times count from the start of the run.
-#[derive(Clone, Copy, Debug, PartialEq)]
+impl Timeline {
+    pub(crate) fn spans(&self) -> impl Iterator<Item = &Span> {
+        self.lanes.iter().flatten()
+    }
+}
+
+/// One task.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
-    pub(crate) worker: usize,
     pub(crate) start: Duration,
     pub(crate) end: Duration,
     pub(crate) is_stolen: bool,
 }
 
-impl Timeline {
-    /// As JSON that is about 10 MB, which viewers still open quickly.
-    pub(crate) const MAX_SPANS: usize = 100_000;
-
-    pub(crate) fn new(workers: usize) -> Timeline {
-        Timeline { workers, ..Timeline::default() }
-    }
-
-    /// Tasks should be added in the order in which they end.
-    pub(super) fn add(&mut self, span: Span) {
-        if self.spans.len() < Timeline::MAX_SPANS {
-            self.spans.push(span);
-        } else {
-            self.tasks_cut += 1;
-        }
-    }
-}
-
-/// Builds the [`Timeline`] of a real run, which starts when this is made.
+/// Builds a [`Timeline`]. A real run starts when this is made.
 pub(crate) struct TimelineRecorder {
     started: Instant,
-    timeline: Mutex<Timeline>,
+    /// For each worker, its spans and how many were cut. One lock for all would slow the run.
+    lanes: Vec<CachePadded<Mutex<(Vec<Span>, usize)>>>,
+    tasks_kept: AtomicUsize,
+    cut_at: OnceLock<Duration>,
 }
 
 impl TimelineRecorder {
     pub(crate) fn new(workers: usize) -> TimelineRecorder {
-        TimelineRecorder { started: Instant::now(), timeline: Mutex::new(Timeline::new(workers)) }
+        TimelineRecorder {
+            started: Instant::now(),
+            lanes: (0..workers).map(|_| CachePadded::default()).collect(),
+            tasks_kept: AtomicUsize::new(0),
+            cut_at: OnceLock::new(),
+        }
     }
 
-    pub(crate) fn take(&self) -> Timeline {
-        std::mem::take(&mut lock(&self.timeline))
+    /// Adds a task that has just ended.
+    pub(super) fn add(&self, worker: usize, span: Span) {
+        let (spans, tasks_cut) = &mut *lock(&self.lanes[worker]);
+        if self.cut_at.get().is_some_and(|&cut_at| span.start >= cut_at) {
+            *tasks_cut += 1;
+            return;
+        }
+        spans.push(span);
+        if self.tasks_kept.fetch_add(1, Relaxed) + 1 == MOST_TASKS {
+            self.cut_at.get_or_init(|| span.end);
+        }
+    }
+
+    /// The timeline of the first `workers`. A run may have used fewer than it was given.
+    pub(crate) fn take(&self, workers: usize) -> Timeline {
+        let take = |lane: &CachePadded<Mutex<_>>| std::mem::take(&mut *lock(lane));
+        let (lanes, cut): (_, Vec<usize>) = self.lanes.iter().take(workers).map(take).unzip();
+        let tasks_cut = cut.iter().sum();
+        Timeline { lanes, cut_at: self.cut_at.get().copied().filter(|_| tasks_cut > 0), tasks_cut }
     }
 }
 
 impl TaskObserver for TimelineRecorder {
     fn task_finished(&self, task: &FinishedTask) -> Result<(), Error> {
-        lock(&self.timeline).add(Span {
-            worker: task.worker,
-            start: task.time.start - self.started,
-            end: task.time.end - self.started,
-            is_stolen: task.origin == Origin::Stolen,
-        });
+        let (start, end) = (task.time.start - self.started, task.time.end - self.started);
+        self.add(task.worker, Span { start, end, is_stolen: task.origin == Origin::Stolen });
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_timeline_keeps_a_long_task_that_began_before_the_cut() {
+        let span = |start: usize, end: usize| {
+            let [start, end] = [start, end].map(|time| Duration::from_secs(time as u64));
+            Span { start, end, is_stolen: false }
+        };
+        let recorder = TimelineRecorder::new(2);
+        (0..MOST_TASKS + 5).for_each(|time| recorder.add(0, span(time, time + 1)));
+        recorder.add(1, span(7, 2 * MOST_TASKS));
+        let timeline = recorder.take(2);
+        assert_eq!(timeline.lanes.iter().map(Vec::len).collect::<Vec<_>>(), [MOST_TASKS, 1]);
+        assert_eq!((timeline.cut_at, timeline.tasks_cut), (Some(span(0, MOST_TASKS).end), 5));
     }
 }

@@ -20,7 +20,7 @@ const MAX_TASKS: usize = 20_000_000;
 pub(crate) struct Trace {
     pub(super) tasks: Vec<TracedTask>,
     /// The roots of each call of `run_tasks`. One such phase ends before the next starts.
-    pub(super) phases: Vec<Range<usize>>,
+    pub(super) phases: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Default)]
@@ -65,7 +65,7 @@ impl TaskObserver for TraceRecorder {
     fn roots_added(&self, roots: usize) {
         let mut recording = lock(&self.0);
         let numbers = recording.add(roots);
-        recording.trace.phases.push(numbers);
+        recording.trace.phases.push(numbers.collect());
         recording.last_reading = sys::thread_time();
     }
 

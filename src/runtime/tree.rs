@@ -11,7 +11,8 @@
 //!             ^  ^  ^  ^  ^  ^      everything below it
 //! ```
 //!
-//! A deeper cutoff gives more and smaller tasks, which balance better but cost more to schedule.
+//! A deeper cutoff gives more and smaller tasks, which can be balanced better but cost more to
+//! schedule.
 
 use crossbeam::utils::CachePadded;
 
@@ -68,6 +69,8 @@ pub trait Tree: Sync {
 
     /// The count of a node without children or, if it [`is_small`](Self::is_small), of its whole
     /// subtree. This is the place for a strategy's fast recursion.
+    ///
+    /// In a search, a dead end has no children either, and must count 0.
     fn count(&self, node: Self::Node) -> u64;
 
     /// Whether `count` takes this node's whole subtree. That must be so quick, and so shallow, that
@@ -106,15 +109,17 @@ impl Context {
             roots,
             &mut sums,
             #[inline(always)]
-            |sum, Task { node, depth, share }, children| {
+            move |sum, Task { node, depth, share }, children| {
                 if depth >= cutoff {
                     **sum += count_subtree(tree, node, self)?;
                 } else {
                     let child = |node| Task { node, depth: depth + 1, share: 0.0 };
                     tree.split(&node, |node| children.push(child(node)));
-                    let is_leaf = children.is_empty();
-                    **sum +=
-                        u128::from(if is_leaf { tree.count(node) } else { tree.own_count(&node) });
+                    if children.is_empty() {
+                        **sum += u128::from(tree.count(node));
+                    } else {
+                        **sum += u128::from(tree.own_count(&node));
+                    }
                 }
                 if depth <= PROGRESS_DEPTH {
                     pass_on_share(share, depth, children, self);

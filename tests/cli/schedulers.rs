@@ -90,7 +90,7 @@ fn a_trace_has_every_task_on_its_workers_lane() {
 #[test]
 fn a_long_trace_is_cut_and_says_so() {
     let folder = Folder::new();
-    let count = "count 11 --solver bitboard --cutoff 11 --trace t.json";
+    let count = "count 11 --solver bitboard --cutoff 11 --threads 1 --trace t.json";
     folder.run(count).prints("2680").says("cut after 100000 tasks");
     let trace: Value = serde_json::from_str(&folder.read("t.json")).unwrap();
     assert_eq!((tasks(&trace).len(), &trace["otherData"]["tasks_cut"]), (100_000, &66_926.into()));

@@ -66,7 +66,10 @@ impl Board {
     }
 }
 
+// That is the whole algorithm. The rest lets it run in parallel, and enters it in the benchmarks.
+
 /// The search on an `n` by `n` board, as a tree that a scheduler can split into tasks.
+/// `runtime/tree.rs` says how these methods are used.
 struct MatrixTree {
     n: u32,
 }
@@ -79,9 +82,7 @@ impl Tree for MatrixTree {
     }
 
     fn split(&self, board: &Board, mut spawn: impl FnMut(Board)) {
-        if board.row < board.n {
-            board.clone().for_each_child(|child| spawn(child.clone()));
-        }
+        board.clone().for_each_child(|child| spawn(child.clone()));
     }
 
     fn is_small(&self, board: &Board) -> bool {
@@ -103,7 +104,7 @@ impl Solver<Queens> for Matrix {
     }
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        admit(n)?;
+        admit(n)?; // refuses a board that is too large
         let empty = Board { n: n as usize, row: 0, queens: [[false; SIDE]; SIDE] };
         context.count_tree(&MatrixTree { n }, vec![empty])
     }

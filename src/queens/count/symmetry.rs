@@ -1,4 +1,4 @@
-//! `symmetry`: search only one of the board's eight orientations. Read `bitboard.rs` first.
+//! `symmetry`: search about one of the board's eight orientations. Read `bitboard.rs` first.
 //!
 //! Turning or mirroring a solution gives a solution, and there are eight ways to do so. `bitboard`
 //! finds all eight. Here we search for about one of them, and let it count for the others.
@@ -6,11 +6,11 @@
 //! # Which solutions we search for
 //!
 //! The top row has exactly one queen, and so have the bottom row and the two side columns. Call an
-//! edge's *distance* the number of squares from its queen to its nearer corner. We search for the
-//! solutions in which
+//! edge's *distance* the number of squares from its queen to its nearer corner. (A queen in a
+//! corner is on two edges, and gives both the distance 0.) We search for the solutions in which
 //!
 //! 1. no edge has a greater distance than the top edge, and
-//! 2. the top queen is in the left half.
+//! 2. the top queen is in the left half, which includes the middle column if there is one.
 //!
 //! The top queen is placed first, so rule 1 closes squares for the rest of the search. That leaves
 //! about a fifth of `bitboard`'s nodes. On a 7 by 7 board whose top edge has distance 1:
@@ -28,13 +28,13 @@
 //! # What each one counts for
 //!
 //! Give every solution of the whole problem one point, shared equally among its edges of greatest
-//! distance. If `t` edges tie, each gets `1 / t`. The points add up to the number of solutions.
+//! distance. If there are `t` of those, each gets `1 / t`. The points add up to the number of solutions.
 //!
 //! Each share lies in one of eight places: on one of four edges, with the queen in one of its two
 //! halves. By symmetry all eight places collect the same sum. Our search finds just the solutions
 //! with a share in the left half of the top edge. So the total is eight times their shares, and a
 //! solution that we find counts `8 / t`. If the top queen is on the middle column it is in both
-//! halves, and counts half as much.
+//! halves. We then find the solution's mirror image too, so each counts half as much.
 //!
 //! The 5 by 5 board has 10 solutions. We find three, which count 2 + 4 + 4:
 //!
@@ -44,7 +44,7 @@
 //! . . Q . .              . . . Q .              . Q . . .
 //! Q . . . .              . Q . . .              . . . Q .
 //! . . . Q .              . . . . Q              Q . . . .
-//! all four edges tie:    no other edge ties:    likewise:
+//! t = 4                  t = 1                  its mirror image
 //! 8 / 4 = 2              8 / 1, halved = 4      4
 //! ```
 
@@ -99,7 +99,7 @@ impl RowRule {
 }
 
 /// The sum of the weights of all the ways to fill the empty rows, which `rules` are the rules for.
-/// `ties` is the number of edges that have tied so far.
+/// `ties` is the `t` so far.
 ///
 /// This is `bitboard`'s recursion with two changes: it keeps to the allowed squares, and a full
 /// board adds its weight instead of 1.
@@ -128,7 +128,7 @@ struct Board {
     masks: Masks,
     /// The top queen's column.
     top: usize,
-    /// The edges that have tied so far.
+    /// The `t` so far: the edges with the top edge's distance, the top edge included.
     ties: usize,
 }
 

@@ -22,11 +22,9 @@ const TEXT_HEIGHT: i32 = 17;
 const NARROWEST_BAR: i32 = 4;
 
 pub(crate) fn draw(title: &str, timeline: &Timeline) -> String {
-    let mut lanes = vec![Vec::new(); timeline.workers];
-    for span in &timeline.spans {
-        lanes[span.worker].push(*span);
-    }
-    let end = timeline.spans.iter().map(|span| span.end).max().unwrap_or_default();
+    let lanes = &timeline.lanes;
+    let last_end = timeline.spans().map(|span| span.end).max().unwrap_or_default();
+    let end = timeline.cut_at.unwrap_or(last_end);
     let mut x = Axis::new(Quantity { caption: "", scale: Scale::Time }, &[end.as_secs_f64()]);
     x.caption = caption(timeline, end);
     // The lanes are laid out in pixels, so the y axis has neither a caption nor ticks.
@@ -80,16 +78,18 @@ pub(crate) fn draw(title: &str, timeline: &Timeline) -> String {
 
 /// Such as `1,176 tasks (blue) and 9 steals (orange) in 3.20 ms; the workers are busy for 71% of it`.
 fn caption(timeline: &Timeline, end: Duration) -> String {
-    let spans = &timeline.spans;
-    let tasks = counted(spans.len(), "task");
-    let steals = counted(spans.iter().filter(|span| span.is_stolen).count(), "steal");
+    let tasks = counted(timeline.spans().count(), "task");
+    let steals = counted(timeline.spans().filter(|span| span.is_stolen).count(), "steal");
     let shown =
         format!("{tasks} (blue) and {steals} (orange) in {}", units::time(end.as_secs_f64()));
     if timeline.tasks_cut > 0 {
-        return format!("{shown}; cut here, before {} more", units::count(timeline.tasks_cut));
+        return format!(
+            "{shown}; cut here, before {} more",
+            units::count(timeline.tasks_cut as u64)
+        );
     }
-    let busy: f64 = spans.iter().map(|span| (span.end - span.start).as_secs_f64()).sum();
-    let available = end.as_secs_f64() * timeline.workers as f64;
+    let busy: f64 = timeline.spans().map(|span| (span.end - span.start).as_secs_f64()).sum();
+    let available = end.as_secs_f64() * timeline.lanes.len() as f64;
     let share = if available > 0.0 { busy / available } else { 0.0 };
     format!("{shown}; the workers are busy for {} of it", units::percent(share))
 }

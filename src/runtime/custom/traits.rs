@@ -22,7 +22,8 @@ pub trait CustomScheduler: Send + Sync + 'static {
 
 /// A scheduler's threads, which serve any number of runs.
 pub trait Pool: Send + Sync {
-    /// Runs all of `tasks`, in any order, and returns when the last has ended.
+    /// Runs all of `tasks`, in any order, and returns when the last has ended. If it leaves any
+    /// undone, the solver gets an error.
     ///
     /// It is never called again before it has returned. Tasks do not panic and have no errors: the
     /// harness keeps those, and makes the remaining tasks do nothing.
@@ -30,6 +31,7 @@ pub trait Pool: Send + Sync {
 }
 
 /// A tree of tasks, of which only the roots exist so far.
+#[must_use]
 pub struct Tasks<'a>(pub(super) Box<dyn AnyTasks<'a> + 'a>);
 
 /// [`Tasks`] of one solver, whose types the scheduler need not know.

@@ -4,7 +4,10 @@
 //! Here a fork is nearly a plain call. Every 100 µs a timer thread sets a flag, the *heartbeat*. A
 //! worker that sees it offers its oldest waiting branch to the others. So sharing has a cost for
 //! each heartbeat and not for each task, and tasks can be tiny. The price is that an idle worker
-//! must wait for the next offer, which suffers when tasks are long.
+//! must wait for the next offer.
+//!
+//! Chili 0.2 looks at the flag only between tasks, when it starts the second branch of a fork. So
+//! while a long task runs, nothing is offered.
 //!
 //! This file uses only the public traits, as a user's scheduler would.
 

@@ -1,6 +1,11 @@
 //! The schedulers: ways to run a tree of tasks, a file each.
 //!
-//! They differ only in which worker gets which task. Read them in this order:
+//! A *task* is a piece of work, which may spawn more tasks: its children. The first tasks are the
+//! *roots*. A thread becomes a *worker* by calling `executor.worker(index)`. Then
+//! `worker.execute(task, origin)` runs a task and returns its children; the `origin` only says, for
+//! the statistics, whether the task was stolen. `W: Work` stands for the solver's code.
+//!
+//! So the schedulers differ only in which worker gets which task. Read them in this order:
 //!
 //! | File | Idea |
 //! | --- | --- |
@@ -20,4 +25,5 @@ pub(super) mod static_shares;
 pub(super) mod steal;
 mod termination;
 
+// `termination.rs` takes its locks from here, so that a test can give it others.
 use std::sync;

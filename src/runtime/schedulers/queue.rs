@@ -46,7 +46,7 @@ pub(in crate::runtime) fn run<W: Work>(
 
                 queue = lock(&shared);
                 queue.running -= 1;
-                for child in children.rev() {
+                while let Some(child) = children.pop() {
                     queue.waiting.push_front(child);
                 }
                 // This worker takes one task itself; only further ones are worth a wake-up.

@@ -9,9 +9,19 @@ pub(in crate::runtime) fn run<W: Work>(executor: &Executor<W>, index: usize, roo
     // Tasks go on the stack in reverse, so that the first of them comes off first.
     let mut stack = roots;
     stack.reverse();
-    while let Some(task) = stack.pop() {
-        for child in worker.execute(task, Origin::Own).rev() {
-            stack.push(child);
+    while let Some(mut task) = stack.pop() {
+        // The first child would come straight off the stack again, so it never goes on.
+        while let Some(first) = keep_first(worker.execute(task, Origin::Own), |it| stack.push(it)) {
+            task = first;
         }
     }
+}
+
+/// Empties `children`: returns the first, and passes the others to `push`, from the last.
+#[inline(always)]
+pub(super) fn keep_first<T>(children: &mut Vec<T>, mut push: impl FnMut(T)) -> Option<T> {
+    while children.len() > 1 {
+        push(children.pop()?);
+    }
+    children.pop()
 }

@@ -30,7 +30,7 @@ pub(in crate::runtime) fn run<W: Work>(
             let mut worker = executor.worker(index);
             let mut spawned = Vec::new();
             for task in share {
-                spawned.extend(worker.execute(task, Origin::Own));
+                spawned.append(worker.execute(task, Origin::Own));
             }
             spawned
         });

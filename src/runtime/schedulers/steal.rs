@@ -5,14 +5,13 @@
 //! other end of someone else's. The tasks there are the oldest, so the nearest to the root and the
 //! largest, and one steal lasts a long time.
 //!
-//! Say that worker 0 ran a task that spawned A, B and C, and then ran A, which spawned A1 and A2:
+//! Say that a task spawned A, B and C. Worker 0 went on with A itself, and pushed the others. A then
+//! spawned A1, A2 and A3, and worker 0 is now running A1:
 //!
 //! ```text
-//!     worker 1 steals C  <--  [ C | B | A2 | A1 ]  -->  worker 0 pops A1
+//!     worker 1 steals C  <--  [ C | B | A3 | A2 ]  -->  worker 0 pops A2 next
 //!                             oldest       newest
 //! ```
-//!
-//! In fact a worker would pop the first child again at once, so that one never enters the deque.
 //!
 //! The hard part is knowing when to stop, since a worker that finds no task cannot tell whether a
 //! running one will spawn more. `termination.rs` states that protocol, and how idle workers sleep.
@@ -22,12 +21,13 @@ use std::sync::Mutex;
 use crossbeam::deque::{Injector, Steal, Stealer, Worker as Deque};
 use rayon::ThreadPool;
 
+use super::serial::keep_first;
 use super::termination::Termination;
 use crate::runtime::executor::{Executor, Work};
 use crate::runtime::observer::Origin;
 use crate::sync::lock;
 
-/// An idle worker looks for tasks this often, with growing pauses, before it sleeps. That takes a
+/// An idle worker looks for tasks this many times, with growing pauses, before it sleeps. That takes a
 /// few microseconds.
 const SPINS: u32 = 11;
 
@@ -70,13 +70,10 @@ impl<T> Shared<T> {
         let mut worker = executor.worker(me);
         let mut next = self.find_task(me, deque);
         while let Some((task, origin)) = next {
-            let mut children = worker.execute(task, origin);
-            let first_child = children.next();
-            if children.len() > 0 {
-                // In reverse, so that they are popped in order.
-                for child in children.rev() {
-                    deque.push(child);
-                }
+            let children = worker.execute(task, origin);
+            let has_spare_tasks = children.len() > 1;
+            let first_child = keep_first(children, |child| deque.push(child));
+            if has_spare_tasks {
                 self.termination.wake_sleepers();
             }
             next = match first_child {

@@ -23,13 +23,14 @@
 //!     the worker that would sleep            the worker that has news
 //!     1. lock `sleep_lock`                   1. push tasks, or bring `active` to zero
 //!     2. add itself to `sleepers`            2. fence
-//!     3. fence                               3. read `sleepers`; stop if it is zero
-//!     4. look for news; stop if any          4. lock `sleep_lock`
+//!     3. fence                               3. read `sleepers`; return if it is zero
+//!     4. look for news; return if any        4. lock `sleep_lock`
 //!     5. wait, which unlocks `sleep_lock`    5. wake all sleepers
 //! ```
 //!
-//! Each side writes, fences, and then reads what the other writes, so at least one of them sees
-//! the other. If the left side sees the news, it does not sleep. If the right side sees a sleeper,
+//! A *fence* keeps the CPU from doing a later read before an earlier write. Each side writes,
+//! fences, and then reads what the other writes, so at least one of them sees the other.
+//! If the left side sees the news, it does not sleep. If the right side sees a sleeper,
 //! its step 4 cannot finish until that sleeper has let go of the lock by waiting, so the wake-up
 //! reaches it.
 
@@ -37,11 +38,12 @@ use std::sync::PoisonError;
 
 use crossbeam::utils::{Backoff, CachePadded};
 
-// This is `std::sync`, but `tests/termination.rs` puts loom's there, to try every interleaving.
+// This is `std::sync`, but `tests/termination.rs` puts there the imitations from loom, a model
+// checker, which tries every interleaving of the threads.
 use super::sync::atomic::{AtomicUsize, Ordering::SeqCst, fence};
 use super::sync::{Condvar, Mutex};
 
-/// What the workers of one run share for that.
+/// The counts and the lock of these two protocols.
 #[derive(Default)]
 pub(super) struct Termination {
     /// The workers that have a task or are looking for one.
@@ -50,7 +52,7 @@ pub(super) struct Termination {
     sleepers: CachePadded<AtomicUsize>,
     sleep_lock: Mutex<()>,
     wake_up: Condvar,
-    /// How often a worker looks for news before it sleeps.
+    /// How many times a worker looks for news before it sleeps.
     spins: u32,
 }
 
