@@ -1,10 +1,22 @@
-//! Making folders and replacing files.
+//! Making folders, and replacing and syncing files.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use crate::Error;
+use crate::sync::lock;
+
+/// The error codes by which a file system says that it cannot sync at all.
+#[cfg(unix)]
+const CANNOT_SYNC: &[i32] =
+    &[libc::EINVAL, libc::ENOSYS, libc::ENOTSUP, libc::EOPNOTSUPP, libc::ENOTTY];
+/// `ERROR_INVALID_FUNCTION` and `ERROR_NOT_SUPPORTED`, by which a file system says that it cannot
+/// sync at all.
+#[cfg(windows)]
+const CANNOT_SYNC: &[i32] = &[1, 50];
 
 /// Makes the folder and its parents, unless they are there.
 pub(crate) fn make_folder(folder: &Path) -> Result<(), Error> {
@@ -28,9 +40,53 @@ fn write_and_rename(path: &Path, text: &str) -> io::Result<()> {
     Ok(())
 }
 
+/// Waits until what was written to `file`, which is at `path`, is on the disk.
+///
+/// Some network and shared folders cannot do that. They get a warning, once for each file, and the
+/// work goes on. Any other failure means that data may be lost, and is an error.
+pub(crate) fn sync_file(file: &File, path: &Path, warn: &dyn Fn(&str)) -> io::Result<()> {
+    file.sync_data().or_else(|cause| warn_if_unsupported(cause, path, warn))
+}
+
+fn warn_if_unsupported(cause: io::Error, path: &Path, warn: &dyn Fn(&str)) -> io::Result<()> {
+    static WARNED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+    if !cause.raw_os_error().is_some_and(|code| CANNOT_SYNC.contains(&code)) {
+        return Err(cause);
+    }
+    if lock(&WARNED).insert(path.into()) {
+        let name = path.display();
+        warn(&format!("cannot sync {name} ({cause}); a power cut may lose what was written last"));
+    }
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_file_that_cannot_sync_gets_one_warning() {
+        let path = Path::new("/dev/null");
+        let file = File::options().write(true).open(path).unwrap();
+        let warnings = Cell::new(0);
+        for _ in 0..2 {
+            sync_file(&file, path, &|_| warnings.set(warnings.get() + 1)).unwrap();
+        }
+        assert_eq!(warnings.get(), 1);
+    }
+
+    #[test]
+    fn a_sync_that_fails_is_an_error() {
+        // An I/O error on Unix, and "access is denied" on Windows.
+        let failure = io::Error::from_raw_os_error(5);
+        let has_warned = Cell::new(false);
+        assert!(warn_if_unsupported(failure, Path::new("j"), &|_| has_warned.set(true)).is_err());
+        assert!(!has_warned.get());
+    }
 
     #[test]
     fn a_replaced_file_has_ordinary_permissions() {

@@ -3,6 +3,7 @@
 //! The rest of the crate is the same everywhere. A figure that a system cannot give is `None`.
 
 mod child;
+mod command_line;
 mod files;
 mod host;
 mod load;
@@ -11,7 +12,8 @@ mod signals;
 pub(crate) mod usage;
 
 pub(crate) use child::{Child, Exit, IDLE_PROGRAM};
-pub(crate) use files::{make_folder, replace_file};
+pub(crate) use command_line::{quote_command, split_command};
+pub(crate) use files::{make_folder, replace_file, sync_file};
 #[cfg(feature = "mpi")]
 pub(crate) use host::installed_cpus;
 pub(crate) use host::{cpu_name, host_name, usable_cpus};

@@ -11,7 +11,7 @@ use crate::network::game::Game;
 use crate::network::lines::LineReader;
 use crate::network::status::Ending;
 use crate::network::{BitboardChecker, Checker, Color, Move, ParseMoveError, Position, Square};
-use crate::{Error, Interrupt};
+use crate::{Error, Interrupt, sys};
 
 const HELP: &str = "\
 Link your two goals by six or more chips, each in line with the next, turning at every chip. \
@@ -84,9 +84,8 @@ impl Session {
         output::line(format_args!("Position: {position}"))?;
         if self.game.ending().is_none() {
             let side = self.person.to_string().to_lowercase();
-            output::line(format_args!(
-                "To go on: queenside network play '{position}' --as {side}"
-            ))?;
+            let position = sys::quote_command([position.to_string()]);
+            output::line(format_args!("To go on: queenside network play {position} --as {side}"))?;
         }
         played
     }

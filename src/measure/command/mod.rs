@@ -43,7 +43,8 @@ impl FromStr for Program {
         let split = text.match_indices('=').map(|(at, _)| at).find(|&at| at > 0);
         let split = split.ok_or("write NAME=COMMAND, like 'mine=./a.out {n}'")?;
         let name = one_line(&text[..split]);
-        let words = shlex::split(&text[split + 1..]).ok_or("a quotation mark is never closed")?;
+        let words =
+            sys::split_command(&text[split + 1..]).ok_or("a quotation mark is never closed")?;
         match (name.is_empty(), words.is_empty()) {
             (true, _) => Err("the name before '=' is empty".into()),
             (_, true) => Err("the command after '=' is empty".into()),
@@ -53,6 +54,11 @@ impl FromStr for Program {
 }
 
 impl Program {
+    /// The program and its arguments, with the placeholders still in them.
+    pub(crate) fn words(&self) -> &[String] {
+        &self.words
+    }
+
     pub(super) fn takes_threads(&self) -> bool {
         self.words.iter().any(|word| word.contains("{threads}"))
     }
