@@ -1,108 +1,60 @@
-//! How each kind of field in `samples.csv` is spelled.
+//! Reading one field of `samples.csv`, as we spell it or as a spreadsheet does.
 //!
-//! Each kind is a module for `#[serde(with = "...")]`. We write one plain spelling, and read
-//! whatever a spreadsheet makes of it. A field that does not parse fails with what was expected,
-//! such as "a whole number"; the reader adds the line, the column and the value.
+//! A function that can fail takes the name of the `column`, for its error.
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use super::csv_text::{guard_formula, one_line, unguard_formula};
+use super::csv_text::{one_line, unguard_formula};
 use super::sample::Status;
 
 /// What people and their tools write for a missing number.
 const MISSING: [&str; 4] = ["", "-", "NA", "N/A"];
 /// No time reaches this, and every whole number below it is exact in an `f64`.
 const LARGEST_DECIMAL: f64 = 1e15;
+/// How many characters of a bad field an error quotes.
+const QUOTED_LENGTH: usize = 40;
 
-/// Free text, with the formula guard.
-pub(super) mod text {
-    use super::*;
-
-    pub(crate) fn serialize<S: Serializer>(text: &str, field: S) -> Result<S::Ok, S::Error> {
-        guard_formula(text).serialize(field)
-    }
-
-    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(field: D) -> Result<String, D::Error> {
-        Ok(one_line(unguard_formula(trimmed(field)?)))
-    }
+/// Free text, without its formula guard.
+pub(super) fn text(field: &str) -> String {
+    one_line(unguard_formula(field.trim()))
 }
 
-/// A number of seconds. It is written without an exponent, which `sort -n` would misread.
-pub(super) mod time {
-    use super::*;
-
-    pub(crate) fn serialize<S: Serializer>(
-        time: &Option<f64>,
-        field: S,
-    ) -> Result<S::Ok, S::Error> {
-        time.map(|seconds| seconds.to_string()).serialize(field)
-    }
-
-    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(field: D) -> Result<Option<f64>, D::Error> {
-        optional(trimmed(field)?, "a number of seconds", decimal)
-    }
-}
-
-/// Numbers of seconds, separated by spaces.
-pub(super) mod times {
-    use super::*;
-
-    pub(crate) fn serialize<S: Serializer>(times: &[f64], field: S) -> Result<S::Ok, S::Error> {
-        Vec::from_iter(times.iter().map(f64::to_string)).join(" ").serialize(field)
-    }
-
-    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(field: D) -> Result<Vec<f64>, D::Error> {
-        let times: Option<_> = trimmed(field)?.split_whitespace().map(decimal).collect();
-        times.ok_or_else(|| D::Error::custom("a list of times"))
-    }
+/// Text that must not be empty.
+pub(super) fn name(column: &str, field: &str) -> Result<String, String> {
+    let name = text(field);
+    if name.is_empty() { Err(format!("{column} is empty")) } else { Ok(name) }
 }
 
 /// The name of a [`Status`], in any case.
-pub(super) mod status {
-    use super::*;
-
-    pub(crate) fn serialize<S: Serializer>(status: &Status, field: S) -> Result<S::Ok, S::Error> {
-        status.name().serialize(field)
-    }
-
-    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(field: D) -> Result<Status, D::Error> {
-        let name = trimmed(field)?;
-        let status = Status::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name));
-        let expected = || format!("one of {}", Status::ALL.map(Status::name).join(", "));
-        status.ok_or_else(|| D::Error::custom(expected()))
-    }
+pub(super) fn status(field: &str) -> Result<Status, String> {
+    let status = Status::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(field.trim()));
+    let names = || Status::ALL.map(Status::name).join(", ");
+    status.ok_or_else(|| is_not("status", field, &format!("one of {}", names())))
 }
 
-/// Reads a whole number. Writing one needs no help.
-pub(super) fn count<'a, D: Deserializer<'a>, T: TryFrom<u64>>(
-    field: D,
-) -> Result<Option<T>, D::Error> {
-    optional(trimmed(field)?, "a whole number", whole)
+/// A whole number, which may be missing.
+pub(super) fn count<T: TryFrom<u64>>(column: &str, field: &str) -> Result<Option<T>, String> {
+    optional(field, whole).ok_or_else(|| is_not(column, field, "a whole number"))
 }
 
-/// Reads a cutoff: a whole number, or a word that leaves it to the solver.
-pub(super) fn cutoff<'a, D: Deserializer<'a>>(field: D) -> Result<Option<u32>, D::Error> {
-    match trimmed(field)? {
-        "auto" | "default" => Ok(None),
-        depth => optional(depth, "a whole number", whole),
-    }
+/// A number of seconds, which may be missing.
+pub(super) fn time(column: &str, field: &str) -> Result<Option<f64>, String> {
+    optional(field, decimal).ok_or_else(|| is_not(column, field, "a number of seconds"))
 }
 
-fn trimmed<'a, D: Deserializer<'a>>(field: D) -> Result<&'a str, D::Error> {
-    <&str>::deserialize(field).map(str::trim)
+/// Numbers of seconds, separated by spaces.
+pub(super) fn times(column: &str, field: &str) -> Result<Vec<f64>, String> {
+    let times: Option<_> = field.split_whitespace().map(decimal).collect();
+    times.ok_or_else(|| is_not(column, field, "a list of times"))
 }
 
-/// Parses a number that may be missing.
-fn optional<T, E: serde::de::Error>(
-    text: &str,
-    expected: &str,
-    parse: fn(&str) -> Option<T>,
-) -> Result<Option<T>, E> {
-    if MISSING.contains(&text) {
-        return Ok(None);
-    }
-    parse(text).map(Some).ok_or_else(|| E::custom(expected))
+/// `Some(None)` for a missing number, and `None` for one that does not parse.
+fn optional<T>(field: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Option<T>> {
+    let field = field.trim();
+    if MISSING.contains(&field) { Some(None) } else { parse(field).map(Some) }
+}
+
+fn is_not(column: &str, field: &str, expected: &str) -> String {
+    let quoted: String = one_line(field).chars().take(QUOTED_LENGTH).collect();
+    format!("{column} is '{quoted}', which is not {expected}")
 }
 
 /// A number of zero or more, with a decimal point or comma: `1234.5`, `1234,5` or `1.234,5`.

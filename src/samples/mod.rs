@@ -11,7 +11,7 @@
 //! | --- | --- |
 //! | `sample` | One timing, and what it is a timing of |
 //! | `stored_row` | The columns of `samples.csv`: **a `Sample` becomes a row here**, and back |
-//! | `fields` | How each kind of field is spelled, by us or by a spreadsheet |
+//! | `fields` | Reads a field, as we spell it or as a spreadsheet does |
 //! | `csv_text` | Rows into CSV text that no spreadsheet runs as a formula |
 //! | `recorder` | Opens a folder, and appends each sample as it is taken |
 //! | `read` | Finds the header, and tells whole rows from cut and damaged ones |

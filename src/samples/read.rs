@@ -2,7 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::csv_text::{csv_header, one_line};
+use super::csv_text::csv_header;
 use super::sample::{CellKey, Sample, Status};
 use super::stored_row::{REQUIRED_COLUMNS, StoredRow};
 use crate::text::{SAVE_AS_UTF8, decode, is_undecodable};
@@ -12,8 +12,6 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const HEADER_LINES: usize = 50;
 /// A line that names this many of our columns may be meant as the header.
 const FEWEST_HEADER_NAMES: usize = 3;
-/// How many characters of a bad field an error quotes.
-const QUOTED_LENGTH: usize = 40;
 
 /// Passes the sample of each row to `take`. If the file ends in the middle of a row, that row is
 /// left out and its line number is returned. An error names the line and the cause.
@@ -137,24 +135,8 @@ impl Header {
         if fields.len() < width || fields.iter().skip(width).any(|it| !it.trim().is_empty()) {
             return Err(format!("{} fields, but the header has {width}", fields.len()));
         }
-        match fields.deserialize::<StoredRow>(Some(&self.names)) {
-            Ok(row) => row.try_into(),
-            Err(error) => Err(self.bad_field(fields).unwrap_or_else(|| error.to_string())),
-        }
-    }
-
-    /// Describes the first field that does not parse. Serde does not say which one that is, so
-    /// each is tried alone.
-    fn bad_field(&self, fields: &StringRecord) -> Option<String> {
-        self.names.iter().zip(fields).find_map(|(name, field)| {
-            let header = StringRecord::from(vec![name]);
-            let error = StringRecord::from(vec![field]).deserialize::<StoredRow>(Some(&header));
-            let csv::ErrorKind::Deserialize { err: expected, .. } = error.err()?.into_kind() else {
-                return None;
-            };
-            let quoted: String = one_line(field).chars().take(QUOTED_LENGTH).collect();
-            Some(format!("{name} is '{quoted}', which is not {expected}"))
-        })
+        let row = fields.deserialize::<StoredRow<&str>>(Some(&self.names));
+        row.map_err(|cause| cause.to_string())?.parse()
     }
 
     /// Whether a row is empty, a comment, or the header again where two files were joined.

@@ -135,7 +135,7 @@ impl Recorder {
 
 /// Writes a whole row with one call and no buffer, so that killing the process loses no sample.
 fn write_row(file: &mut File, sample: Sample) -> io::Result<()> {
-    file.write_all(csv_rows([StoredRow::from(sample)]).as_bytes())
+    file.write_all(csv_rows([StoredRow::new(&sample)]).as_bytes())
 }
 
 /// Leaves the file with a header and the whole rows of `kept`, ready for the next one.

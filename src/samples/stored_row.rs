@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fields::{count, cutoff, status, text, time, times, whole};
-use super::sample::{CellKey, Effort, Sample, Setup, Status};
+use super::csv_text::guard_formula;
+use super::fields::{self, count, name, text, time, whole};
+use super::sample::{CellKey, Effort, Sample, Setup};
 
 /// A file must have this many of the columns, counted from the first: those up to `status`.
 pub(super) const REQUIRED_COLUMNS: usize = 9;
@@ -12,127 +13,117 @@ const LEAST_SECONDS: f64 = 1e-15;
 
 /// The columns of `samples.csv`, in their order. [`Sample`] says what each means.
 ///
-/// The free text comes last, where it does no harm if a crash cuts the row short.
+/// Each field is text: a `String` to write, or a `&str` that was read, which is empty if the file
+/// lacks the column. The free text comes last, where it does no harm if a crash cuts the row short.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct StoredRow {
-    #[serde(with = "text")]
-    workload: String,
-    #[serde(with = "text")]
-    case: String,
-    #[serde(with = "text")]
-    solver: String,
-    #[serde(with = "text")]
-    scheduler: String,
-    #[serde(deserialize_with = "count")]
-    threads: Option<usize>,
-    #[serde(deserialize_with = "cutoff")]
-    cutoff: Option<u32>,
-    #[serde(with = "text")]
-    simd: String,
-    #[serde(with = "time")]
-    seconds: Option<f64>,
-    #[serde(with = "status")]
-    status: Status,
-    #[serde(deserialize_with = "count")]
-    n: Option<u32>,
-    #[serde(with = "time")]
-    cpu_seconds: Option<f64>,
-    #[serde(with = "time")]
-    gauge_seconds: Option<f64>,
-    #[serde(deserialize_with = "count")]
-    batch: Option<u64>,
-    #[serde(deserialize_with = "count")]
-    launch: Option<u32>,
-    #[serde(deserialize_with = "count")]
-    nodes: Option<u64>,
-    #[serde(deserialize_with = "count")]
-    peak_bytes: Option<u64>,
-    #[serde(deserialize_with = "count")]
-    tasks: Option<u64>,
-    #[serde(deserialize_with = "count")]
-    steals: Option<u64>,
-    #[serde(with = "times")]
-    busy_seconds: Vec<f64>,
-    #[serde(with = "text")]
-    answer: String,
-    #[serde(with = "text")]
-    note: String,
+pub(super) struct StoredRow<Text: Default = String> {
+    workload: Text,
+    case: Text,
+    solver: Text,
+    scheduler: Text,
+    threads: Text,
+    cutoff: Text,
+    simd: Text,
+    seconds: Text,
+    status: Text,
+    n: Text,
+    cpu_seconds: Text,
+    gauge_seconds: Text,
+    batch: Text,
+    launch: Text,
+    nodes: Text,
+    peak_bytes: Text,
+    tasks: Text,
+    steals: Text,
+    busy_seconds: Text,
+    answer: Text,
+    note: Text,
 }
 
-impl From<Sample> for StoredRow {
-    fn from(sample: Sample) -> StoredRow {
+impl StoredRow {
+    /// `to_string` writes a time without an exponent, which `sort -n` would misread.
+    pub(super) fn new(sample: &Sample) -> StoredRow {
         let Sample { key, effort, .. } = sample;
+        let busy_seconds: Vec<_> = effort.busy_seconds.iter().map(f64::to_string).collect();
         StoredRow {
-            workload: key.workload,
-            case: key.case,
-            solver: key.setup.solver,
-            scheduler: key.setup.scheduler,
-            threads: Some(key.setup.threads),
-            cutoff: key.setup.cutoff,
-            simd: key.setup.simd,
-            seconds: Some(sample.seconds),
-            status: sample.status,
-            n: sample.size,
-            cpu_seconds: sample.cpu_seconds,
-            gauge_seconds: sample.gauge_seconds,
-            batch: Some(sample.batch),
-            launch: Some(sample.launch),
-            nodes: effort.nodes,
-            peak_bytes: effort.peak_bytes,
-            tasks: effort.tasks,
-            steals: effort.steals,
-            busy_seconds: effort.busy_seconds,
-            answer: sample.answer,
-            note: sample.note,
+            workload: guard_formula(&key.workload),
+            case: guard_formula(&key.case),
+            solver: guard_formula(&key.setup.solver),
+            scheduler: guard_formula(&key.setup.scheduler),
+            threads: key.setup.threads.to_string(),
+            cutoff: or_empty(key.setup.cutoff),
+            simd: guard_formula(&key.setup.simd),
+            seconds: sample.seconds.to_string(),
+            status: sample.status.name().into(),
+            n: or_empty(sample.size),
+            cpu_seconds: or_empty(sample.cpu_seconds),
+            gauge_seconds: or_empty(sample.gauge_seconds),
+            batch: sample.batch.to_string(),
+            launch: sample.launch.to_string(),
+            nodes: or_empty(effort.nodes),
+            peak_bytes: or_empty(effort.peak_bytes),
+            tasks: or_empty(effort.tasks),
+            steals: or_empty(effort.steals),
+            busy_seconds: busy_seconds.join(" "),
+            answer: guard_formula(&sample.answer),
+            note: guard_formula(&sample.note),
         }
     }
 }
 
-impl TryFrom<StoredRow> for Sample {
-    type Error = String;
+fn or_empty(number: Option<impl ToString>) -> String {
+    number.map(|number| number.to_string()).unwrap_or_default()
+}
 
-    /// Checks what the type of a field cannot, and fills in what the file leaves out.
-    fn try_from(mut row: StoredRow) -> Result<Sample, String> {
-        let names = [("solver", &row.solver), ("case", &row.case), ("workload", &row.workload)];
-        if let Some((column, _)) = names.iter().find(|(_, name)| name.is_empty()) {
-            return Err(format!("{column} is empty"));
-        }
-        if row.threads == Some(0) {
-            return Err("threads is 0".into());
-        }
-        let seconds = match row.seconds {
+impl StoredRow<&str> {
+    /// The sample, with defaults for what the file leaves out. An error names the column.
+    pub(super) fn parse(&self) -> Result<Sample, String> {
+        let status = fields::status(self.status)?;
+        let seconds = match time("seconds", self.seconds)? {
             Some(seconds) if seconds >= LEAST_SECONDS => seconds,
-            _ if !row.status.is_finished() => 0.0,
+            _ if !status.is_finished() => 0.0,
             Some(_) => return Err("seconds is 0; save the column with all its digits".into()),
             None => return Err("seconds is empty".into()),
         };
-        let case_number = whole(&row.case);
-        let size = row.n.or(case_number);
+        let setup = Setup {
+            solver: name("solver", self.solver)?,
+            scheduler: text(self.scheduler).to_lowercase(),
+            threads: match count("threads", self.threads)? {
+                Some(0) => return Err("threads is 0".into()),
+                threads => threads.unwrap_or(1),
+            },
+            cutoff: match self.cutoff.trim() {
+                "auto" | "default" => None,
+                depth => count("cutoff", depth)?,
+            },
+            simd: text(self.simd).to_lowercase(),
+        };
+        let mut case = name("case", self.case)?;
+        let case_number = whole(&case);
+        let size: Option<u32> = count("n", self.n)?.or(case_number);
         // A spreadsheet may have turned the case `8` into `8.00`, like any number.
         if let Some(size) = size.filter(|_| size == case_number) {
-            row.case = size.to_string();
+            case = size.to_string();
         }
-        let setup = Setup {
-            solver: row.solver,
-            scheduler: row.scheduler.to_lowercase(),
-            threads: row.threads.unwrap_or(1),
-            cutoff: row.cutoff,
-            simd: row.simd.to_lowercase(),
-        };
-        let StoredRow { workload, case, nodes, peak_bytes, tasks, steals, busy_seconds, .. } = row;
         Ok(Sample {
-            key: CellKey { workload, case, setup },
+            key: CellKey { workload: name("workload", self.workload)?, case, setup },
             size,
-            status: row.status,
+            status,
             seconds,
-            cpu_seconds: row.cpu_seconds,
-            gauge_seconds: row.gauge_seconds.filter(|&seconds| seconds > 0.0),
-            batch: row.batch.unwrap_or(1),
-            launch: row.launch.unwrap_or(1),
-            effort: Effort { nodes, peak_bytes, tasks, steals, busy_seconds },
-            answer: row.answer,
-            note: row.note,
+            cpu_seconds: time("cpu_seconds", self.cpu_seconds)?,
+            gauge_seconds: time("gauge_seconds", self.gauge_seconds)?.filter(|&it| it > 0.0),
+            batch: count("batch", self.batch)?.unwrap_or(1),
+            launch: count("launch", self.launch)?.unwrap_or(1),
+            effort: Effort {
+                nodes: count("nodes", self.nodes)?,
+                peak_bytes: count("peak_bytes", self.peak_bytes)?,
+                tasks: count("tasks", self.tasks)?,
+                steals: count("steals", self.steals)?,
+                busy_seconds: fields::times("busy_seconds", self.busy_seconds)?,
+            },
+            answer: text(self.answer),
+            note: text(self.note),
         })
     }
 }
