@@ -1,7 +1,6 @@
 //! Random puzzles near the point where solutions run out, which is where they are hardest.
 //! The densities are fitted so that about half of the boards of any size can be completed.
 
-use fixedbitset::FixedBitSet;
 use oorandom::Rand32;
 
 use super::square::line_count;
@@ -68,9 +67,12 @@ fn tenths_kept(large: u32, size: u32) -> u32 {
 /// Blocks each square with the same probability.
 fn block(puzzle: &mut Puzzle, random: &mut Rand32) -> Result<(), Error> {
     let size = puzzle.size();
-    for square in (0..size).flat_map(|row| (0..size).map(move |column| Square { row, column })) {
-        if random.rand_range(0..10 * size) >= tenths_kept(BLOCKED_TENTHS, size) {
-            puzzle.block(square)?;
+    let kept = tenths_kept(BLOCKED_TENTHS, size);
+    for row in 0..size {
+        for column in 0..size {
+            if random.rand_range(0..10 * size) >= kept {
+                puzzle.block(Square { row, column })?;
+            }
         }
     }
     Ok(())
@@ -79,30 +81,83 @@ fn block(puzzle: &mut Puzzle, random: &mut Rand32) -> Result<(), Error> {
 /// Adds queens until the open rows have few free squares left, on average.
 fn give_queens(puzzle: &mut Puzzle, random: &mut Rand32) -> Result<(), Error> {
     let size = puzzle.size();
-    let mut taken = FixedBitSet::with_capacity(line_count(size));
-    let is_free = |taken: &FixedBitSet, square: Square| {
-        !square.lines(size).iter().any(|&line| taken.contains(line))
-    };
-    let mut free = (size * size) as usize;
-    while 10 * free > tenths_kept(GIVEN_TENTHS, size) as usize * puzzle.open_rows() {
+    let mut board = FreeSquares::new(size);
+    while 10 * board.count > tenths_kept(GIVEN_TENTHS, size) as usize * puzzle.open_rows() {
         let queen = Square::new(random.rand_range(0..size), random.rand_range(0..size));
-        if !is_free(&taken, queen) {
-            continue;
+        if board.is_free(queen) {
+            board.add_queen(queen);
+            puzzle.add_queen(queen)?;
         }
-        // Each square of her four lines. A column that wraps round is off the board.
-        let attacked = (0..size).flat_map(|index| {
-            let rising = (queen.column + queen.row).wrapping_sub(index);
-            let falling = (queen.column + index).wrapping_sub(queen.row);
-            let in_row = Square::new(queen.row, index);
-            [queen.column, rising, falling]
-                .map(|column| Square::new(index, column))
-                .into_iter()
-                .chain([in_row])
-        });
-        free -=
-            1 + attacked.filter(|&at| at != queen && at.is_on(size) && is_free(&taken, at)).count();
-        taken.extend(queen.lines(size));
-        puzzle.add_queen(queen)?;
     }
     Ok(())
+}
+
+/// The squares of a board that no queen attacks.
+struct FreeSquares {
+    size: u32,
+    count: usize,
+    /// Whether each line has no queen, numbered as in [`Square::lines`].
+    is_open: Vec<bool>,
+    open_rows: Vec<u32>,
+    open_columns: Vec<u32>,
+}
+
+impl FreeSquares {
+    fn new(size: u32) -> FreeSquares {
+        FreeSquares {
+            size,
+            count: (size * size) as usize,
+            is_open: vec![true; line_count(size)],
+            open_rows: (0..size).collect(),
+            open_columns: (0..size).collect(),
+        }
+    }
+
+    fn is_free(&self, square: Square) -> bool {
+        let [row, column, rising, falling] = square.lines(self.size);
+        // Not `&&`, whose branches the CPU could not predict.
+        self.is_open[row] & self.is_open[column] & self.is_open[rising] & self.is_open[falling]
+    }
+
+    /// Takes away her own square, which must be free, and those that she attacks.
+    fn add_queen(&mut self, queen: Square) {
+        self.open_rows.retain(|&row| row != queen.row);
+        self.open_columns.retain(|&column| column != queen.column);
+        let mut attacked = 0;
+        for &column in &self.open_columns {
+            attacked += usize::from(self.is_free(Square::new(queen.row, column)));
+        }
+        for &row in &self.open_rows {
+            // A column that wraps round is off the board.
+            let distance = row.abs_diff(queen.row);
+            for column in
+                [queen.column.wrapping_sub(distance), queen.column, queen.column + distance]
+            {
+                attacked += usize::from(column < self.size && self.is_free(Square { row, column }));
+            }
+        }
+        self.count -= 1 + attacked;
+        for line in queen.lines(self.size) {
+            self.is_open[line] = false;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_count_of_free_squares_is_exact() {
+        for size in [1, 2, 7, 40] {
+            let squares = || (0..size * size).map(|index| Square::new(index / size, index % size));
+            let mut board = FreeSquares::new(size);
+            let mut random = Rand32::new(1);
+            while board.count > 0 {
+                let chosen = random.rand_range(0..board.count as u32) as usize;
+                board.add_queen(squares().filter(|&it| board.is_free(it)).nth(chosen).unwrap());
+                assert_eq!(board.count, squares().filter(|&it| board.is_free(it)).count());
+            }
+        }
+    }
 }
