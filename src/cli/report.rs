@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::lists::{self, Numbers};
 use super::{Outcome, output};
 use crate::Error;
-use crate::report::{self, Format, Report, View};
-use crate::samples::{FolderError, Results};
+use crate::report::{Format, Report, View};
+use crate::samples::Results;
 
 /// The width of text that goes to a file or a pipe.
 const PAGE_WIDTH: usize = 120;
@@ -57,8 +57,17 @@ impl ReportFlags {
 
     /// Prints the report in the chosen format.
     pub(super) fn print(&self, report: &Report) -> Result<(), Error> {
-        let format = if self.json { Format::Json } else { self.format };
-        output::line(report.render(format, text_width()).trim_end())
+        output::line(report.render(self.format(), text_width()).trim_end())
+    }
+
+    /// A warning, if one of these flags can do nothing.
+    pub(super) fn flag_without_effect(&self) -> Option<String> {
+        (self.brief && matches!(self.format(), Format::Csv | Format::Json))
+            .then(|| "--brief has no effect: CSV and JSON always have every figure".into())
+    }
+
+    fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
     }
 }
 
@@ -70,17 +79,8 @@ pub(super) fn text_width() -> usize {
     stated.filter(|&columns| columns > 0).or_else(terminal).unwrap_or(PAGE_WIDTH).max(NARROWEST)
 }
 
-/// Adds the flags that get past a refusal to write to a result folder.
-pub(super) fn with_hint(error: FolderError) -> Error {
-    let hint = match error {
-        FolderError::Occupied(_) => "add --append or --overwrite",
-        FolderError::ForeignPage(_) => "give --out another folder",
-        FolderError::Other(error) => return error,
-    };
-    Error::Conflict(format!("{error}; {hint}"))
-}
-
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+    args.report.flag_without_effect().iter().for_each(|text| output::warning(text));
     let folders = Results::open_all(&args.folders, &output::warning)?;
     let view = View {
         workload: args.workload.clone(),
@@ -92,7 +92,6 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         return Err(Error::Input("there are no samples of the sizes that -n names".into()));
     }
     if let Some(folder) = &args.out {
-        report::refuse_foreign_pages(folder).map_err(with_hint)?;
         report.write_to(folder)?;
     }
     args.report.print(&report)?;

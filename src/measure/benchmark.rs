@@ -108,6 +108,7 @@ fn sample_in_turns(case: &mut CaseRun, rows: &[usize]) -> Result<(), Error> {
     // Also after Ctrl-C, or the samples that wait for it would be lost.
     case.cross_check()?;
     started?;
+    case.benchmark.listener.first_runs_ended()?;
 
     let samplers = &mut case.samplers;
     samplers.values_mut().try_for_each(CellSampler::warm_up)?;

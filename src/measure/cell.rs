@@ -12,13 +12,16 @@ use super::run_result::RunResult;
 use crate::harness::erased::AnyInput;
 use crate::runtime::LoadRecorder;
 use crate::samples::{Sample, Status};
-use crate::{Context, Error};
+use crate::{Context, Error, sys};
 
 /// A batch is timed in *groups*: runs that go back to back between two readings of the clock, and
 /// whose answers are checked afterwards. A group lasts about this long. With more answers waiting
 /// they would take fresh memory, and its page faults would be timed.
 const GROUP_TIME: Duration = Duration::from_micros(100);
 const MOST_RUNS_IN_GROUP: u128 = 4096;
+/// How often a run is repeated because the process was suspended. There must be a limit, since a
+/// tool that throttles a process suspends it all the time.
+const MOST_RETAKES: u32 = 10;
 
 /// A solver or an outside program, with its settings and its input.
 pub(super) struct Cell<'a> {
@@ -43,16 +46,35 @@ pub(super) struct Batch {
     /// The same with the checking of the answers, which is what uses up a budget.
     pub(super) elapsed: Duration,
     pub(super) cpu: Option<Duration>,
-    /// Known here only for an outside program.
+    /// Of an outside program, or of this process during a first run.
     pub(super) peak_bytes: Option<u64>,
     /// The mean of [`Clock::gauge`] before and after.
     pub(super) gauge: Option<Duration>,
     pub(super) result: RunResult,
+    /// Whether it failed before it could begin: the solver refused its settings, such as too little
+    /// memory, or the program could not be started.
+    pub(super) is_refusal: bool,
+}
+
+/// A cell's first run, which is watched more closely than the others.
+pub(super) struct FirstRun {
+    pub(super) batch: Batch,
+    /// What each worker did.
+    pub(super) loads: Arc<LoadRecorder>,
 }
 
 impl Batch {
     fn new(runs: u64, wall: Duration, result: RunResult) -> Batch {
-        Batch { runs, wall, elapsed: wall, cpu: None, peak_bytes: None, gauge: None, result }
+        Batch {
+            runs,
+            wall,
+            elapsed: wall,
+            cpu: None,
+            peak_bytes: None,
+            gauge: None,
+            result,
+            is_refusal: false,
+        }
     }
 
     fn followed_by(self, later: Batch) -> Batch {
@@ -63,6 +85,11 @@ impl Batch {
             result: self.result.merge(later.result),
             ..self
         }
+    }
+
+    /// Whether it was wrong or failed, which no pause can explain.
+    fn is_faulty(&self) -> bool {
+        matches!(self.result.status, Status::Wrong | Status::Failed)
     }
 
     /// One run's share of `total`.
@@ -77,19 +104,60 @@ impl Cell<'_> {
     pub(super) fn run(&self, runs: u64, run_time: Duration) -> Result<Batch, Error> {
         let group_size = GROUP_TIME.as_nanos() / run_time.as_nanos().max(1);
         let group_size = group_size.clamp(1, MOST_RUNS_IN_GROUP) as u64;
-        self.run_batch(runs, group_size, || self.context.restarted())
+        let attempt = || self.run_batch(runs, group_size, || self.context.restarted());
+        self.retake_if_paused(attempt, Batch::is_faulty)
     }
 
-    /// The same for one run, whose tasks `recorder` is told of.
-    pub(super) fn run_observed(&self, recorder: Arc<LoadRecorder>) -> Result<Batch, Error> {
-        self.run_batch(1, 1, || self.context.restarted().with_observer(recorder.clone()))
+    /// The same for one run, with its peak memory and the loads of its workers.
+    pub(super) fn run_first(&self) -> Result<FirstRun, Error> {
+        let attempt = || {
+            let loads = Arc::new(LoadRecorder::new(self.context.threads()));
+            let observed = || self.context.restarted().with_observer(loads.clone());
+            let (batch, own_peak) = sys::usage::peak_memory(|| self.run_batch(1, 1, observed));
+            let mut batch = batch?;
+            if self.row.solver().is_some() {
+                batch.peak_bytes = own_peak;
+            }
+            Ok(FirstRun { batch, loads })
+        };
+        self.retake_if_paused(attempt, |first| first.batch.is_faulty())
     }
 
     /// `None` if the solver does not count nodes, or takes too long. That is no fault of its runs.
     pub(super) fn count_nodes(&self, timeout: Duration) -> Option<u64> {
-        let Runner::Solver { solver, .. } = self.row.runner else { return None };
-        let context = self.context.restarted_with(|settings| settings.timeout = Some(timeout));
-        Error::catch_panic(|| self.input.nodes(solver.index, &context)).ok()?
+        let solver = self.row.solver()?;
+        let attempt = || {
+            let context = self.context.restarted_with(|settings| settings.timeout = Some(timeout));
+            Ok(Error::catch_panic(|| self.input.nodes(solver.index, &context)).ok().flatten())
+        };
+        self.retake_if_paused(attempt, Option::is_some).ok()?
+    }
+
+    /// Repeats `attempt` if the process was suspended during it, unless its result `stands` anyway.
+    fn retake_if_paused<T>(
+        &self,
+        attempt: impl Fn() -> Result<T, Error>,
+        stands: impl Fn(&T) -> bool,
+    ) -> Result<T, Error> {
+        let mut retakes = 0;
+        loop {
+            let pauses = self.clock.pauses();
+            let result = attempt()?;
+            if self.clock.pauses() == pauses || stands(&result) {
+                return Ok(result);
+            }
+            let cell = format!("{} on {}", self.row.setup.label(false), self.template.key.case);
+            if retakes == MOST_RETAKES {
+                self.context.warn(&format!(
+                    "the benchmark is suspended again and again, so a time of {cell} includes a pause"
+                ));
+                return Ok(result);
+            }
+            if retakes == 0 {
+                self.context.warn(&format!("the benchmark was suspended, so {cell} runs again"));
+            }
+            retakes += 1;
+        }
     }
 
     fn run_batch(
@@ -128,7 +196,10 @@ impl Cell<'_> {
             Err(Error::Timeout) => {
                 Ok(no_answer(Status::Timeout, timeout_sample.note.clone(), self.timeout))
             }
-            Err(error) => Ok(no_answer(Status::Failed, error.to_string(), elapsed)),
+            Err(error) => Ok(Batch {
+                is_refusal: is_refusal(&error),
+                ..no_answer(Status::Failed, error.to_string(), elapsed)
+            }),
         }
     }
 
@@ -184,5 +255,14 @@ impl Cell<'_> {
             note: format!("stopped after {}", humantime::format_duration(self.timeout)),
             ..self.template.clone()
         }
+    }
+}
+
+/// See [`Batch::is_refusal`].
+fn is_refusal(error: &Error) -> bool {
+    match error {
+        Error::Input(_) | Error::Limit(_) => true,
+        Error::Failed(cause) => cause.starts_with("cannot run "),
+        _ => false,
     }
 }

@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use super::pauses;
 use crate::sys;
 
 /// Some tens of microseconds of work. Changing it would make stored readings incomparable.
@@ -24,6 +25,9 @@ pub(crate) trait Clock {
     /// That speed moves with the clock rate and with whatever shares the core. On a cloud machine
     /// it moves by a fifth or more for many seconds on end, with no trace in the system's figures.
     fn gauge(&self) -> Duration;
+
+    /// A number that grows whenever the process has been suspended, as by Ctrl-Z.
+    fn pauses(&self) -> u64;
 }
 
 /// The real clocks.
@@ -46,6 +50,10 @@ impl Clock for SystemClock {
             started.elapsed()
         };
         (0..GAUGE_TRIES).map(time_once).min().unwrap_or_default()
+    }
+
+    fn pauses(&self) -> u64 {
+        pauses::count()
     }
 }
 

@@ -12,6 +12,17 @@ pub(crate) trait Listener {
         Ok(())
     }
 
+    /// A cell's first run could not even begin, for this `cause`. An error ends the benchmark;
+    /// otherwise the cell has failed, and the others go on.
+    fn cell_refused(&self, _cause: &str) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Every row has had its first run on a case. An error ends the benchmark.
+    fn first_runs_ended(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Takes a finished sample. An error, such as a full disk, ends the benchmark.
     fn record(&self, sample: Sample) -> Result<(), Error>;
 

@@ -7,9 +7,11 @@ use crate::{Simd, sys};
 
 /// This machine and this build, as `host.json` stores them.
 pub(crate) fn host() -> Host {
+    let cpu = sys::cpu_name().unwrap_or_else(|| "unknown CPU".into());
     Host {
         format_version: FORMAT_VERSION,
-        cpu: sys::cpu_name().unwrap_or_else(|| "unknown CPU".into()),
+        cpu_code: sys::cpu_code().filter(|code| *code != cpu),
+        cpu,
         cores: sys::usable_cpus(),
         simd: Simd::best().name().into(),
         os: consts::OS.into(),

@@ -9,7 +9,7 @@
 //! | `plan.rs`, `rows.rs` | From the user's request to rows and cases |
 //! | `benchmark.rs` | Goes through the cases, and has the rows take turns on each |
 //! | `sampler.rs` | Takes one cell's samples, as many and as long as `policy.rs` says |
-//! | `cell.rs` | Times a batch of runs, and checks every answer |
+//! | `cell.rs` | Times a batch of runs, and checks every answer; again, if `pauses.rs` says that the process was suspended |
 //! | `samples/` | Receives the sample, through a [`listener::Listener`], and writes its CSV row |
 //!
 //! Under `cargo bench`, `criterion.rs` lets criterion choose the batches instead.
@@ -17,11 +17,13 @@
 mod agreement;
 pub(crate) mod benchmark;
 mod cell;
+pub(crate) mod checksums;
 pub(crate) mod clock;
 pub(crate) mod command;
 pub(crate) mod criterion;
 pub(crate) mod listener;
 pub(crate) mod machine;
+pub(crate) mod pauses;
 pub(crate) mod plan;
 pub(crate) mod policy;
 pub(crate) mod rows;

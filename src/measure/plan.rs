@@ -97,6 +97,17 @@ impl<'a> Plan<'a> {
         self.selection.sizes.is_none() && self.selection.puzzles.is_empty()
     }
 
+    /// Whether another seed would give other cases, going by their names.
+    pub(crate) fn is_seeded(&self) -> bool {
+        let names_with = |seed| -> Vec<String> {
+            let selection = Selection { seed: Some(seed), ..self.selection.clone() };
+            let cases = self.entry.cases(&selection).unwrap_or_default();
+            cases.iter().map(|case| case.name().into()).collect()
+        };
+        // A puzzle may come from a pipe, which cannot be read again.
+        !self.selection.puzzles.is_empty() || names_with(1) != names_with(2)
+    }
+
     /// The workload's name, and what `host.json` keeps of it.
     pub(crate) fn info(&self) -> (String, WorkloadInfo) {
         let registered = self.entry.solvers().into_iter().map(|solver| one_line(solver.name));
@@ -111,6 +122,7 @@ impl<'a> Plan<'a> {
             baseline: self.entry.baseline().map(one_line),
             solvers,
             instances: !self.selection.puzzles.is_empty() || self.cases.windows(2).any(shares_size),
+            ..WorkloadInfo::default()
         };
         (one_line(self.entry.name()), info)
     }

@@ -43,6 +43,16 @@ pub(crate) struct PlanRow<'a> {
     pub(super) scheduler: AnyScheduler,
 }
 
+impl PlanRow<'_> {
+    /// The solver that it runs; `None` for an outside program.
+    pub(crate) fn solver(&self) -> Option<SolverInfo<'_>> {
+        match self.runner {
+            Runner::Solver { solver, .. } => Some(solver),
+            Runner::Program(_) => None,
+        }
+    }
+}
+
 /// What a row runs.
 #[derive(Clone, Copy)]
 pub(super) enum Runner<'a> {

@@ -5,16 +5,14 @@
 //! [`warm_up`](CellSampler::warm_up), and [`take_sample`](CellSampler::take_sample) until it
 //! [`is_done`](CellSampler::is_done).
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::agreement::Votes;
-use super::cell::{Batch, Cell};
+use super::cell::{Batch, Cell, FirstRun};
 use super::policy::{self, SamplingPolicy};
-use super::rows::Runner;
+use crate::Error;
 use crate::runtime::LoadRecorder;
 use crate::samples::{Effort, Sample, Status, one_line, rounded};
-use crate::{Error, sys};
 
 /// The most characters that a sample keeps of an answer, and of a note.
 const LONGEST_ANSWER: usize = 60;
@@ -46,17 +44,12 @@ impl<'a> CellSampler<'a> {
         policy: SamplingPolicy,
         count_nodes: impl FnOnce(&Cell, Duration) -> Option<u64>,
     ) -> Result<Self, Error> {
-        let recorder = Arc::new(LoadRecorder::new(cell.context.threads()));
-        let (first, own_peak) = sys::usage::peak_memory(|| cell.run_observed(recorder.clone()));
-        let first = first?;
+        let FirstRun { batch: first, loads } = cell.run_first()?;
         let has_answer = first.result.status.is_finished();
         let effort = Effort {
             nodes: if has_answer { count_nodes(&cell, first.wall) } else { None },
-            peak_bytes: match cell.row.runner {
-                Runner::Solver { .. } => own_peak,
-                Runner::Program(_) => first.peak_bytes,
-            },
-            ..effort_of_workers(&recorder)
+            peak_bytes: first.peak_bytes,
+            ..effort_of_workers(&loads)
         };
         let is_sample =
             !has_answer || policy.keeps_first_run(first.wall, effort.tasks.unwrap_or(0));
@@ -70,6 +63,10 @@ impl<'a> CellSampler<'a> {
             spent: Duration::ZERO,
             held: Some(Vec::new()),
         };
+        if first.is_refusal {
+            let row = sampler.cell.row.setup.label(false);
+            sampler.cell.listener.cell_refused(&format!("{row}: {}", first.result.note))?;
+        }
         if is_sample {
             sampler.record(first)?;
         }

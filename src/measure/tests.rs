@@ -18,6 +18,9 @@ use crate::samples::{Results, Sample, Status};
 use crate::{Case, Context, Error, Registry, Selection, Solver, Verdict, Workload};
 
 const MILLISECOND: Duration = Duration::from_millis(1);
+/// A scripted run of either of these lengths was suspended: for less than the timeout, or for more.
+const SHORT_PAUSE: Duration = Duration::from_secs(7);
+const LONG_PAUSE: Duration = Duration::from_secs(777);
 const ONE_SECOND_EACH: SamplingPolicy =
     SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
 
@@ -72,6 +75,7 @@ fn every_registered_solver_is_right_on_its_smallest_cases() {
 #[derive(Clone, Default)]
 struct FakeClock {
     nanoseconds: Arc<AtomicU64>,
+    pauses: Arc<AtomicU64>,
 }
 
 impl Clock for FakeClock {
@@ -86,6 +90,10 @@ impl Clock for FakeClock {
 
     fn gauge(&self) -> Duration {
         Duration::from_micros(25)
+    }
+
+    fn pauses(&self) -> u64 {
+        self.pauses.load(Relaxed)
     }
 }
 
@@ -135,16 +143,29 @@ struct Scripted {
     clock: FakeClock,
 }
 
+impl Scripted {
+    /// Spends the time of the next run. Returns how many runs came before, and that time.
+    fn next_run(&self) -> (u64, Duration) {
+        let run = self.runs.fetch_add(1, Relaxed);
+        let time = self.times[run as usize % self.times.len()];
+        self.clock.nanoseconds.fetch_add(time.as_nanos() as u64, Relaxed);
+        self.clock.pauses.fetch_add([SHORT_PAUSE, LONG_PAUSE].contains(&time).into(), Relaxed);
+        (run, time)
+    }
+}
+
 impl Solver<Echo> for Scripted {
     fn name(&self) -> &str {
         self.name
     }
 
     fn solve(&self, &input: &u32, _: &Context) -> Result<Option<u32>, Error> {
-        let run = self.runs.fetch_add(1, Relaxed);
-        let time = self.times[run as usize % self.times.len()];
-        self.clock.nanoseconds.fetch_add(time.as_nanos() as u64, Relaxed);
-        (self.reply)(input, run)
+        (self.reply)(input, self.next_run().0)
+    }
+
+    fn nodes(&self, _: &u32, _: &Context) -> Result<Option<u64>, Error> {
+        let (_, time) = self.next_run();
+        if time > ONE_SECOND_EACH.timeout { Err(Error::Timeout) } else { Ok(Some(5)) }
     }
 }
 
@@ -230,6 +251,54 @@ fn an_answer_after_the_timeout_is_a_timeout() {
 }
 
 #[test]
+fn a_suspended_run_is_taken_again() {
+    for pause in [SHORT_PAUSE, LONG_PAUSE] {
+        // Single runs, and batches of 20.
+        for time in [400 * MILLISECOND, MILLISECOND] {
+            let unpaused = echo(&[("a", &[time], HONEST)], 1);
+            // The first run, one that warms up or is a sample, and later ones.
+            for paused_run in [0, 1, 2, 50] {
+                let mut times = vec![time; 1000];
+                times[paused_run] = pause;
+                let mut samples = echo(&[("a", &times, HONEST)], 1);
+                samples.iter_mut().for_each(|it| it.effort = unpaused[0].effort.clone());
+                assert_eq!(samples, unpaused, "{pause:?} in run {paused_run}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_suspended_count_of_nodes_is_taken_again() {
+    let mut times = [400 * MILLISECOND; 10];
+    times[1] = LONG_PAUSE;
+    let samples = echo_by(&[("a", &times, HONEST)], 1, |benchmark| {
+        Benchmark { counts_nodes: true, settings: Context::builder(), ..*benchmark }.run()
+    });
+    assert_eq!(samples[0].effort.nodes, Some(5));
+}
+
+#[test]
+fn a_suspended_run_is_taken_again_under_criterion() {
+    let times = [20 * MILLISECOND, SHORT_PAUSE, 21 * MILLISECOND, LONG_PAUSE];
+    let samples = samples_under_criterion(&[("a", &times, HONEST)], "/10$");
+    assert!(samples.len() >= 10);
+    assert!(samples.iter().all(|sample| sample.status == Status::Ok && sample.seconds < 0.03));
+}
+
+#[test]
+fn a_pause_excuses_neither_a_slow_run_nor_a_wrong_answer() {
+    let statuses = |times: &[Duration], reply| {
+        Vec::from_iter(echo(&[("a", times, reply)], 1).iter().map(|sample| sample.status))
+    };
+    assert_eq!(statuses(&[LONG_PAUSE, 61_000 * MILLISECOND], HONEST), [Status::Timeout]);
+    let wrong_at_first: Reply = |input, run| Ok(Some(input + u32::from(run == 0)));
+    assert_eq!(statuses(&[SHORT_PAUSE, MILLISECOND], wrong_at_first), [Status::Wrong]);
+    // Nor do pauses without end keep the benchmark from ending.
+    assert_eq!(statuses(&[LONG_PAUSE], HONEST), [Status::Timeout]);
+}
+
+#[test]
 fn solvers_check_each_other_where_there_is_no_reference() {
     let liar: Reply = |input, _| Ok(Some(input + u32::from(input == 20)));
     // A long first run is a sample, which must wait for the other solvers' answers.
@@ -278,8 +347,8 @@ fn panics_and_giving_up_mark_their_cells_alone() {
     assert_eq!(statuses, "ok failed unknown ok ok ok");
 }
 
-/// The cell and status of each sample, when criterion runs the cells of [`Echo`] that match `filter`.
-fn under_criterion(solvers: &[(&'static str, Reply)], filter: &str) -> Vec<String> {
+/// Has criterion run the cells of [`Echo`] that match `filter`.
+fn samples_under_criterion(solvers: &[Script], filter: &str) -> Vec<Sample> {
     let folder = tempfile::tempdir().unwrap();
     let mut criterion = Criterion::default()
         .output_directory(folder.path())
@@ -288,10 +357,14 @@ fn under_criterion(solvers: &[(&'static str, Reply)], filter: &str) -> Vec<Strin
         .sample_size(10)
         .nresamples(1001)
         .with_filter(filter);
+    echo_by(solvers, 6, |benchmark| super::criterion::run(benchmark, &mut criterion))
+}
+
+/// The cell and status of each of those samples.
+fn under_criterion(solvers: &[(&'static str, Reply)], filter: &str) -> Vec<String> {
     let times = [20 * MILLISECOND, 21 * MILLISECOND];
     let scripts: Vec<_> = solvers.iter().map(|&(name, reply)| (name, &times[..], reply)).collect();
-    let samples =
-        echo_by(&scripts, 6, |benchmark| super::criterion::run(benchmark, &mut criterion));
+    let samples = samples_under_criterion(&scripts, filter);
     let describe = |Sample { key, status, .. }: &Sample| {
         format!("{}/{} {}", key.setup.solver, key.case, status.name())
     };

@@ -1,15 +1,16 @@
 //! `host.json`: the machine and the build that took the samples.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::checksums::Checksums;
 use super::csv_text::one_line;
+use super::read;
+use crate::Error;
 use crate::sys::replace_file;
-use crate::{Error, text};
 
 pub(super) const HOST_FILE: &str = "host.json";
 /// The version of a result folder. Adding a column or a field does not change it.
@@ -24,6 +25,9 @@ pub(crate) const FORMAT_VERSION: u64 = 1;
 pub(crate) struct Host {
     pub(crate) format_version: u64,
     pub(crate) cpu: String,
+    /// The CPU's code, such as `Arm 0x41 part 0xd0c`, where that is what older folders have as `cpu`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cpu_code: Option<String>,
     /// The CPUs that the process could use.
     pub(crate) cores: usize,
     /// The fastest vector back end.
@@ -53,17 +57,27 @@ pub(crate) struct WorkloadInfo {
     pub(crate) solvers: Vec<String>,
     /// Whether the cases are separate instances, and not one problem at growing sizes.
     pub(crate) instances: bool,
+    /// What the names of its outside programs and puzzle files stand for.
+    #[serde(skip_serializing_if = "Checksums::is_empty")]
+    pub(crate) checksums: Checksums,
 }
 
 impl Host {
     /// `None` if the folder has no such file.
     pub(super) fn read(folder: &Path) -> Result<Option<Host>, Error> {
         let path = folder.join(HOST_FILE);
-        let json = match File::open(&path).map(text::decode).and_then(io::read_to_string) {
+        let json = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            json => json.map_err(Error::io(path.display()))?,
+            bytes => read::to_text(&bytes.map_err(Error::io(path.display()))?),
         };
         Host::parse(&json).map(Some).map_err(|cause| Error::malformed(path.display(), cause))
+    }
+
+    /// Whether the file at `path` is a `host.json` of ours, in any version.
+    pub(super) fn is_ours(path: &Path) -> bool {
+        let text = read::to_text(&fs::read(path).unwrap_or_default());
+        let json: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+        json["format_version"].is_u64() && json["workloads"].is_object()
     }
 
     /// Looks at the version first, since a newer format may not fit our fields at all.
@@ -100,23 +114,22 @@ impl Host {
 
     /// Each way in which the machine or the build differs, as `cores: 2 against 8`.
     pub(crate) fn differences(&self, other: &Host) -> Vec<String> {
-        let facts = |host: &Host| {
-            [
-                ("cpu", host.cpu.clone()),
-                ("cores", host.cores.to_string()),
-                ("simd", host.simd.clone()),
-                ("os", host.os.clone()),
-                ("arch", host.arch.clone()),
-                ("compiler", host.compiler.clone()),
-                ("profile", host.profile.clone()),
-                ("version", host.version.clone()),
-            ]
-        };
-        std::iter::zip(facts(self), facts(other))
-            .filter(|(ours, theirs)| ours != theirs)
-            .map(|((name, ours), (_, theirs))| {
-                one_line(&format!("{name}: {ours} against {theirs}"))
-            })
+        let is_coded_in = |host: &Host, newer: &Host| newer.cpu_code.as_ref() == Some(&host.cpu);
+        let is_same_cpu = is_coded_in(self, other) || is_coded_in(other, self);
+        let facts = [
+            ("cpu", &self.cpu, if is_same_cpu { &self.cpu } else { &other.cpu }),
+            ("cores", &self.cores.to_string(), &other.cores.to_string()),
+            ("simd", &self.simd, &other.simd),
+            ("os", &self.os, &other.os),
+            ("arch", &self.arch, &other.arch),
+            ("compiler", &self.compiler, &other.compiler),
+            ("profile", &self.profile, &other.profile),
+            ("version", &self.version, &other.version),
+        ];
+        facts
+            .iter()
+            .filter(|(_, ours, theirs)| ours != theirs)
+            .map(|(name, ours, theirs)| one_line(&format!("{name}: {ours} against {theirs}")))
             .collect()
     }
 
@@ -127,6 +140,7 @@ impl Host {
         for (name, mut info) in earlier.workloads {
             if let Some(later) = self.workloads.remove(&name) {
                 info.instances |= later.instances;
+                info.checksums.update(later.checksums);
                 let mut added = later.solvers;
                 added.retain(|solver| !info.solvers.contains(solver));
                 info.solvers.append(&mut added);

@@ -13,11 +13,13 @@
 //! | `stored_row` | The columns of `samples.csv`: **a `Sample` becomes a row here**, and back |
 //! | `fields` | Reads a field, as we spell it or as a spreadsheet does |
 //! | `csv_text` | Rows into CSV text that no spreadsheet runs as a formula |
-//! | `recorder` | Opens a folder, and appends each sample as it is taken |
+//! | `recorder` | Checks a folder, and appends each sample as it is taken |
 //! | `read` | Finds the header, and tells whole rows from cut and damaged ones |
 //! | `results` | The samples of a folder, gathered by cell |
 //! | `host` | `host.json` |
+//! | `checksums` | Keeps an append from pooling two commands or two puzzles under one name |
 
+mod checksums;
 mod csv_text;
 mod fields;
 mod host;
@@ -29,6 +31,7 @@ mod stored_row;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use checksums::Checksums;
 pub(crate) use csv_text::{csv_header, csv_rows, guard_formula, one_line};
 pub(crate) use host::{FORMAT_VERSION, Host, WorkloadInfo};
 pub(crate) use recorder::{FolderError, IfOccupied, Recorder};

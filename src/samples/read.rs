@@ -16,10 +16,7 @@ const FEWEST_HEADER_NAMES: usize = 3;
 /// Passes the sample of each row to `take`. If the file ends in the middle of a row, that row is
 /// left out and its line number is returned. An error names the line and the cause.
 pub(super) fn samples(bytes: &[u8], mut take: impl FnMut(Sample)) -> Result<Option<usize>, String> {
-    let mut text = std::io::read_to_string(decode(bytes)).map_err(|cause| cause.to_string())?;
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
+    let text = to_text(bytes);
     // In valid UTF-8, a U+FFFD was written on purpose, as for a case from an oddly named file.
     let has_bad_bytes = str::from_utf8(bytes).is_err();
     let header = Header::find(&text)?;
@@ -62,6 +59,17 @@ pub(super) fn samples(bytes: &[u8], mut take: impl FnMut(Sample)) -> Result<Opti
         }
     }
     Ok(None)
+}
+
+/// Whether `bytes` are a table of samples, however damaged its rows are.
+pub(super) fn has_header(bytes: &[u8]) -> bool {
+    Header::find(&to_text(bytes)).is_ok()
+}
+
+/// The text of a file, with every line ending in `\n`.
+pub(super) fn to_text(bytes: &[u8]) -> String {
+    let text = std::io::read_to_string(decode(bytes)).expect("decoding replaces bad bytes");
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

@@ -1,6 +1,6 @@
 //! Keeping samples as they are taken: in memory, and in a result folder.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use super::results::{Results, SAMPLES_FILE};
 use super::sample::Sample;
 use super::stored_row::StoredRow;
 use crate::Error;
-use crate::sys::make_folder;
+use crate::sys::{make_folder, sync_file};
 
 /// What to do with a folder that already holds results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,30 +22,38 @@ pub(crate) enum IfOccupied {
     Overwrite,
 }
 
-/// Why a result folder cannot be written. The command line adds a remedy to the first two.
+/// Why a result folder cannot be written.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FolderError {
+    /// The command line adds the flags that get past this.
     #[error("{} already holds results", .0.display())]
     Occupied(PathBuf),
-    #[error("{} is not a report of ours, and would be replaced", .0.display())]
-    ForeignPage(PathBuf),
     #[error(transparent)]
     Other(#[from] Error),
 }
 
-/// Collects the samples of one launch, and saves each at once if it was given a folder.
+/// Collects the samples of one launch, and saves them if it was given a folder.
+///
+/// The folder is not changed until [`commit`](Self::commit), so a benchmark that is refused before
+/// then leaves it as it was. From then on, each sample is saved as soon as it is taken.
 pub(crate) struct Recorder {
     results: Results,
     /// The number of this launch in the folder.
     launch: u32,
-    store: Option<Store>,
+    folder: Option<PathBuf>,
+    /// The folder's `samples.csv` once there is one, locked against other benchmarks. Windows
+    /// allows no second handle to a locked file.
+    file: Option<File>,
+    /// `None` once it is done, or if there is no folder.
+    pending: Option<PendingWrite>,
 }
 
-/// A result folder that is open for writing.
-struct Store {
-    folder: PathBuf,
-    /// Its `samples.csv`, locked against other benchmarks.
-    file: File,
+/// What [`Recorder::commit`] will do to `samples.csv`.
+struct PendingWrite {
+    /// The file is cut to this length...
+    kept_bytes: usize,
+    /// ...and then gets these lines.
+    lines: String,
 }
 
 impl Recorder {
@@ -53,73 +61,102 @@ impl Recorder {
     pub(crate) fn in_memory(host: Host) -> Recorder {
         let mut results = Results::default();
         results.host = Some(host);
-        Recorder { results, launch: 1, store: None }
+        Recorder { results, launch: 1, folder: None, file: None, pending: None }
     }
 
-    /// Opens a result folder, making it if need be.
+    /// Checks that the samples of `host` may go into `folder`, and reads those that it will keep.
     pub(crate) fn open(
         mut host: Host,
         folder: &Path,
-        existing: IfOccupied,
+        if_occupied: IfOccupied,
         warn: &dyn Fn(&str),
     ) -> Result<Recorder, FolderError> {
         let path = folder.join(SAMPLES_FILE);
-        let conflict = |cause: &str| Error::Conflict(format!("{} {cause}", folder.display()));
-        if existing == IfOccupied::Refuse && (path.exists() || folder.join(HOST_FILE).exists()) {
+        let host_path = folder.join(HOST_FILE);
+        if host_path.exists() && !Host::is_ours(&host_path) {
+            return Err(foreign(&host_path).into());
+        }
+        if if_occupied == IfOccupied::Refuse && (path.exists() || host_path.exists()) {
             return Err(FolderError::Occupied(folder.into()));
         }
-        make_folder(folder)?;
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let mut file = file.map_err(Error::io(path.display()))?;
-        // Some network file systems have no locks, which is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(conflict("is being written by another benchmark").into());
+        let mut file = None;
+        let mut stored = Vec::new();
+        if path.exists() {
+            let file = file.insert(open_locked(folder, &mut File::options())?);
+            file.read_to_end(&mut stored).map_err(Error::io(path.display()))?;
+        }
+        if !stored.is_empty() && !read::has_header(&stored) {
+            return Err(foreign(&path).into());
         }
 
-        let mut kept = Vec::new();
-        if existing == IfOccupied::Append {
-            file.read_to_end(&mut kept).map_err(Error::io(path.display()))?;
-        }
         let mut results = Results::default();
-        if !kept.is_empty() {
-            if !kept.starts_with(csv_header::<StoredRow>().as_bytes()) {
+        let mut pending = PendingWrite { kept_bytes: 0, lines: csv_header::<StoredRow>() };
+        if if_occupied == IfOccupied::Append && !stored.is_empty() {
+            if !stored.starts_with(pending.lines.as_bytes()) {
                 let cause = "has a samples.csv in another layout; append to a fresh folder";
-                return Err(conflict(cause).into());
+                return Err(conflict(folder, cause).into());
             }
-            results = Results::open(folder, warn)?;
-        }
-        if let Some(earlier) = results.host.take() {
-            let differences = earlier.differences(&host).join("; ");
-            if !differences.is_empty() {
-                let cause = format!(
-                    "holds results of another host or build ({differences}); \
-                     use a new folder, and give `queenside report` both"
-                );
-                return Err(conflict(&cause).into());
+            let earlier_host = Host::read(folder)?;
+            results = Results::parse(&stored, &path, warn)?;
+            if let Some(earlier_host) = earlier_host {
+                check_append(&earlier_host, &results, &host).map_err(|it| conflict(folder, &it))?;
+                host.inherit(earlier_host);
             }
-            host.inherit(earlier);
+            pending = keep_whole_rows(&stored);
         }
-        resume(&mut file, &kept).map_err(Error::io(path.display()))?;
-        host.write(folder)?;
         results.host = Some(host);
         let launch = results.last_launch.saturating_add(1);
-        Ok(Recorder { results, launch, store: Some(Store { folder: folder.into(), file }) })
+        Ok(Recorder { results, launch, folder: Some(folder.into()), file, pending: Some(pending) })
+    }
+
+    /// Whether a [`commit`](Self::commit) is still to come, which would change earlier results.
+    pub(crate) fn would_change_results(&self) -> bool {
+        self.pending.is_some() && self.file.is_some()
+    }
+
+    /// Begins to write: makes the folder if need be, and saves the samples so far. Later calls do
+    /// nothing.
+    pub(crate) fn commit(&mut self) -> Result<(), Error> {
+        let (Some(folder), Some(pending)) = (&self.folder, &self.pending) else { return Ok(()) };
+        make_folder(folder)?;
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(open_locked(folder, File::options().create_new(true))?),
+        };
+        // This comes first, so that a folder which cannot be written keeps its samples.
+        self.results.host.get_or_insert_default().write(folder)?;
+        pending.write(file).map_err(Error::io(folder.join(SAMPLES_FILE).display()))?;
+        self.pending = None;
+        Ok(())
     }
 
     /// Keeps a sample, and appends its row to `samples.csv`.
     pub(crate) fn record(&mut self, mut sample: Sample) -> Result<(), Error> {
         sample.launch = self.launch;
-        self.results.add(sample.clone());
-        let Some(Store { folder, file }) = &mut self.store else { return Ok(()) };
-        write_row(file, sample).map_err(Error::io(folder.join(SAMPLES_FILE).display()))
+        let row = csv_rows([StoredRow::new(&sample)]);
+        self.results.add(sample);
+        if let Some(pending) = &mut self.pending {
+            pending.lines += &row;
+        } else if let (Some(folder), Some(file)) = (&self.folder, &mut self.file) {
+            // One call and no buffer, so that killing the process loses no sample.
+            file.write_all(row.as_bytes())
+                .map_err(Error::io(folder.join(SAMPLES_FILE).display()))?;
+        }
+        Ok(())
     }
 
     /// Notes how busy the machine was, and makes sure that everything is on the disk.
-    pub(crate) fn finish(&mut self, other_load: Option<f64>) -> Result<(), Error> {
+    pub(crate) fn finish(
+        &mut self,
+        other_load: Option<f64>,
+        warn: &dyn Fn(&str),
+    ) -> Result<(), Error> {
+        self.commit()?;
         let host = self.results.host.get_or_insert_default();
         host.other_load = host.other_load.into_iter().chain(other_load).reduce(f64::max);
-        let Some(Store { folder, file }) = &self.store else { return Ok(()) };
-        file.sync_data().map_err(Error::io(folder.join(SAMPLES_FILE).display()))?;
+        let (Some(folder), Some(file)) = (&self.folder, &self.file) else { return Ok(()) };
+        let path = folder.join(SAMPLES_FILE);
+        sync_file(file, &path, warn).map_err(Error::io(path.display()))?;
         host.write(folder)
     }
 
@@ -128,29 +165,70 @@ impl Recorder {
         &self.results
     }
 
+    /// Whether this launch has taken a sample.
+    pub(crate) fn has_new_samples(&self) -> bool {
+        self.results.last_launch == self.launch
+    }
+
     pub(crate) fn folder(&self) -> Option<&Path> {
-        self.store.as_ref().map(|store| store.folder.as_path())
+        self.folder.as_deref()
     }
 }
 
-/// Writes a whole row with one call and no buffer, so that killing the process loses no sample.
-fn write_row(file: &mut File, sample: Sample) -> io::Result<()> {
-    file.write_all(csv_rows([StoredRow::new(&sample)]).as_bytes())
+impl PendingWrite {
+    fn write(&self, file: &mut File) -> io::Result<()> {
+        file.set_len(self.kept_bytes as u64)?;
+        file.seek(io::SeekFrom::End(0))?;
+        file.write_all(self.lines.as_bytes())
+    }
 }
 
-/// Leaves the file with a header and the whole rows of `kept`, ready for the next one.
-/// `kept` is either the file's contents or empty.
-fn resume(file: &mut File, kept: &[u8]) -> io::Result<()> {
-    let header = csv_header::<StoredRow>();
-    let lines_end = kept.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-    file.set_len(lines_end as u64)?;
-    file.seek(io::SeekFrom::End(0))?;
-    if kept.is_empty() {
-        return file.write_all(header.as_bytes());
-    }
+/// Readies the file that holds `stored` for a further row, in case a crash has cut its last one.
+fn keep_whole_rows(stored: &[u8]) -> PendingWrite {
+    let kept_bytes = stored.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
     // A last row that lacks only its line end is worth writing again. The whole file has been
     // read before, so there is no error left to report.
-    let mut samples = Vec::new();
-    let _ = read::samples(&[header.as_bytes(), &kept[lines_end..]].concat(), |it| samples.push(it));
-    samples.into_iter().try_for_each(|sample| write_row(file, sample))
+    let last_row = [csv_header::<StoredRow>().as_bytes(), &stored[kept_bytes..]].concat();
+    let mut lines = String::new();
+    let _ = read::samples(&last_row, |sample| lines = csv_rows([StoredRow::new(&sample)]));
+    PendingWrite { kept_bytes, lines }
+}
+
+/// Fails, with the cause, if the samples of `host` do not belong with the `earlier` ones.
+fn check_append(earlier_host: &Host, earlier: &Results, host: &Host) -> Result<(), String> {
+    let differences = earlier_host.differences(host).join("; ");
+    if !differences.is_empty() {
+        return Err(format!(
+            "holds results of another host or build ({differences}); \
+             use a new folder, and give `queenside report` both"
+        ));
+    }
+    for series in earlier.series().iter().filter(|series| !series.has_only_failed()) {
+        if let Some(old) = earlier_host.workloads.get(&series.key.workload)
+            && let Some(new) = host.workloads.get(&series.key.workload)
+            && let Some(other) = old.checksums.difference(&new.checksums, &series.key)
+        {
+            return Err(format!("holds results of {other}; use another name, or a new folder"));
+        }
+    }
+    Ok(())
+}
+
+/// Opens the folder's `samples.csv`, unless another benchmark has it open.
+fn open_locked(folder: &Path, options: &mut OpenOptions) -> Result<File, Error> {
+    let path = folder.join(SAMPLES_FILE);
+    let file = options.read(true).write(true).open(&path).map_err(Error::io(path.display()))?;
+    // Some network file systems have no locks, which is no reason to stop.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        return Err(conflict(folder, "is being written by another benchmark"));
+    }
+    Ok(file)
+}
+
+fn foreign(file: &Path) -> Error {
+    conflict(file, "is not a result file of ours; move it, or choose another folder")
+}
+
+fn conflict(path: &Path, cause: &str) -> Error {
+    Error::Conflict(format!("{} {cause}", path.display()))
 }

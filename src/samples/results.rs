@@ -49,6 +49,11 @@ impl Series {
         Estimate::of(&self.timings.seconds).filter(|_| self.status.is_finished())
     }
 
+    /// Whether its runs only ever failed, as when a command was mistyped.
+    pub(super) fn has_only_failed(&self) -> bool {
+        self.status == Status::Failed && self.timings.seconds.is_empty()
+    }
+
     fn add(&mut self, sample: Sample) {
         let Sample { status, launch, gauge_seconds, .. } = sample;
         // A later launch may mend a timeout or a failure, but a wrong answer stays wrong.
@@ -85,9 +90,15 @@ impl Results {
         // Only the last part of the path, which does not name the user's home.
         let full_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let name = one_line(&full_path.file_name().unwrap_or_default().to_string_lossy());
-        let mut results = Results { name, host: Host::read(folder)?, ..Results::default() };
+        let host = Host::read(folder)?;
         let bytes = std::fs::read(&file).map_err(Error::io(file.display()))?;
-        let cut_line = read::samples(&bytes, |sample| results.add(sample))
+        Ok(Results { name, host, ..Results::parse(&bytes, &file, warn)? })
+    }
+
+    /// The samples in `bytes`, which were read from `file`.
+    pub(super) fn parse(bytes: &[u8], file: &Path, warn: &dyn Fn(&str)) -> Result<Results, Error> {
+        let mut results = Results::default();
+        let cut_line = read::samples(bytes, |sample| results.add(sample))
             .map_err(|cause| Error::malformed(file.display(), cause))?;
         if let Some(line) = cut_line {
             warn(&format!("{}: line {line} is cut short, and is left out", file.display()));

@@ -48,6 +48,7 @@ fn sample(solver: &str) -> Sample {
 fn record(folder: &Path, existing: IfOccupied, samples: &[Sample]) -> Result<(), FolderError> {
     let host = Host { format_version: FORMAT_VERSION, ..Host::default() };
     let mut recorder = Recorder::open(host, folder, existing, &|_| ())?;
+    recorder.commit()?;
     Ok(samples.iter().try_for_each(|sample| recorder.record(sample.clone()))?)
 }
 
@@ -134,10 +135,42 @@ fn a_folder_is_not_shared_with_another_host_or_a_running_benchmark() {
         Recorder::open(host, folder.path(), existing, &|_| ())
     };
     let refusal = |cpu, existing| open(cpu, existing).err().unwrap().to_string();
-    let running = open("one", IfOccupied::Refuse).unwrap();
+    let mut running = open("one", IfOccupied::Refuse).unwrap();
+    running.commit().unwrap();
     assert!(refusal("one", IfOccupied::Overwrite).ends_with("written by another benchmark"));
     drop(running);
     assert!(refusal("two", IfOccupied::Append).contains("cpu: one against two"));
+}
+
+#[test]
+fn a_cpu_is_the_same_under_its_name_and_under_the_code_that_older_folders_have() {
+    let older = |code: &str| Host { cpu: code.into(), ..Host::default() };
+    let code = "Arm 0x41 part 0xd0c";
+    let newer = Host { cpu: "Neoverse-N1".into(), cpu_code: Some(code.into()), ..Host::default() };
+    assert_eq!(older(code).differences(&newer), [""; 0]);
+    assert_eq!(newer.differences(&older(code)), [""; 0]);
+    let another = older("Arm 0x41 part 0xd40").differences(&newer);
+    assert_eq!(another, ["cpu: Arm 0x41 part 0xd40 against Neoverse-N1"]);
+}
+
+#[test]
+fn a_folder_changes_only_at_the_commit() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = || fs::read(folder.path().join(SAMPLES_FILE)).unwrap();
+    let overwrite = || {
+        let host = Host { format_version: FORMAT_VERSION, ..Host::default() };
+        let mut recorder = Recorder::open(host, folder.path(), IfOccupied::Overwrite, &|_| ());
+        recorder.as_mut().unwrap().record(sample("new")).unwrap();
+        recorder.unwrap()
+    };
+    drop(overwrite());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+
+    record(folder.path(), IfOccupied::Refuse, &[sample("old")]).unwrap();
+    drop(overwrite());
+    assert_eq!(stored(), written(&[sample("old")]));
+    overwrite().commit().unwrap();
+    assert_eq!(stored(), written(&[sample("new")]));
 }
 
 proptest! {

@@ -4,19 +4,23 @@
 
 mod child;
 mod command_line;
+mod cpu_code;
 mod files;
 mod host;
 mod load;
 pub(crate) mod memory;
+mod resume;
 mod signals;
 pub(crate) mod usage;
 
 pub(crate) use child::{Child, Exit, IDLE_PROGRAM};
 pub(crate) use command_line::{quote_command, split_command};
+pub(crate) use cpu_code::cpu_code;
 pub(crate) use files::{make_folder, replace_file, sync_file};
 #[cfg(feature = "mpi")]
 pub(crate) use host::installed_cpus;
 pub(crate) use host::{cpu_name, host_name, usable_cpus};
 pub(crate) use load::Ticks;
+pub(crate) use resume::was_continued;
 pub(crate) use signals::on_interrupt;
 pub(crate) use usage::thread_time;

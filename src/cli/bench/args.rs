@@ -9,10 +9,10 @@ use crate::cli::values;
 use crate::measure::command::{self, Program};
 use crate::measure::plan::Plan;
 use crate::measure::policy::SamplingPolicy;
-use crate::measure::rows::Request;
+use crate::measure::rows::{PlanRow, Request};
 use crate::runtime::AnyScheduler;
 use crate::samples::IfOccupied;
-use crate::{Selection, Simd};
+use crate::{Scheduler, Selection, Simd};
 
 /// The budget and the timeout, unless flags set them.
 const USUAL: SamplingPolicy = SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
@@ -126,6 +126,44 @@ impl Args {
             self.simd.len(),
         ];
         self.workload.is_none() && self.report.baseline.is_none() && lists == [0; 8]
+    }
+
+    /// A warning for each flag that makes no difference to any row of `plans`. A flag that asks for
+    /// what happens anyway, such as `--threads 1`, gets none.
+    pub(super) fn flags_without_effect(&self, plans: &[Plan]) -> Vec<String> {
+        let rows = || plans.iter().flat_map(|plan| &plan.rows);
+        let solvers = || rows().filter_map(PlanRow::solver);
+        let mut warnings = Vec::from_iter(self.report.flag_without_effect());
+        let mut warn = |flag, cause| warnings.push(format!("{flag} has no effect: {cause}"));
+
+        if self.seed.is_some() && !plans.iter().any(Plan::is_seeded) {
+            warn("--seed", "these cases are not seeded");
+        }
+        if self.scheduler.iter().any(|scheduler| scheduler.kind() != Scheduler::Serial)
+            && !solvers().any(|solver| solver.is_parallel && !solver.has_own_threads)
+        {
+            warn("--scheduler", "none of these solvers uses a scheduler");
+        }
+        if lists::merged(&self.threads).iter().any(|&threads| threads > 1)
+            && rows().all(|row| row.setup.threads == 1)
+        {
+            let cause = "it needs a parallel solver on a scheduler other than serial, \
+                         or a command with {threads}";
+            warn("--threads", cause);
+        }
+        if !self.cutoff.is_empty() && !solvers().any(|solver| solver.is_parallel) {
+            warn("--cutoff", "none of these solvers makes tasks");
+        }
+        if !self.simd.is_empty() && !solvers().any(|solver| solver.is_vectorized) {
+            warn("--simd", "none of these solvers has vector code");
+        }
+        for (flag, is_given) in [("--memory", self.memory.is_some()), ("--no-nodes", self.no_nodes)]
+        {
+            if is_given && solvers().next().is_none() {
+                warn(flag, "it does not apply to outside programs");
+            }
+        }
+        warnings
     }
 
     pub(super) fn policy(&self, plan: &Plan) -> SamplingPolicy {

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use super::folder;
 use super::monitor::Monitor;
 use crate::cli::progress::Bar;
-use crate::cli::report::{ReportFlags, with_hint};
+use crate::cli::report::ReportFlags;
 use crate::cli::{Outcome, exit_code, output};
 use crate::measure::benchmark::Benchmark;
 use crate::measure::clock::SystemClock;
@@ -52,8 +53,10 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
         if !is_measuring {
             return Ok(Recorder::in_memory(host.clone()));
         }
-        Recorder::open(host.clone(), Path::new(FOLDER), IfOccupied::Overwrite, &output::warning)
-            .map_err(with_hint)
+        let mut recorder = folder::open(&host, Path::new(FOLDER), IfOccupied::Overwrite)?;
+        // There are no flags here that a row could refuse, so there is nothing to wait for.
+        recorder.commit()?;
+        Ok(recorder)
     };
 
     let report = ReportFlags { brief: true, ..ReportFlags::default() };

@@ -2,27 +2,28 @@
 
 mod args;
 mod cargo;
+mod folder;
 mod monitor;
 
 pub(super) use args::Args;
 pub use cargo::run_criterion;
 
 use super::progress::Bar;
-use super::report::with_hint;
 use super::{Globals, Outcome, catch_signals, output};
 use crate::measure::benchmark::Benchmark;
 use crate::measure::clock::SystemClock;
 use crate::measure::plan::Plan;
 use crate::measure::rows::Request;
-use crate::measure::{command, machine};
-use crate::report::{self, warnings};
-use crate::samples::{IfOccupied, Recorder};
+use crate::measure::{checksums, command, machine};
+use crate::report::warnings;
+use crate::samples::Recorder;
 use crate::{Context, Error, Registry};
 use monitor::Monitor;
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let request = args.request();
     let plans = plans(args, globals.registry, &request)?;
+    args.flags_without_effect(&plans).iter().for_each(|text| output::warning(text));
     let mut settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);
     if let Some(bytes) = args.memory {
         settings = settings.memory(bytes);
@@ -30,7 +31,13 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let policy = args.policy(&plans[0]);
 
     let mut host = machine::host();
-    host.workloads.extend(plans.iter().map(Plan::info));
+    for plan in &plans {
+        let (name, mut info) = plan.info();
+        if args.out.is_some() {
+            info.checksums = checksums::of_plan(plan)?;
+        }
+        host.workloads.insert(name, info);
+    }
     if !request.programs.is_empty() {
         let context = settings.clone().threads(1).timeout(policy.timeout).build()?;
         host.process_start_seconds = command::start_up_seconds(&context);
@@ -40,12 +47,10 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         warnings::before_measuring(&host, most_threads)
             .iter()
             .for_each(|text| output::warning(text));
-        let Some(folder) = &args.out else { return Ok(Recorder::in_memory(host.clone())) };
-        if args.if_occupied() != IfOccupied::Overwrite {
-            report::refuse_foreign_pages(folder).map_err(with_hint)?;
+        match &args.out {
+            Some(path) => folder::open(&host, path, args.if_occupied()),
+            None => Ok(Recorder::in_memory(host.clone())),
         }
-        Recorder::open(host.clone(), folder, args.if_occupied(), &output::warning)
-            .map_err(with_hint)
     };
 
     let monitor = Monitor::new(&plans, &open_recorder, &args.report, Bar::new(globals));

@@ -1,7 +1,7 @@
 //! Following a benchmark: storing its samples, showing its progress, and ending with its report.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use crate::cli::progress::Bar;
 use crate::cli::report::ReportFlags;
 use crate::cli::{Outcome, output, watchdog};
 use crate::measure::listener::Listener;
+use crate::measure::pauses;
 use crate::measure::plan::Plan;
 use crate::report::{Report, View, warnings};
 use crate::runtime::Progress;
@@ -26,6 +27,7 @@ type OpenRecorder<'a> = dyn Fn() -> Result<Recorder, Error> + Sync + 'a;
 pub(super) struct Monitor<'a> {
     /// Called just before the first run, so a benchmark that runs nothing touches no folder.
     open_recorder: &'a OpenRecorder<'a>,
+    /// If its folder holds results, it is committed only when every row has shown that it can run.
     recorder: Mutex<Option<Recorder>>,
     report: &'a ReportFlags,
     bar: Bar,
@@ -33,6 +35,8 @@ pub(super) struct Monitor<'a> {
     /// Each plan is an equal part of the progress.
     plans: usize,
     latest_run: Mutex<Option<LatestRun>>,
+    /// [`pauses::count`], as of the watchdog's last look.
+    pauses: AtomicU64,
     ticks_at_start: Option<Ticks>,
     /// Whether any run was wrong or failed.
     saw_fault: AtomicBool,
@@ -59,6 +63,7 @@ impl<'a> Monitor<'a> {
             progress: Progress::default(),
             plans: plans.len(),
             latest_run: Mutex::default(),
+            pauses: AtomicU64::new(pauses::count()),
             ticks_at_start: Ticks::now(),
             saw_fault: AtomicBool::new(false),
         }
@@ -70,11 +75,20 @@ impl<'a> Monitor<'a> {
         watchdog::guard(GRACE, || self.is_overdue(), || self.give_up(), shown)
     }
 
+    /// The watchdog calls this several times a second, which also makes it the heartbeat.
     fn is_overdue(&self) -> bool {
-        lock(&self.latest_run).as_ref().is_some_and(|run| {
-            let timeout = run.timeout_sample.seconds;
-            run.running_since.is_some_and(|since| since.elapsed().as_secs_f64() > timeout)
-        })
+        let pauses = pauses::heartbeat();
+        let was_paused = self.pauses.swap(pauses, Relaxed) != pauses;
+        let mut latest_run = lock(&self.latest_run);
+        let Some(LatestRun { timeout_sample, running_since: Some(since) }) = latest_run.as_mut()
+        else {
+            return false;
+        };
+        // The pause is not the solver's fault, so it gets its whole time again.
+        if was_paused {
+            *since = Instant::now();
+        }
+        since.elapsed().as_secs_f64() > timeout_sample.seconds
     }
 
     /// Records the overdue run as a timeout, and reports all that was measured.
@@ -97,8 +111,13 @@ impl<'a> Monitor<'a> {
     pub(super) fn conclude(&self, measured: Result<(), Error>) -> Result<Option<Outcome>, Error> {
         let mut recorder = lock(&self.recorder);
         let Some(recorder) = recorder.as_mut() else { return measured.map(|()| None) };
-        let ticks = Ticks::now().zip(self.ticks_at_start);
-        let finished = recorder.finish(ticks.and_then(|(now, start)| now.other_load_since(start)));
+        // A benchmark that was refused, or ended before its first sample, changes no results.
+        let has_news =
+            recorder.has_new_samples() && matches!(measured, Ok(()) | Err(Error::Interrupted));
+        if recorder.would_change_results() && !has_news {
+            return measured.map(|()| None);
+        }
+        let finished = recorder.finish(self.other_load(), &output::warning);
         if recorder.results().series().is_empty() {
             return measured.map(|()| None);
         }
@@ -120,15 +139,40 @@ impl<'a> Monitor<'a> {
         }
         printed.map(|()| Some(Outcome::Yes))
     }
+
+    /// The share of the CPUs that other work took. It is unknown after a pause, during which other
+    /// work did no harm.
+    fn other_load(&self) -> Option<f64> {
+        Ticks::now()?.other_load_since(self.ticks_at_start?).filter(|_| pauses::count() == 0)
+    }
 }
 
 impl Listener for Monitor<'_> {
     fn cell_started(&self) -> Result<(), Error> {
         let mut recorder = lock(&self.recorder);
         if recorder.is_none() {
-            *recorder = Some((self.open_recorder)()?);
+            let mut opened = (self.open_recorder)()?;
+            if !opened.would_change_results() {
+                opened.commit()?;
+            }
+            *recorder = Some(opened);
         }
         Ok(())
+    }
+
+    fn cell_refused(&self, cause: &str) -> Result<(), Error> {
+        let recorder = lock(&self.recorder);
+        match recorder.as_ref().filter(|it| it.would_change_results()).and_then(Recorder::folder) {
+            Some(folder) => Err(Error::Input(format!(
+                "{cause}; the results in {} are left as they were",
+                folder.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn first_runs_ended(&self) -> Result<(), Error> {
+        lock(&self.recorder).as_mut().map_or(Ok(()), Recorder::commit)
     }
 
     fn record(&self, sample: Sample) -> Result<(), Error> {

@@ -121,6 +121,41 @@ fn flags_that_cannot_apply_are_refused() {
 }
 
 #[test]
+fn a_flag_without_effect_gets_a_warning() {
+    let bench = |flags: &str| run(&format!("bench -n 4 --budget 1ms {flags}"));
+    for (flag, others) in [
+        ("--seed 4", "--solver array"),
+        ("--simd portable", "--solver array"),
+        ("--scheduler steal", "completion --solver sat"),
+        ("--threads 2", "completion --solver sat"),
+        ("--threads 2", "--solver array --scheduler serial"),
+        ("--cutoff 2", "completion --solver sat"),
+        ("--brief", "--solver array --json"),
+    ] {
+        let name = flag.split(' ').next().unwrap();
+        bench(&format!("{others} {flag}")).exits(0).says(&format!("warning: {name} has no effect"));
+    }
+    for flags in [
+        "--solver array,frontier --simd portable --scheduler steal --threads 2 --cutoff 2 --brief",
+        "completion --solver sat --seed 1 --threads 1 --scheduler serial --memory 1G --no-nodes",
+    ] {
+        bench(flags).exits(0).never_says("has no effect");
+    }
+    let stored = Folder::with_stored_results();
+    stored.run("report v1 --brief --format csv").exits(0).says("--brief has no effect");
+}
+
+#[test]
+#[cfg(unix)]
+fn flags_that_do_not_reach_a_program_get_a_warning() {
+    let flags = "--threads 2 --memory 1G --no-nodes";
+    let bench = run(&format!("bench -n 8 --budget 1ms --command 'p=echo 92' --solver p {flags}"));
+    for flag in ["--threads", "--memory", "--no-nodes"] {
+        bench.exits(0).says(&format!("{flag} has no effect"));
+    }
+}
+
+#[test]
 fn a_brief_report_keeps_the_folders_plots() {
     let folder = Folder::new();
     folder.run("bench -n 5,6 --solver array --budget 10ms --out run").exits(0);

@@ -1,5 +1,6 @@
 //! `list`, `bench`, `replay`, `report`, `diff` and `completions`.
 
+mod folders;
 mod list;
 mod measuring;
 #[cfg(unix)]
@@ -7,3 +8,5 @@ mod outside_programs;
 mod replay;
 mod reports;
 mod support;
+#[cfg(unix)]
+mod suspended;

@@ -1,0 +1,56 @@
+//! Finding out what the names in a plan stand for, so that its samples can be appended safely.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::plan::Plan;
+use super::rows::Runner;
+use crate::samples::Checksums;
+use crate::{Error, Selection};
+
+/// The checksums of the plan's outside programs and puzzle files.
+///
+/// # Errors
+/// If a case of such a file does not load, which would otherwise end the benchmark half way.
+pub(crate) fn of_plan(plan: &Plan) -> Result<Checksums, Error> {
+    let mut checksums = Checksums::default();
+    for row in &plan.rows {
+        if let Runner::Program(program) = row.runner {
+            let pattern = program.pattern.as_ref().map(|pattern| pattern.as_str());
+            checksums.add_command(&program.name, program.words(), pattern);
+        }
+    }
+    for argument in &plan.selection.puzzles {
+        // Standard input or a pipe cannot be read again, and so gets no checksum.
+        let file = file_of(argument);
+        if file.is_file() {
+            let contents = fs::read(&file).map_err(Error::io(file.display()))?;
+            checksums.add_puzzle(&cases_of(plan, argument)?, &contents);
+        }
+    }
+    Ok(checksums)
+}
+
+/// The file that an argument names: `p.param`, also for `p.param:3`.
+fn file_of(argument: &Path) -> PathBuf {
+    match argument.to_str().and_then(|text| text.rsplit_once(':')) {
+        Some((file, _)) if !argument.exists() => file.into(),
+        _ => argument.into(),
+    }
+}
+
+/// The names of the cases that come from `argument`. A case does not say where it came from, so
+/// the workload is asked for the cases of this argument alone.
+fn cases_of(plan: &Plan, argument: &Path) -> Result<Vec<String>, Error> {
+    let alone =
+        Selection { sizes: None, seed: plan.selection.seed, puzzles: vec![argument.into()] };
+    let mut names = Vec::new();
+    for case in plan.entry.cases(&alone)? {
+        case.load()?;
+        // Beside another file of the same name, a case is named with its folder.
+        let with_folder = argument.with_file_name(case.name()).to_string_lossy().into_owned();
+        let has_namesake = plan.cases.iter().any(|case| case.name() == with_folder);
+        names.push(if has_namesake { with_folder } else { case.name().into() });
+    }
+    Ok(names)
+}
