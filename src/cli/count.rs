@@ -13,7 +13,7 @@ use crate::queens::Queens;
 use crate::queens::count::{DEFAULT_SOLVER, Symmetric};
 use crate::runtime::TimelineRecorder;
 use crate::samples::OWN_THREADS;
-use crate::{Context, ContextBuilder, Error, Scheduler, Solver, Verdict, Workload};
+use crate::{Context, ContextBuilder, Error, Registry, Scheduler, Solver, Verdict, Workload, sys};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,6 +70,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         let name = solver.name();
         return Err(Error::Conflict(format!("only {DEFAULT_SOLVER} keeps a journal, not {name}")));
     }
+    check_trace_is_not_journal(args)?;
     let context = args.resources.context()?;
     args.resources.run.admit(solver, &context)?;
     let scheduler = match (solver.has_own_threads(), solver.is_parallel()) {
@@ -77,6 +78,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         (_, true) => context.scheduler_name(),
         _ => Scheduler::Serial.name(),
     };
+    warn_of_unused_flags(args, solver);
 
     let started = Instant::now();
     let mut json = json!({
@@ -91,7 +93,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         }
         None => {
             let total = count_at_once(solver, args.n, context, globals)?;
-            Ok(total.map_or(Ending::Silent(Outcome::No), Ending::Total))
+            Ok(total.map_or(Ending::Wrong, Ending::Total))
         }
     };
     let recorder = Arc::new(TimelineRecorder::new(context.threads()));
@@ -104,14 +106,46 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     json["seconds"] = started.elapsed().as_secs_f64().into();
 
     // A count that was stopped still has a timeline, but one that was refused has none.
-    let has_run = matches!(ending, Ok(_) | Err(Error::Timeout | Error::Interrupted));
+    let writes_trace = match ending {
+        Ok(Ending::OtherRank(_)) => false,
+        Ok(_) | Err(Error::Timeout | Error::Interrupted) => true,
+        Err(_) => false,
+    };
     let title = format!("{} ({scheduler}×{threads}), N={}", solver.name(), args.n);
-    let file = args.trace.as_ref().filter(|_| has_run);
-    let traced = file.map_or(Ok(()), |file| file.write(&title, &recorder.take(threads)));
+    let traced = match &args.trace {
+        // Checked again: a link, or a name in capitals, resolves only once the journal exists.
+        Some(file) if writes_trace => check_trace_is_not_journal(args)
+            .and_then(|()| file.write(&title, &recorder.take(threads))),
+        _ => Ok(()),
+    };
 
     // A trace that cannot be written must not cost the user the total.
     let outcome = print_ending(ending?, json, args, &context, globals)?;
     traced.map(|()| outcome)
+}
+
+/// Fails if the trace would replace the journal.
+fn check_trace_is_not_journal(args: &Args) -> Result<(), Error> {
+    match (&args.trace, &args.long.journal) {
+        (Some(trace), Some(journal)) if sys::is_same_file(&trace.path, journal) => {
+            let name = journal.display();
+            Err(Error::Conflict(format!("{name} is the journal; give --trace another file")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// For the flags that only `count` has. `unused_flags.rs` sees to the shared ones.
+fn warn_of_unused_flags(args: &Args, solver: &dyn Solver<Queens>) {
+    let name = solver.name();
+    if args.trace.is_some() && (solver.has_own_threads() || !solver.is_parallel()) {
+        output::warning(&format!("{name} runs no tasks on a scheduler, so --trace shows none"));
+    }
+    // A user's own solver may well heed the bound.
+    let is_built_in = || Registry::standard().solver::<Queens>(name).is_ok();
+    if args.resources.memory.is_some() && name != DEFAULT_SOLVER && is_built_in() {
+        output::warning(&format!("{name} has no memory bound, whatever --memory says"));
+    }
 }
 
 fn print_ending(
@@ -129,7 +163,8 @@ fn print_ending(
         }
         Ending::Shard if args.json => output::line(json).map(|()| Outcome::Yes),
         Ending::Shard => Ok(Outcome::Yes),
-        Ending::Silent(outcome) => Ok(outcome),
+        Ending::Wrong => Ok(Outcome::No),
+        Ending::OtherRank(result) => result.map(|()| Outcome::Yes),
     }
 }
 

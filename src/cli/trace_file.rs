@@ -10,7 +10,7 @@ use crate::{Error, report, sys};
 /// Where to write a timeline. The file is not touched until there is one.
 #[derive(Clone)]
 pub(super) struct TraceFile {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     render: fn(&str, &Timeline) -> String,
 }
 

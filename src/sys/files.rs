@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use tempfile::NamedTempFile;
+
 use crate::Error;
 use crate::sync::lock;
 
@@ -29,12 +31,29 @@ pub(crate) fn replace_file(path: &Path, text: &str) -> Result<(), Error> {
     write_and_rename(path, text).map_err(Error::io(path.display()))
 }
 
-fn write_and_rename(path: &Path, text: &str) -> io::Result<()> {
+/// An empty file to write and then rename to `path`. It is deleted if it is dropped before that.
+pub(crate) fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
     // A file can be renamed only within its file system, so the draft goes in the same folder.
     let folder = path.parent().unwrap_or(path);
     // `tempfile_in` would make a file that only its owner can read.
     let create = |draft: &Path| File::create_new(draft);
-    let mut draft = tempfile::Builder::new().prefix(".queenside-").make_in(folder, create)?;
+    tempfile::Builder::new().prefix(".queenside-").make_in(folder, create)
+}
+
+/// Whether two paths lead to the same file, which need not exist yet.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    let resolve = |path: &Path| {
+        let in_folder = || {
+            let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+            Some(folder.join(path.file_name()?))
+        };
+        path.canonicalize().ok().or_else(in_folder)
+    };
+    resolve(a).is_some_and(|a| Some(a) == resolve(b))
+}
+
+fn write_and_rename(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = draft_of(path)?;
     draft.as_file_mut().write_all(text.as_bytes())?;
     draft.persist(path)?;
     Ok(())

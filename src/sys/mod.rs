@@ -2,6 +2,7 @@
 //!
 //! The rest of the crate is the same everywhere. A figure that a system cannot give is `None`.
 
+mod append;
 mod child;
 mod command_line;
 mod cpu_code;
@@ -9,18 +10,23 @@ mod files;
 mod host;
 mod load;
 pub(crate) mod memory;
+#[cfg(feature = "mpi")]
+mod parent;
 mod resume;
 mod signals;
 pub(crate) mod usage;
 
+pub(crate) use append::open_as_sole_writer;
 pub(crate) use child::{Child, Exit, IDLE_PROGRAM};
 pub(crate) use command_line::{quote_command, split_command};
 pub(crate) use cpu_code::cpu_code;
-pub(crate) use files::{make_folder, replace_file, sync_file};
+pub(crate) use files::{draft_of, is_same_file, make_folder, replace_file, sync_file};
 #[cfg(feature = "mpi")]
 pub(crate) use host::installed_cpus;
 pub(crate) use host::{cpu_name, host_name, usable_cpus};
 pub(crate) use load::Ticks;
+#[cfg(feature = "mpi")]
+pub(crate) use parent::parent_command;
 pub(crate) use resume::was_continued;
 pub(crate) use signals::on_interrupt;
 pub(crate) use usage::thread_time;

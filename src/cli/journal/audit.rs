@@ -5,11 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 use serde_json::{Value, json};
 
 use super::files::Files;
-use crate::Error;
 use crate::cli::count::Resources;
 use crate::cli::{Globals, Outcome, output, progress, values};
-use crate::queens::long_count::JournalSet;
-use crate::queens::long_count::audit::{Audit, Finding, UseOtherJoin, sample};
+use crate::queens::long_count::audit::{Audit, Finding, Recorded, UseOtherJoin, sample};
+use crate::{Error, Simd};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,12 +22,21 @@ pub(super) struct Args {
     seed: Option<u64>,
     /// Count these pieces instead of a sample
     #[arg(long, value_name = "P,...", value_delimiter = ',', conflicts_with_all = ["sample", "seed"])]
-    piece: Vec<usize>,
+    piece: Vec<u32>,
     /// Use the other join even where it is far slower
     #[arg(long)]
     other_join: bool,
     #[command(flatten)]
     resources: Resources,
+}
+
+/// What the audited pieces were chosen from, and how.
+struct Scope {
+    n: u32,
+    /// How many pieces have a record.
+    pieces_done: usize,
+    /// `None` if the user named the pieces.
+    seed: Option<u64>,
 }
 
 fn sample_size(text: &str) -> Result<usize, String> {
@@ -39,8 +47,8 @@ fn sample_size(text: &str) -> Result<usize, String> {
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
-    let journals = args.files.read()?;
     let context = args.resources.context()?;
+    let journals = args.files.read_within(context.memory())?;
     // 32 random bits, which are few enough to type again.
     let fresh_seed = || RandomState::new().hash_one(()) >> 32;
     let seed = args.piece.is_empty().then(|| args.seed.unwrap_or_else(fresh_seed));
@@ -52,45 +60,51 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         output::note("incomplete: there is no record to audit");
         return Ok(Outcome::No);
     }
+    let scope = Scope { n: journals.header.n, pieces_done: journals.pieces_done(), seed };
+    if args.seed.is_some() && args.sample >= scope.pieces_done {
+        output::warning("the sample has every recorded piece, whatever --seed says");
+    }
     let joins =
         if args.other_join { UseOtherJoin::WherePossible } else { UseOtherJoin::WhereCheap };
-    let audit = Audit::new(&journals, &pieces, context.simd(), joins)?;
+    let audit = Audit::new(journals, &pieces, joins, &context)?;
+    // Passing over the default is what an audit is for, and needs no warning.
+    let simd = context.simd();
+    if simd != Simd::best() && !pieces.is_empty() && !audit.uses(simd) {
+        output::warning(&format!(
+            "the records are from {simd}, so the audit uses another back end, whatever --simd says"
+        ));
+    }
 
     let mut findings = Vec::new();
     let result = progress::watch(globals, "audit", &context, || audit.run(&mut findings, &context));
     if findings.is_empty() {
-        return result.and_then(|()| report(args, &journals, &[], seed));
+        return result.and_then(|()| report(args, &scope, &[]));
     }
     // What was found before a timeout or Ctrl-C still stands, and a wrong record matters more.
-    match report(args, &journals, &findings, seed)? {
+    match report(args, &scope, &findings)? {
         Outcome::Yes => result.map(|()| Outcome::Yes),
         outcome => Ok(outcome),
     }
 }
 
 /// Prints the findings. The outcome is "no" if any record is wrong.
-fn report(
-    args: &Args,
-    journals: &JournalSet,
-    findings: &[Finding],
-    seed: Option<u64>,
-) -> Result<Outcome, Error> {
+fn report(args: &Args, scope: &Scope, findings: &[Finding]) -> Result<Outcome, Error> {
+    let Scope { n, pieces_done, seed } = *scope;
     let count = |test: fn(&Finding) -> bool| findings.iter().filter(|found| test(found)).count();
     let wrong = count(|finding| !finding.wrong.is_empty());
     if args.files.json {
-        output::verdict(json!({
-            "n": journals.header.n,
+        let mut json = json!({
+            "n": n,
             "seed": seed.map(|seed| seed.to_string()),
-            "pieces_done": journals.entries.len(),
+            "pieces_done": pieces_done,
             "audited": findings.len(),
             "wrong": wrong,
-            "findings": findings.iter().map(|found| finding_json(journals, found)).collect::<Vec<_>>(),
-        }))?;
+        });
+        json["findings"] = findings.iter().map(finding_json).collect();
+        output::verdict(json)?;
     } else {
         for Finding { piece, twelfths, simd, wrong, .. } in findings {
-            for entry in wrong {
-                let place = journals.place(entry);
-                let recorded = entry.twelfths;
+            for Recorded { place, twelfths: recorded, .. } in wrong {
                 output::verdict(format_args!(
                     "{place}: wrong: piece {piece} has {recorded} twelfths, but {simd} counts {twelfths}"
                 ))?;
@@ -99,9 +113,8 @@ fn report(
         let seed = seed.map(|seed| format!(" (seed {seed})")).unwrap_or_default();
         let verdict = if wrong == 0 { "all agree".into() } else { format!("{wrong} wrong") };
         output::verdict(format_args!(
-            "counted {} of {} pieces again{seed}, {} on another back end and {} by the other join: {verdict}",
+            "counted {} of {pieces_done} pieces again{seed}, {} on another back end and {} by the other join: {verdict}",
             findings.len(),
-            journals.entries.len(),
             count(|finding| finding.is_other_simd),
             count(|finding| finding.is_other_join),
         ))?;
@@ -113,9 +126,8 @@ fn report(
     Ok(Outcome::No)
 }
 
-fn finding_json(journals: &JournalSet, finding: &Finding) -> Value {
-    let record =
-        |entry| json!({ "place": journals.place(entry), "twelfths": entry.twelfths.to_string() });
+fn finding_json(finding: &Finding) -> Value {
+    let record = |record: &Recorded| json!({ "place": record.place, "twelfths": record.twelfths.to_string() });
     json!({
         "piece": finding.piece,
         "twelfths": finding.twelfths.to_string(),

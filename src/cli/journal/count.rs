@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::describe;
-use crate::cli::{Globals, Outcome, output, progress};
+use crate::cli::{Globals, output, progress};
 use crate::queens::count::color_split::Plan;
 use crate::queens::long_count::check::check;
 use crate::queens::long_count::{Shard, ShardRun};
-use crate::{Context, Error};
+use crate::{Context, Error, sys};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Long counts")]
@@ -26,13 +26,16 @@ pub(in crate::cli) struct Args {
     mpi: bool,
 }
 
-/// What is left to print of a count that ended without an error.
+/// What is left to print of a count that has ended.
 pub(in crate::cli) enum Ending {
     Total(u128),
     /// A shard is finished. It has no total, so only `--json` prints anything.
     Shard,
-    /// Nothing: a wrong answer has been reported, or this is an MPI rank other than 0.
-    Silent(Outcome),
+    /// Nothing, since a wrong answer has been reported.
+    Wrong,
+    /// This is an MPI rank other than 0, which prints no result and writes no file.
+    #[cfg_attr(not(feature = "mpi"), expect(dead_code))]
+    OtherRank(Result<(), Error>),
 }
 
 /// One run of `count --journal`.
@@ -50,22 +53,31 @@ impl JournaledCount<'_> {
         if self.args.mpi {
             return self.run_on_ranks(&plan, json);
         }
-        self.with_journal(&plan, "", json, |run| run.run(self.context))
+        let run = self.open(&plan, 0)?;
+        self.fill(&run, own_command, json, || run.run(self.context))
     }
 
     #[cfg(feature = "mpi")]
     fn run_on_ranks(&self, plan: &Plan, json: &mut Value) -> Result<Ending, Error> {
-        use crate::queens::long_count::cluster::Cluster;
+        use crate::queens::long_count::cluster::{Cluster, MPI_BYTES};
 
         let mut cluster = Cluster::join(crate::cli::catch_signals())?;
         cluster.warn_of_binding(self.context);
         if !cluster.is_coordinator() {
-            cluster.work(plan, self.context)?;
-            return Ok(Ending::Silent(Outcome::Yes));
+            return Ok(Ending::OtherRank(cluster.work(plan, self.context)));
+        }
+        let launcher = cluster.launcher;
+        if launcher.is_none() && cluster.ranks() == 1 {
+            output::warning("without mpirun or srun there is one rank, whatever --mpi says");
         }
         json["ranks"] = cluster.ranks().into();
-        let launcher = format!("mpirun -n {} --bind-to none ", cluster.ranks());
-        self.with_journal(plan, &launcher, json, |run| cluster.coordinate(run, self.context))
+        cluster.admit_workers(plan, self.context)?;
+        let run = self.open(plan, MPI_BYTES)?;
+        let command = || match launcher {
+            Some(launcher) => launcher.command(own_command()),
+            None => own_command(),
+        };
+        self.fill(&run, command, json, || cluster.coordinate(&run, self.context))
     }
 
     #[cfg(not(feature = "mpi"))]
@@ -77,18 +89,23 @@ impl JournaledCount<'_> {
         ))
     }
 
-    /// Opens the journal and lets `count` fill it. If that stops early, this prints the command
-    /// that resumes, with `launcher` before it.
-    fn with_journal(
+    /// Opens the journal, for a process that takes `held_bytes` of its memory bound for MPI.
+    fn open<'p>(&self, plan: &'p Plan, held_bytes: u64) -> Result<ShardRun<'p>, Error> {
+        let shard = self.args.shard.unwrap_or(Shard::WHOLE);
+        ShardRun::open(plan, self.path, shard, held_bytes, self.context)
+    }
+
+    /// Lets `count` fill the journal of `run`. If that stops early, this prints the `command` that
+    /// resumes.
+    fn fill(
         &self,
-        plan: &Plan,
-        launcher: &str,
+        run: &ShardRun,
+        command: impl Fn() -> Vec<String>,
         json: &mut Value,
-        count: impl FnOnce(&ShardRun) -> Result<(), Error>,
+        count: impl FnOnce() -> Result<(), Error>,
     ) -> Result<Ending, Error> {
         let JournaledCount { args, path, context, globals } = *self;
-        let n = plan.n();
-        let run = ShardRun::open(plan, path, args.shard.unwrap_or(Shard::WHOLE), context)?;
+        let n = run.plan.n();
         let label = args.shard.map_or(format!("Q({n})"), |shard| format!("Q({n}), shard {shard}"));
         let saved = || {
             let done = run.progress();
@@ -98,9 +115,9 @@ impl JournaledCount<'_> {
         if resumed > 0 && !globals.quiet {
             output::note(format_args!("{label}: resuming; {}", saved()));
         }
-        progress::watch(globals, &label, context, || count(&run)).inspect_err(|error| {
+        progress::watch(globals, &label, context, count).inspect_err(|error| {
             if !is_refusal(error) {
-                let command = format!("{launcher}{}", own_command_line());
+                let command = sys::quote_command(command());
                 output::note(format_args!("{label}: {}; to resume, run\n  {command}", saved()));
             }
         })?;
@@ -120,19 +137,19 @@ impl JournaledCount<'_> {
             Ok(checked) => Ok(Ending::Total(checked.total)),
             Err(fault) => {
                 describe::note_wrong_total(&fault);
-                Ok(Ending::Silent(Outcome::No))
+                Ok(Ending::Wrong)
             }
         }
     }
 }
 
-/// Whether the same command would only fail again, as with too little memory or with ranks that
-/// count different boards. After a timeout, a signal or a full disk it can resume.
+/// Whether the same command would only fail again, as when its threads cannot be started. After a
+/// timeout, a signal or a full disk it can resume.
 fn is_refusal(error: &Error) -> bool {
     matches!(error, Error::Input(_) | Error::Limit(_) | Error::Conflict(_))
 }
 
-fn own_command_line() -> String {
-    let arguments: Vec<_> = std::env::args_os().map(|text| text.to_string_lossy().into()).collect();
-    describe::shell_line(&arguments)
+/// The words of the command that started this process.
+fn own_command() -> Vec<String> {
+    std::env::args_os().map(|word| word.to_string_lossy().into()).collect()
 }

@@ -8,20 +8,16 @@ use crate::cli::output;
 use crate::cli::progress::rough_time;
 use crate::queens::long_count::gaps::{Gaps, NeededRun};
 use crate::queens::long_count::{JournalSet, Shard};
+use crate::sys::quote_command;
 
 /// Longer lists are cut short in text; JSON has them whole.
 const MOST_SHOWN: usize = 16;
 
-/// Quotes `arguments`, so that a shell reads the line back as just those.
-pub(super) fn shell_line(arguments: &[String]) -> String {
-    shlex::try_join(arguments.iter().map(String::as_str)).unwrap_or_else(|_| arguments.join(" "))
-}
-
-/// The command that does a run.
+/// The command that does a run. A journal does not say which launcher or other flags were used.
 fn count_command(n: u32, NeededRun { shard, journal }: &NeededRun) -> String {
     // A name that begins with a hyphen would be taken for a flag.
     let dot = if journal.to_string_lossy().starts_with('-') { "./" } else { "" };
-    let journal = shell_line(&[format!("{dot}{}", journal.display())]);
+    let journal = quote_command([format!("{dot}{}", journal.display())]);
     let shard = if *shard == Shard::WHOLE { String::new() } else { format!(" --shard {shard}") };
     format!("queenside count {n} --journal {journal}{shard}")
 }
@@ -39,7 +35,7 @@ fn ranges(ranges: &[Range<usize>]) -> String {
 pub(super) fn gaps(journals: &JournalSet, gaps: &Gaps) -> String {
     let header = &journals.header;
     let pieces = header.pieces;
-    let missing = pieces - journals.entries.len();
+    let missing = pieces - journals.pieces_done();
     let percent = 100.0 * gaps.share;
     let time = gaps.cpu_seconds.map(|time| format!(", about {} of CPU time", rough_time(time)));
     let time = time.unwrap_or_default();
@@ -75,7 +71,7 @@ pub(super) fn summary_json(journals: &JournalSet, gaps: &Gaps) -> Value {
         "solver": header.solver,
         "decomposition": header.decomposition,
         "pieces": header.pieces,
-        "pieces_done": journals.entries.len(),
+        "pieces_done": journals.pieces_done(),
         "complete": journals.is_complete(),
         "work_done": 1.0 - gaps.share,
         "cpu_seconds": journals.cpu_seconds(),

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Error;
 use crate::cli::output;
 use crate::queens::long_count::JournalSet;
+use crate::{Error, sys};
 
 #[derive(clap::Args)]
 pub(super) struct Files {
@@ -19,6 +19,11 @@ pub(super) struct Files {
 impl Files {
     /// Reads the journals, with a warning for each line that has to be ignored.
     pub(super) fn read(&self) -> Result<JournalSet, Error> {
-        JournalSet::read(&self.paths, &output::warning)
+        self.read_within(sys::memory::usable())
+    }
+
+    /// The same, for a command that has a memory bound.
+    pub(super) fn read_within(&self, bound: u64) -> Result<JournalSet, Error> {
+        JournalSet::read(&self.paths, bound, &output::warning)
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    // First, so that a flag that is refused leaves no file behind.
+    let context = args.classes.then(|| args.run.context()).transpose()?;
     let journals = args.files.read()?;
     let n = journals.header.n;
     let gaps = Gaps::of(&journals);
@@ -41,15 +43,14 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         return end_without_total(json);
     }
     if let Some(path) = &args.out {
-        write_merged(&journals, path)?;
+        write_merged(&journals, path, &output::warning)?;
     }
     if !journals.is_complete() {
         output::note(format_args!("incomplete: {}", describe::gaps(&journals, &gaps)));
         return end_without_total(json);
     }
 
-    let count_symmetric = || count::symmetric(n, &args.run.context()?, globals);
-    let symmetric = args.classes.then(count_symmetric).transpose()?;
+    let symmetric = context.map(|context| count::symmetric(n, &context, globals)).transpose()?;
     let checked = match check(n, journals.twelfths(), symmetric) {
         Ok(checked) => checked,
         Err(fault) => {

@@ -49,7 +49,7 @@ fn file_json(file: &JournalFile) -> Value {
 
 /// Three paragraphs: what is done, a table of who did it, and what is left.
 fn text(journals: &JournalSet, gaps: &Gaps) -> String {
-    let done = journals.entries.len();
+    let done = journals.pieces_done();
     let percent = 100.0 * (1.0 - gaps.share);
     let time = rough_time(journals.cpu_seconds());
     let mut lines = vec![

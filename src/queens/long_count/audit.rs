@@ -4,25 +4,40 @@
 //! with the same code would repeat a bug, so an audit changes what it can: the vector back end,
 //! and the join that counts the dense color.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use indexmap::IndexMap;
 use oorandom::Rand64;
 
-use super::journal_set::{Entry, JournalSet};
-use crate::queens::count::color_split::{BlockResult, Job, JoinChoice, OtherJoin, Plan};
+use super::JournalSet;
+use crate::queens::count::color_split::{BlockResult, Fit, Job, JoinChoice, OtherJoin, Plan};
 use crate::sync::lock;
 use crate::{Context, Error, Simd};
 
 /// The other join may be tens of times slower, which a piece shorter than this can afford.
 const SHORT_PIECE_MICROS: u64 = 1_000_000;
+/// The memory for each record that is audited: its copy, its finding, and that finding as JSON.
+const RECORD_BYTES: usize = 1536;
 
 /// Which pieces to count again, and how.
-pub(crate) struct Audit<'a> {
-    journals: &'a JournalSet,
+pub(crate) struct Audit {
     plan: Plan,
+    /// By piece, its first record and then those that conflict with it.
+    records: BTreeMap<usize, Vec<Recorded>>,
     pieces_by_route: IndexMap<Route, Vec<usize>>,
+    /// What this takes of the memory bound.
+    held_bytes: u64,
+}
+
+/// What a journal says of a piece.
+#[derive(Clone)]
+pub(crate) struct Recorded {
+    /// As `FILE:LINE`.
+    pub(crate) place: String,
+    pub(crate) twelfths: u128,
+    /// The name of the back end that counted it.
+    simd: String,
 }
 
 /// Which pieces an audit counts by the other join.
@@ -49,12 +64,13 @@ pub(crate) struct Finding {
     pub(crate) is_other_simd: bool,
     pub(crate) is_other_join: bool,
     /// The piece's records that have another subtotal.
-    pub(crate) wrong: Vec<Entry>,
+    pub(crate) wrong: Vec<Recorded>,
 }
 
 /// Picks `size` of the recorded pieces at random, or all if there are no more than that.
-pub(crate) fn sample(journals: &JournalSet, size: usize, seed: u64) -> Vec<usize> {
-    let mut pieces: Vec<usize> = journals.entries.keys().copied().collect();
+pub(crate) fn sample(journals: &JournalSet, size: usize, seed: u64) -> Vec<u32> {
+    let mut pieces = Vec::with_capacity(journals.pieces_done());
+    pieces.extend(journals.records().map(|record| record.piece as u32));
     let mut random = Rand64::new(seed.into());
     // The first steps of a Fisher-Yates shuffle.
     for place in 0..size.min(pieces.len()) {
@@ -62,28 +78,38 @@ pub(crate) fn sample(journals: &JournalSet, size: usize, seed: u64) -> Vec<usize
         pieces.swap(place, chosen as usize);
     }
     pieces.truncate(size);
+    pieces.shrink_to_fit();
     pieces
 }
 
-impl<'a> Audit<'a> {
+impl Audit {
     /// Prepares to count `pieces` again, and any piece whose records conflict. It prefers the
-    /// back end `simd`.
+    /// context's back end. The `journals` are dropped, to leave their memory to the threads.
     pub(crate) fn new(
-        journals: &'a JournalSet,
-        pieces: &[usize],
-        simd: Simd,
+        journals: JournalSet,
+        pieces: &[u32],
         use_other_join: UseOtherJoin,
-    ) -> Result<Audit<'a>, Error> {
+        context: &Context,
+    ) -> Result<Audit, Error> {
         let header = &journals.header;
         let plan = header.plan().ok_or_else(|| {
             Error::Conflict(format!("this release cannot count the pieces of {header}"))
         })?;
-        let conflicting = journals.conflicts.iter().map(|(piece, _)| piece);
-        let pieces: BTreeSet<usize> = pieces.iter().chain(conflicting).copied().collect();
+        // Refuse a sample that is too large before its records are copied.
+        let held_bytes = (RECORD_BYTES * (pieces.len() + journals.conflicts.len())) as u64;
+        Fit::new(&plan, JoinChoice::Fastest, held_bytes, context)?;
 
+        let mut records = BTreeMap::new();
         let mut pieces_by_route: IndexMap<Route, Vec<usize>> = IndexMap::new();
-        for piece in pieces {
-            let Some(entry) = journals.entries.get(&piece) else {
+        let copy = |entry| Recorded {
+            place: journals.place(entry),
+            twelfths: entry.twelfths(),
+            simd: journals.simd_of(entry).into(),
+        };
+        let conflicting = journals.conflicts.iter().map(|&(piece, _)| piece);
+        let chosen = pieces.iter().map(|&piece| piece as usize);
+        for piece in BTreeSet::from_iter(chosen.chain(conflicting)) {
+            let Some(entry) = journals.entry(piece) else {
                 return Err(Error::Input(format!("no journal has a record of piece {piece}")));
             };
             let may_be_slow =
@@ -93,16 +119,25 @@ impl<'a> Audit<'a> {
                 OtherJoin::Slower if may_be_slow => JoinChoice::Other,
                 OtherJoin::Slower | OtherJoin::Unusable => JoinChoice::Fastest,
             };
-            let route = Route { simd: other_simd(journals.simd_of(entry), simd), joins };
+            let route = Route { simd: other_simd(journals.simd_of(entry), context.simd()), joins };
             pieces_by_route.entry(route).or_default().push(piece);
+            records.insert(piece, vec![copy(entry)]);
         }
-        Ok(Audit { journals, plan, pieces_by_route })
+        for (piece, entry) in &journals.conflicts {
+            records.entry(*piece).or_default().push(copy(entry));
+        }
+        Ok(Audit { plan, records, pieces_by_route, held_bytes })
+    }
+
+    /// Whether any piece is counted on this back end.
+    pub(crate) fn uses(&self, simd: Simd) -> bool {
+        self.pieces_by_route.keys().any(|route| route.simd == simd)
     }
 
     /// Counts the pieces, and leaves a finding for each in `findings`, by rising piece. After an
     /// error, such as a timeout, those of the pieces that were finished are there.
     pub(crate) fn run(&self, findings: &mut Vec<Finding>, context: &Context) -> Result<(), Error> {
-        let total_cost = self.plan.cost_of(self.pieces_by_route.values().flatten().copied());
+        let total_cost = self.plan.cost_of(self.records.keys().copied());
         let findings = Mutex::new(findings);
         let result = self.pieces_by_route.iter().try_for_each(|(&route, pieces)| {
             let items = Mutex::new(pieces.iter().map(|&at| self.plan.work_item(at..at + 1)));
@@ -116,7 +151,7 @@ impl<'a> Audit<'a> {
                     Ok(())
                 },
             };
-            job.run(&context.with_simd(route.simd))
+            job.run_beside(self.held_bytes, &context.with_simd(route.simd))
         });
         lock(&findings).sort_by_key(|finding| finding.piece);
         result
@@ -125,16 +160,14 @@ impl<'a> Audit<'a> {
     /// Compares a new result with the records of its piece.
     fn finding(&self, result: BlockResult, route: Route) -> Finding {
         let BlockResult { id: piece, twelfths, .. } = result;
-        let first = self.journals.entries[&piece];
-        let later = self.journals.conflicts.iter().filter(|&&(other, _)| other == piece);
-        let records = [first].into_iter().chain(later.map(|&(_, entry)| entry));
+        let records = &self.records[&piece];
         Finding {
             piece,
             twelfths,
             simd: route.simd,
-            is_other_simd: family(self.journals.simd_of(&first)) != family(route.simd.name()),
+            is_other_simd: family(&records[0].simd) != family(route.simd.name()),
             is_other_join: route.joins == JoinChoice::Other,
-            wrong: records.filter(|entry| entry.twelfths != twelfths).collect(),
+            wrong: records.iter().filter(|record| record.twelfths != twelfths).cloned().collect(),
         }
     }
 }

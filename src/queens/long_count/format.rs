@@ -22,7 +22,7 @@ use crate::queens::count::color_split::{BlockResult, Plan};
 const MAGIC: &str = "queenside-journal ";
 const VERSION: u32 = 1;
 /// A subtotal is below 2^96. There are fewer than 2^32 pieces, so their sum fits 128 bits.
-const SUBTOTAL_BITS: u32 = 96;
+pub(super) const SUBTOTAL_BITS: u32 = 96;
 /// Host names are cut to this length, which bounds the size of a large board's journal.
 const LONGEST_HOST: usize = 24;
 
@@ -94,7 +94,8 @@ impl Header {
     /// Whether `bytes` could be what a crash left of a header.
     pub(super) fn is_torn(bytes: &[u8]) -> bool {
         let is_ours = bytes.starts_with(MAGIC.as_bytes()) || MAGIC.as_bytes().starts_with(bytes);
-        is_ours && !bytes.contains(&b'\n')
+        // With a carriage return inside, it is a whole journal whose line ends were changed.
+        is_ours && !bytes.contains(&b'\n') && !bytes.trim_ascii_end().contains(&b'\r')
     }
 
     /// Reads a journal's first line. The error says what is wrong with it.
@@ -139,6 +140,8 @@ impl Header {
     /// Reads a later line of this header's journal; `None` if it is damaged.
     pub(super) fn parse_line<'a>(&self, line: &'a [u8]) -> Option<Line<'a>> {
         let Some(text) = verified_text(self.checksum, line) else {
+            // `cat` leaves the byte order mark of each file that an editor has saved.
+            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
             return (Header::parse(line).as_ref() == Ok(self)).then_some(Line::Other);
         };
         match text.split_once(' ') {

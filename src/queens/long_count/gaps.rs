@@ -36,11 +36,11 @@ impl Gaps {
             return Gaps { pieces, share: 0.0, cpu_seconds: Some(0.0), runs: Vec::new() };
         }
         let Some(plan) = journals.header.plan() else {
-            let share = 1.0 - journals.entries.len() as f64 / journals.header.pieces as f64;
+            let share = 1.0 - journals.pieces_done() as f64 / journals.header.pieces as f64;
             return Gaps { pieces, share, cpu_seconds: None, runs: Vec::new() };
         };
         let share = plan.cost_of(pieces.iter().cloned().flatten()) / plan.total_cost();
-        let spent: f64 = journals.entries.values().map(|entry| entry.micros as f64 / 1e6).sum();
+        let spent: f64 = journals.records().map(|record| record.micros as f64 / 1e6).sum();
         let cpu_seconds = (spent > 0.0).then(|| spent * share / (1.0 - share));
 
         // The journals may come from several numbers of shards. Take the one with the least to do.
@@ -67,7 +67,7 @@ fn missing_pieces(journals: &JournalSet) -> Vec<Range<usize>> {
     let mut missing = Vec::new();
     let mut start = 0;
     // A gap ends at a recorded piece, or after the last piece.
-    for &end in journals.entries.keys().chain([&journals.header.pieces]) {
+    for end in journals.records().map(|record| record.piece).chain([journals.header.pieces]) {
         if start < end {
             missing.push(start..end);
         }
@@ -79,7 +79,7 @@ fn missing_pieces(journals: &JournalSet) -> Vec<Range<usize>> {
 /// The runs that would finish the count in `count` shards, and their expected cost.
 fn needed_runs(journals: &JournalSet, plan: &Plan, count: u32) -> (Vec<NeededRun>, f64) {
     let owners = assign(plan, count);
-    let missing = (0..plan.pieces()).filter(|piece| !journals.entries.contains_key(piece));
+    let missing = (0..plan.pieces()).filter(|&piece| journals.entry(piece).is_none());
     let unfinished: BTreeSet<u32> = missing.map(|piece| owners[piece]).collect();
 
     // Each shard resumes the fullest of the journals that have been used for it.

@@ -43,7 +43,9 @@ pub(super) fn assign(plan: &Plan, count: u32) -> Vec<u32> {
     if count == 1 {
         return owners;
     }
-    let mut loads: BinaryHeap<_> = (1..=count).map(|index| Reverse((0, index))).collect();
+    // No weight is zero, so the shards beyond the number of pieces get none.
+    let in_use = count.min(plan.pieces() as u32);
+    let mut loads: BinaryHeap<_> = (1..=in_use).map(|index| Reverse((0, index))).collect();
     for (piece, weight) in plan.shard_weights() {
         let Reverse((load, index)) = &mut *loads.peek_mut().expect("there is a shard");
         *load += weight;

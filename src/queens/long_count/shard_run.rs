@@ -5,20 +5,23 @@ use std::sync::Mutex;
 
 use super::Shard;
 use super::format::{Header, Record, worker_name};
+use super::journal_set::{Budget, JournalSet};
 use super::queue::PieceQueue;
 use super::writer::JournalWriter;
-use crate::queens::count::color_split::{Job, JoinChoice, Plan};
+use crate::queens::count::color_split::{Fit, Job, JoinChoice, Plan};
 use crate::sync::lock;
 use crate::{Context, Error, Scheduler};
 
 /// An open journal, and the pieces that are to be added to it.
 pub(crate) struct ShardRun<'a> {
-    pub(super) plan: &'a Plan,
+    pub(crate) plan: &'a Plan,
     pub(super) header: Header,
     pub(super) journal: JournalWriter,
     pub(super) queue: Mutex<PieceQueue<'a>>,
     /// The expected cost of the whole shard. Progress is reported as a fraction of it.
     pub(super) total_cost: f64,
+    /// What the caller takes of the memory bound.
+    held_bytes: u64,
     progress: Mutex<ShardProgress>,
 }
 
@@ -43,14 +46,22 @@ impl ShardProgress {
 
 impl<'a> ShardRun<'a> {
     /// Opens or creates the journal, and reports the work that is in it to `context` as progress.
+    /// The caller takes `held_bytes` of the memory bound. A count that is refused changes no file.
     pub(crate) fn open(
         plan: &'a Plan,
         path: &Path,
         shard: Shard,
+        held_bytes: u64,
         context: &Context,
     ) -> Result<ShardRun<'a>, Error> {
+        Fit::new(plan, JoinChoice::Fastest, held_bytes, context)?;
+        // Dividing the pieces, reading the journal and counting each need much memory. Each step
+        // frees its own before the next begins.
+        let mut wanted = shard.pieces(plan);
         let header = Header::new(plan);
-        let (journal, recorded) = JournalWriter::open(path, &header, &|text| context.warn(text))?;
+        let budget = Budget { bound: context.memory(), taken: plan.base_bytes() + held_bytes };
+        let mut recorded = JournalSet::new(header.clone(), budget);
+        let journal = JournalWriter::open(path, &mut recorded, &|text| context.warn(text))?;
         let earlier_shards: Vec<_> = recorded.files.iter().flat_map(|file| &file.shards).collect();
         if !earlier_shards.contains(&&shard) {
             if let Some(other) = earlier_shards.first() {
@@ -60,7 +71,6 @@ impl<'a> ShardRun<'a> {
             journal.append(&header.shard_line(shard))?;
         }
 
-        let mut wanted = shard.pieces(plan);
         let total_cost = plan.cost_of(wanted.ones());
         let mut progress = ShardProgress { pieces: wanted.count_ones(..), ..Default::default() };
         for record in recorded.records() {
@@ -73,7 +83,8 @@ impl<'a> ShardRun<'a> {
             context.advance(1.0 - plan.cost_of(wanted.ones()) / total_cost);
         }
         let queue = Mutex::new(PieceQueue::new(plan, wanted));
-        Ok(ShardRun { plan, header, journal, queue, total_cost, progress: Mutex::new(progress) })
+        let progress = Mutex::new(progress);
+        Ok(ShardRun { plan, header, journal, queue, total_cost, held_bytes, progress })
     }
 
     pub(crate) fn progress(&self) -> ShardProgress {
@@ -83,7 +94,7 @@ impl<'a> ShardRun<'a> {
     /// Counts the rest of the shard in this process.
     pub(crate) fn run(&self, context: &Context) -> Result<(), Error> {
         // Idle threads help with a strip that another has taken, so it need never be cut short.
-        self.journal.while_syncing(|| self.count(f64::INFINITY, context))
+        self.journal.while_syncing(context, || self.count(f64::INFINITY, context))
     }
 
     /// Counts until the queue is empty, taking at most `max_share` of it at a time.
@@ -103,7 +114,7 @@ impl<'a> ShardRun<'a> {
             next_item: &|_| Ok(next_pieces().map(|pieces| self.plan.work_item(pieces))),
             on_finished: &|result| self.record(Record::new(result, &worker)),
         };
-        job.run(context)
+        job.run_beside(self.held_bytes, context)
     }
 
     /// Appends a finished piece to the journal.

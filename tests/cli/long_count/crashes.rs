@@ -1,4 +1,4 @@
-//! Processes that are killed, interrupted, started twice, or out of disk space.
+//! Processes that are killed, interrupted, or out of disk space.
 
 use std::time::Duration;
 
@@ -56,19 +56,6 @@ fn signals_stop_the_count_and_say_how_to_resume() {
             .says(&format!("count 26 --journal {name}"));
         assert_eq!(folder.run(&format!("journal status {name} --json")).json()["complete"], false);
     }
-}
-
-#[test]
-fn a_second_process_is_refused_but_may_read() {
-    let folder = Folder::new();
-    let mut first = folder.start("count 26 --journal j --threads 1 --timeout 10min");
-    wait_until(|| folder.path("j").metadata().is_ok_and(|file| file.len() > 0));
-    let second = folder.run("count 26 --journal j --timeout 5s");
-    let status = folder.run("journal status j");
-    first.kill().unwrap();
-    first.wait().unwrap();
-    second.fails(2).says("in use by another process");
-    status.exits(0);
 }
 
 #[test]

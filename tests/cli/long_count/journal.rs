@@ -116,7 +116,8 @@ fn a_timeout_says_how_to_resume() {
     let folder = Folder::new();
     let run = folder.run("count 26 --journal 'my j' --timeout 100ms");
     let suggestions = run.fails(3).says("to resume").suggested_counts();
-    assert_eq!(suggestions, ["count 26 --journal 'my j' --timeout 100ms"]);
+    let name = if cfg!(windows) { "\"my j\"" } else { "'my j'" };
+    assert_eq!(suggestions, [format!("count 26 --journal {name} --timeout 100ms")]);
 }
 
 #[test]

@@ -105,6 +105,8 @@ fn one_ranks_error_stops_all() {
     ] {
         let run = mpirun(&folder, &arguments);
         run.says(cause).exits(code);
+        // Only a count that was not refused has begun a journal.
+        assert_eq!(folder.path("j").exists(), code == 3, "{arguments}");
     }
 }
 
@@ -115,7 +117,75 @@ fn sigterm_from_a_batch_queue_says_how_to_resume() {
         start_mpirun(&folder, "-n 2 queenside count 26 --mpi --journal j --timeout 10min");
     wait_until(|| folder.path("j").exists());
     signal(process_of(&launcher, 0), "TERM");
-    Run::wait_for(launcher).says("to resume, run\n  mpirun -n 2").exits(130);
+    let run = Run::wait_for(launcher);
+    run.says("to resume, run\n  mpirun --allow-run-as-root --oversubscribe --host").exits(130);
+    run.says(&format!("-n 2 {PROGRAM} count 26 --mpi --journal j --timeout 10min\n"));
+}
+
+/// Runs a single rank that believes in the launcher that `variables` describe, and not in `mpirun`.
+fn run_alone(folder: &Folder, variables: &str, line: &str) -> Run {
+    // `timeout` stays as the rank's parent, as a launcher's helper would.
+    mpirun(
+        folder,
+        &format!("-n 1 timeout 600 env -u OMPI_COMM_WORLD_SIZE {variables} queenside {line}"),
+    )
+}
+
+#[test]
+fn tasks_that_mpi_has_not_joined_are_refused() {
+    let folder = Folder::new();
+    for (variables, launcher) in [
+        ("SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=4", "srun"),
+        ("SLURM_STEP_NUM_TASKS=4 PMI_SIZE=4", "srun"),
+        ("PMI_SIZE=4", "mpiexec"),
+        ("SLURM_STEP_NUM_TASKS=1 PMI_SIZE=4 MPI_LOCALNRANKS=4", "mpiexec"),
+        ("OMPI_COMM_WORLD_SIZE=4", "mpirun"),
+    ] {
+        let run = run_alone(&folder, variables, "count 15 --mpi --journal j");
+        run.fails(2).says(&format!("{launcher} started 4 tasks, but MPI has joined only 1"));
+        assert!(!folder.path("j").exists());
+    }
+}
+
+#[test]
+fn a_plain_run_in_a_slurm_job_is_no_mismatch() {
+    let folder = Folder::new();
+    let count = "count 15 --mpi --journal j";
+    for variables in ["SLURM_NTASKS=4", "SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1"] {
+        run_alone(&folder, variables, count).prints(Q15).says("one rank, whatever --mpi says");
+    }
+    // The step is that of `mpirun`'s own helpers.
+    mpirun(&folder, &format!("-n 2 env SLURM_STEP_NUM_TASKS=4 queenside {count}")).prints(Q15);
+}
+
+#[test]
+fn under_srun_the_command_to_resume_has_srun() {
+    let variables = "SLURM_STEP_NUM_TASKS=1 SLURM_CPUS_PER_TASK=2 SLURM_MPI_TYPE=pmix";
+    let count = "count 26 --mpi --journal j --timeout 100ms";
+    let srun = "srun --kill-on-bad-exit --ntasks 1 --cpus-per-task 2 --mpi pmix";
+    run_alone(&Folder::new(), variables, count).fails(3).says(&format!("{srun} {PROGRAM} {count}"));
+}
+
+#[test]
+fn only_rank_0_writes_a_trace() {
+    let folder = Folder::new();
+    let count = "-n 1 queenside count 15 --mpi --journal j --trace";
+    mpirun(&folder, &format!("{count} 0.json : {count} 1.json")).prints(Q15);
+    assert_eq!(folder.file_names(), ["0.json", "j"]);
+}
+
+#[test]
+fn the_coordinator_keeps_to_its_memory_bound() {
+    let folder = super::memory::with_nearly_full_journal();
+    let count = "count 29 --mpi --journal j --threads 1 --timeout 10min --memory";
+    mpirun(&folder, &format!("-n 2 queenside {count} 65M")).fails(2).says("would do is 89M");
+    let launcher = start_mpirun(&folder, &format!("-n 2 queenside {count} 89M"));
+    let launcher = super::memory::wait_for_note(launcher, "resuming");
+    let coordinator = process_of(&launcher, 0);
+    let peak = super::memory::peak_mebibytes(coordinator);
+    signal(coordinator, "TERM");
+    Run::wait_for(launcher);
+    assert!(peak <= 89, "{peak}");
 }
 
 #[test]

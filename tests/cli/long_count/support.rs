@@ -38,6 +38,15 @@ impl Folder {
         records
     }
 
+    /// The names of all files in the folder, sorted.
+    pub fn file_names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.path(".")).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort_unstable();
+        names
+    }
+
     /// Edits each line of a journal, and gives the edited line a valid checksum.
     pub fn edit_journal(&self, journal: &str, edit: impl Fn(&str) -> String) {
         let mut edited = String::new();

@@ -39,44 +39,55 @@ impl JoinChoice {
     }
 }
 
+impl Plan {
+    /// The memory that the program and this plan take, before any thread counts.
+    pub(crate) fn base_bytes(&self) -> u64 {
+        let sets = |part: &Part| [&part.v, &part.u, &part.r, &part.s].map(|axis| axis.sets.len());
+        PROCESS_BYTES + SET_BYTES * self.parts().iter().flat_map(sets).sum::<usize>() as u64
+    }
+}
+
 /// The threads and shapes with which a count keeps to its memory bound.
 pub(crate) struct Fit {
     pub(crate) threads: usize,
     /// A bound on the peak memory.
     pub(crate) bytes: u64,
+    /// The least bound that has room for all of the context's threads.
+    pub(super) bytes_for_all: u64,
     /// One for each part.
     pub(super) shapes: Vec<Shape>,
 }
 
 impl Fit {
-    /// The best way to count `plan` within the context's bound. Warns if that costs threads, and
-    /// fails if there is no room for one.
-    pub(crate) fn new(plan: &Plan, joins: JoinChoice, context: &Context) -> Result<Fit, Error> {
+    /// The best way to count `plan` within the context's bound, of which the caller itself takes
+    /// `held_bytes`. Fails if there is no room for one thread.
+    pub(crate) fn new(
+        plan: &Plan,
+        joins: JoinChoice,
+        held_bytes: u64,
+        context: &Context,
+    ) -> Result<Fit, Error> {
         admit_scheduler(context.scheduler())?;
         let wanted = context.threads();
         let bound = context.memory();
         let parts = plan.parts();
+        let shared_bytes = plan.base_bytes() + held_bytes;
         let shapes = parts.iter().map(|part| Shape::new(part, joins.for_part(part), 1.0)).collect();
-        let mut sizes = BlockSizes { parts, shapes, scales: vec![1.0; parts.len()] };
+        let mut sizes = BlockSizes { parts, shared_bytes, shapes, scales: vec![1.0; parts.len()] };
         sizes.shrink(wanted, bound, LEAST_SCALE_FOR_ALL_THREADS);
-        let all_need = format_bytes(sizes.bytes(wanted));
+        let bytes_for_all = sizes.bytes(wanted);
         sizes.shrink(1, bound, LEAST_SCALE);
 
-        let room = bound.saturating_sub(sizes.shared_bytes()) / sizes.thread_bytes();
+        let room = bound.saturating_sub(shared_bytes) / sizes.thread_bytes();
         let threads = room.min(wanted as u64) as usize;
-        let bound = format_bytes(bound);
         if threads == 0 {
+            let bound = format_bytes(bound);
             let least = format_bytes(sizes.bytes(1));
             return Err(Error::Input(format!(
                 "a memory bound of {bound} is too small for this board: the least that would do is {least}"
             )));
         }
-        if threads < wanted {
-            context.warn(&format!(
-                "a memory bound of {bound} has room for {threads} of {wanted} threads; all would need {all_need}"
-            ));
-        }
-        Ok(Fit { threads, bytes: sizes.bytes(threads), shapes: sizes.shapes })
+        Ok(Fit { threads, bytes: sizes.bytes(threads), bytes_for_all, shapes: sizes.shapes })
     }
 }
 
@@ -97,6 +108,8 @@ pub(super) fn admit_scheduler(scheduler: Scheduler) -> Result<(), Error> {
 /// The shapes of all parts, while they are being shrunk.
 struct BlockSizes<'a> {
     parts: &'a [Part],
+    /// The memory that is needed however many threads there are.
+    shared_bytes: u64,
     shapes: Vec<Shape>,
     /// The sides of each shape, as a fraction of the fastest ones.
     scales: Vec<f64>,
@@ -105,12 +118,7 @@ struct BlockSizes<'a> {
 impl BlockSizes<'_> {
     /// The memory that a count on `threads` needs.
     fn bytes(&self, threads: usize) -> u64 {
-        self.shared_bytes() + threads as u64 * self.thread_bytes()
-    }
-
-    fn shared_bytes(&self) -> u64 {
-        let sets = |part: &Part| [&part.v, &part.u, &part.r, &part.s].map(|axis| axis.sets.len());
-        PROCESS_BYTES + SET_BYTES * self.parts.iter().flat_map(sets).sum::<usize>() as u64
+        self.shared_bytes + threads as u64 * self.thread_bytes()
     }
 
     fn thread_bytes(&self) -> u64 {

@@ -178,16 +178,19 @@ impl Plan {
     /// That is part after part, from the most lopsided, and the heaviest piece first. Each part is
     /// so shared almost evenly, and it matters little how the weights of different parts compare.
     pub(crate) fn shard_weights(&self) -> impl Iterator<Item = (usize, u128)> {
-        let mut sorted = Vec::new();
-        for band in &self.bands {
-            let part = &self.parts[band.part];
-            for piece in band.pieces.clone() {
-                let weight = shard_weight(part, &band.block_of(piece));
-                sorted.push((Reverse(part.dense_queens()), Reverse(weight), piece));
+        // Sorting all pieces at once would take more memory than counting them does.
+        (0..=self.n as usize).rev().flat_map(|dense_queens| {
+            let mut sorted = Vec::new();
+            for band in &self.bands {
+                let part = &self.parts[band.part];
+                if part.dense_queens() == dense_queens {
+                    let weight = |piece| Reverse(shard_weight(part, &band.block_of(piece)));
+                    sorted.extend(band.pieces.clone().map(|piece| (weight(piece), piece)));
+                }
             }
-        }
-        sorted.sort_unstable();
-        sorted.into_iter().map(|(_, Reverse(weight), piece)| (piece, weight))
+            sorted.sort_unstable();
+            sorted.into_iter().map(|(Reverse(weight), piece)| (piece, weight))
+        })
     }
 
     /// Tells an audit whether it can afford to count `piece` by the other join.

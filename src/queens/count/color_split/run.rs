@@ -22,6 +22,7 @@ use super::task::Task;
 use super::work_item::WorkItem;
 use super::worker::Worker;
 use crate::sys::thread_time;
+use crate::text::format_bytes;
 use crate::{Context, Error};
 
 /// Counts whatever `next_item` hands out, and passes the results to `on_finished`.
@@ -67,11 +68,24 @@ impl Scheduled {
 impl Job<'_> {
     /// Runs until every slot has ended, within the context's memory bound.
     pub(crate) fn run(&self, context: &Context) -> Result<(), Error> {
-        let fit = Fit::new(self.plan, self.joins, context)?;
-        if fit.threads < context.threads() {
-            return self.run_with(&fit.shapes, &context.with_threads(fit.threads)?);
+        self.run_beside(0, context)
+    }
+
+    /// The same, for a caller that itself takes `held_bytes` of the bound. Warns if the bound costs
+    /// threads.
+    pub(crate) fn run_beside(&self, held_bytes: u64, context: &Context) -> Result<(), Error> {
+        let Fit { threads, bytes_for_all, shapes, .. } =
+            Fit::new(self.plan, self.joins, held_bytes, context)?;
+        let wanted = context.threads();
+        if threads == wanted {
+            return self.run_with(&shapes, context);
         }
-        self.run_with(&fit.shapes, context)
+        let bound = format_bytes(context.memory());
+        let all_need = format_bytes(bytes_for_all);
+        context.warn(&format!(
+            "a memory bound of {bound} has room for {threads} of {wanted} threads; all would need {all_need}"
+        ));
+        self.run_with(&shapes, &context.with_threads(threads)?)
     }
 
     /// Runs on all of the context's threads, with the given shape for each part.

@@ -12,6 +12,9 @@
 //!    │ ◀──────────────────── Stop ─│    once, last: the count has ended
 //! ```
 //!
+//! The coordinator hears from every worker before it opens the journal, so that a count that any
+//! rank refuses changes no file.
+//!
 //! MPI keeps the order of one sender's messages, so when every worker has said `Done`, every
 //! record has arrived. The coordinator then sends `Stop`, and all finalize MPI.
 //!
@@ -25,8 +28,10 @@
 
 mod binding;
 mod coordinator;
+mod launcher;
 mod worker;
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -37,7 +42,10 @@ use mpi::{Rank, Threading};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Interrupt};
+use launcher::Launcher;
 
+/// What the MPI library takes of each rank's memory bound. Open MPI needs about half.
+pub(crate) const MPI_BYTES: u64 = 24 << 20;
 const COORDINATOR: Rank = 0;
 /// How long a rank that waits for a message sleeps between polls.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -71,6 +79,10 @@ pub(crate) struct Cluster {
     world: SimpleCommunicator,
     /// Dropping it finalizes MPI.
     universe: Option<Universe>,
+    /// `None` if this process was started directly.
+    pub(crate) launcher: Option<Launcher>,
+    /// On the coordinator, the messages that came before the journal was open, with their senders.
+    postponed: VecDeque<(Rank, Message)>,
     /// Stops this process's threads when another rank fails.
     interrupt: Interrupt,
     /// On the coordinator, the workers that have yet to say [`Message::Done`].
@@ -82,16 +94,28 @@ pub(crate) struct Cluster {
 impl Cluster {
     /// Starts MPI. `interrupt` must be that of the contexts that will be used.
     pub(crate) fn join(interrupt: Interrupt) -> Result<Cluster, Error> {
+        // First, since starting MPI may set the same variables.
+        let launcher = Launcher::find();
         let (universe, threading) = mpi::initialize_with_threading(Threading::Funneled)
             .ok_or_else(|| Error::Failed("MPI was already started in this process".into()))?;
         if threading < Threading::Funneled {
             return Err(Error::Input("this MPI library does not allow threads".into()));
         }
         let world = universe.world();
-        let universe = Some(universe);
+        if let Some(launcher) = launcher {
+            launcher.check_ranks(world.size() as usize)?;
+        }
         let active_workers =
             if world.rank() == COORDINATOR { world.size() - 1 } else { 0 } as usize;
-        Ok(Cluster { world, universe, interrupt, active_workers, skips_finalize: false })
+        Ok(Cluster {
+            world,
+            universe: Some(universe),
+            launcher,
+            postponed: VecDeque::new(),
+            interrupt,
+            active_workers,
+            skips_finalize: false,
+        })
     }
 
     /// How many ranks there are, the coordinator included.
@@ -119,6 +143,14 @@ impl Cluster {
         Ok(Some((rank, serde_json::from_slice(&bytes).map_err(foreign)?)))
     }
 
+    /// The same, but the postponed messages come first.
+    fn next_message(&mut self) -> Result<Option<(Rank, Message)>, Error> {
+        match self.postponed.pop_front() {
+            None => self.receive(),
+            postponed => Ok(postponed),
+        }
+    }
+
     /// Sends `Stop` to every worker, and waits briefly for those that have not said `Done`.
     fn stop_workers(&mut self) {
         for rank in 1..self.world.size() {
@@ -126,7 +158,7 @@ impl Cluster {
         }
         let started = Instant::now();
         while self.active_workers > 0 && started.elapsed() < STOP_TIMEOUT {
-            match self.receive() {
+            match self.next_message() {
                 Ok(Some((_, Message::Done(_)))) => self.active_workers -= 1,
                 Ok(None) => std::thread::sleep(POLL_INTERVAL),
                 _ => {}

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use super::{COORDINATOR, Cluster, Message, POLL_INTERVAL, RemoteError};
+use super::{COORDINATOR, Cluster, MPI_BYTES, Message, POLL_INTERVAL, RemoteError};
 use crate::queens::count::color_split::{Job, JoinChoice, Plan};
 use crate::queens::long_count::format::{Header, Record, worker_name};
 use crate::{Context, Error};
@@ -119,5 +119,5 @@ fn count(
         },
         on_finished: &|done| send(Outgoing::Record(header.piece_line(Record::new(done, &worker)))),
     };
-    job.run(context)
+    job.run_beside(MPI_BYTES, context)
 }

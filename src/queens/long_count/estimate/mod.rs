@@ -82,7 +82,7 @@ pub(crate) struct Estimator {
 impl Estimator {
     pub(crate) fn new(n: u32, effort: Effort, seed: u64, context: &Context) -> Result<Self, Error> {
         let plan = Plan::new(n)?;
-        let fit = Fit::new(&plan, JoinChoice::Fastest, context)?;
+        let fit = Fit::new(&plan, JoinChoice::Fastest, 0, context)?;
         Ok(Estimator { plan, fit, effort, seed })
     }
 
