@@ -1,7 +1,7 @@
 //! `queenside count`.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -93,7 +93,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         }
         None => {
             let total = count_at_once(solver, args.n, context, globals)?;
-            Ok(total.map_or(Ending::Wrong, Ending::Total))
+            Ok(total.map_or(Ending::Wrong, |(total, _)| Ending::Total(total)))
         }
     };
     let recorder = Arc::new(TimelineRecorder::new(context.threads()));
@@ -168,21 +168,26 @@ fn print_ending(
     }
 }
 
-/// Counts without a journal, showing progress. Returns `None`, after telling the user, if the
-/// total is wrong.
+/// Counts without a journal, showing progress. Returns the total and the CPU time that this thread
+/// spent in the solver; or `None`, after telling the user, if the total is wrong.
 pub(super) fn count_at_once(
     solver: &dyn Solver<Queens>,
     n: u32,
     context: &Context,
     globals: &Globals,
-) -> Result<Option<u128>, Error> {
-    let solve = || Error::catch_panic(|| solver.solve(&n, context));
-    let total = progress::watch(globals, &format!("Q({n})"), context, solve)?;
+) -> Result<Option<(u128, Duration)>, Error> {
+    let solve = || {
+        let started = sys::thread_time();
+        Ok((solver.solve(&n, context)?, sys::thread_time().saturating_sub(started)))
+    };
+    let label = format!("Q({n})");
+    let (total, cpu_time) =
+        progress::watch(globals, &label, context, || Error::catch_panic(solve))?;
     if let Verdict::Wrong(reason) = Queens.check(&n, &total) {
         output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
         return Ok(None);
     }
-    Ok(Some(total))
+    Ok(Some((total, cpu_time)))
 }
 
 /// Counts the symmetric solutions, with progress of its own but the same deadline.

@@ -12,7 +12,7 @@ use super::{Globals, Outcome, output, values};
 use crate::queens::Queens;
 use crate::queens::count::{ColorSplit, DEFAULT_SOLVER};
 use crate::runtime::{Replay, Simulated, TraceRecorder};
-use crate::{Error, Simd, Solver, sys};
+use crate::{Error, Simd, Solver};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -62,11 +62,10 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let one_thread = RunOptions { scheduler: None, threads: Some(1), cutoff, simd, timeout };
     let recorder = Arc::new(TraceRecorder::default());
     let context = one_thread.context()?.with_observer(recorder.clone());
-    let started = sys::thread_time();
-    if count_at_once(solver, args.n, &context, globals)?.is_none() {
+    let Some((_, cpu_time)) = count_at_once(solver, args.n, &context, globals)? else {
         return Ok(Outcome::No);
-    }
-    let mut replay = Replay::new(recorder.take(), sys::thread_time().saturating_sub(started));
+    };
+    let mut replay = Replay::new(recorder.take(), cpu_time);
     if solver.name() == ColorSplit.name() {
         replay.unchain();
     }
