@@ -29,6 +29,15 @@ fn an_audit_says_when_it_passes_over_the_named_back_end() {
 }
 
 #[test]
+fn a_merge_counts_classes_without_a_back_end() {
+    let folder = Folder::new();
+    folder.run("count 12 --journal j").prints(Q12);
+    let is_default = queenside::Simd::available().count() == 1;
+    let merge = folder.run("journal merge j --classes --simd portable");
+    assert_eq!(merge.exits(0).err.contains("whatever --simd says"), !is_default);
+}
+
+#[test]
 fn an_estimate_warns_once_of_the_threads_that_do_not_fit() {
     let estimate = run("estimate 16 --samples 20 --threads 8 --memory 16M");
     assert_eq!(estimate.exits(0).err.matches("has room for").count(), 1);
