@@ -9,10 +9,12 @@
 //! | `plan.rs`, `rows.rs` | From the user's request to rows and cases |
 //! | `benchmark.rs` | Goes through the cases, and has the rows take turns on each |
 //! | `sampler.rs` | Takes one cell's samples, as many and as long as `policy.rs` says |
-//! | `cell.rs` | Times a batch of runs, and checks every answer; again, if `pauses.rs` says that the process was suspended |
-//! | `samples/` | Receives the sample, through a [`listener::Listener`], and writes its CSV row |
+//! | `cell.rs` | Times a batch, calling the solver through `harness/erased.rs`, and checks every answer |
+//! | `listener.rs` | Passes the sample on. The listener of `bench` is `cli/bench/monitor.rs` |
+//! | `samples/recorder.rs` | Gets the sample from there, and writes it to `samples.csv` |
 //!
-//! Under `cargo bench`, `criterion.rs` lets criterion choose the batches instead.
+//! Under `cargo bench`, `criterion.rs` lets criterion choose the batches instead. A batch is taken
+//! again if `pauses.rs` says that the process was suspended during it.
 
 mod agreement;
 pub(crate) mod benchmark;

@@ -51,7 +51,7 @@ impl Family {
         let mut puzzle = Puzzle::new(size)?;
         let mut random = Rand32::new_inc(seed, size.into());
         match self {
-            Family::Blocked => block(&mut puzzle, &mut random)?,
+            Family::Blocked => block(&mut puzzle, &mut random),
             Family::Given => give_queens(&mut puzzle, &mut random)?,
         }
         puzzle.set_seed(seed);
@@ -65,17 +65,18 @@ fn tenths_kept(large: u32, size: u32) -> u32 {
 }
 
 /// Blocks each square with the same probability.
-fn block(puzzle: &mut Puzzle, random: &mut Rand32) -> Result<(), Error> {
+fn block(puzzle: &mut Puzzle, random: &mut Rand32) {
     let size = puzzle.size();
-    let kept = tenths_kept(BLOCKED_TENTHS, size);
+    let tenths = tenths_kept(BLOCKED_TENTHS, size);
+    let mut kept = Vec::new();
     for row in 0..size {
         for column in 0..size {
-            if random.rand_range(0..10 * size) >= kept {
-                puzzle.block(Square { row, column })?;
+            if random.rand_range(0..10 * size) < tenths {
+                kept.push(Square { row, column });
             }
         }
     }
-    Ok(())
+    puzzle.block_all_but(&kept);
 }
 
 /// Adds queens until the open rows have few free squares left, on average.

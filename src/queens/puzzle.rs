@@ -158,6 +158,28 @@ impl Puzzle {
         }
     }
 
+    /// Blocks every square but the `kept` ones, which is far quicker than one by one. The board
+    /// must be small enough for a bit to each square.
+    pub(super) fn block_all_but(&mut self, kept: &[Square]) {
+        assert!(self.size <= DENSE_SIZE);
+        let mut bits = FixedBitSet::with_capacity((self.size * self.size) as usize);
+        bits.insert_range(..);
+        for square in kept {
+            bits.remove((square.row * self.size + square.column) as usize);
+        }
+        self.blocked = if bits.is_clear() { Blocked::None } else { Blocked::Dense(bits) };
+    }
+
+    /// How many squares are not blocked.
+    pub(super) fn unblocked_squares(&self) -> u64 {
+        let blocked = match &self.blocked {
+            Blocked::None => 0,
+            Blocked::Dense(bits) => bits.count_ones(..),
+            Blocked::Sparse(squares) => squares.len(),
+        };
+        u64::from(self.size).pow(2) - blocked as u64
+    }
+
     pub(super) fn excluded_diagonals(&self) -> impl Iterator<Item = Diagonal> {
         self.diagonals.iter().copied()
     }

@@ -42,11 +42,14 @@ pub(crate) struct Span {
 /// Builds a [`Timeline`]. A real run starts when this is made.
 pub(crate) struct TimelineRecorder {
     started: Instant,
-    /// For each worker, its spans and how many were cut. One lock for all would slow the run.
-    lanes: Vec<CachePadded<Mutex<(Vec<Span>, usize)>>>,
+    /// One for each worker. One lock for all would slow the run.
+    lanes: Vec<CachePadded<Mutex<Lane>>>,
     tasks_kept: AtomicUsize,
     cut_at: OnceLock<Duration>,
 }
+
+/// A worker's spans, and how many more were cut.
+type Lane = (Vec<Span>, usize);
 
 impl TimelineRecorder {
     pub(crate) fn new(workers: usize) -> TimelineRecorder {

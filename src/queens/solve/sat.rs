@@ -184,6 +184,8 @@ impl Solver<Completion> for Sat {
         let has_too_many = |reduced: ReducedPuzzle| reduced.has_more_free_than(MAX_FREE_SQUARES);
         if rows > MAX_OPEN_ROWS
             || rows * rows > MAX_FREE_SQUARES
+                // This spares a mostly blocked board the search below, which cannot be stopped.
+                && puzzle.unblocked_squares() > MAX_FREE_SQUARES as u64
                 && ReducedPuzzle::new(puzzle).is_some_and(has_too_many)
         {
             return Err(Error::Input(format!(
