@@ -3,6 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+use std::{io, thread};
 
 /// A panic fails its whole run anyway, so a poisoned lock needs no handling of its own.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -11,20 +12,31 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Runs `work` on this thread, while another thread calls `tick` after every `interval`.
 /// The last tick is over by the time this returns.
+///
+/// If no thread can be started, as under `ulimit -u`, the work goes on without ticks.
 pub(crate) fn with_ticker<T>(
     interval: Duration,
-    mut tick: impl FnMut() + Send,
+    tick: impl FnMut() + Send,
     work: impl FnOnce() -> T,
+) -> T {
+    try_with_ticker(interval, tick, |_| work())
+}
+
+/// As [`with_ticker`], for work that cannot do without ticks: it is told whether the thread started.
+pub(crate) fn try_with_ticker<T>(
+    interval: Duration,
+    mut tick: impl FnMut() + Send,
+    work: impl FnOnce(io::Result<()>) -> T,
 ) -> T {
     // Nothing is ever sent. Dropping the sender wakes the ticker at once, also after a panic.
     let (sender, receiver) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
+    thread::scope(|scope| {
+        let ticker = thread::Builder::new().spawn_scoped(scope, move || {
             while receiver.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                 tick();
             }
         });
         let _sender = sender;
-        work()
+        work(ticker.map(drop))
     })
 }

@@ -20,6 +20,7 @@ mod report;
 mod schedulers;
 mod solve;
 mod trace_file;
+mod unused_flags;
 mod values;
 mod verify;
 mod watchdog;
@@ -28,7 +29,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::Registry;
+use crate::{Registry, sys};
 pub use bench::run_criterion;
 use globals::Globals;
 use outcome::{Outcome, exit_code};
@@ -75,8 +76,13 @@ enum Command {
 
 /// Runs the `queenside` command line, from this process's arguments, on the solvers of `registry`.
 pub fn run_cli(registry: &Registry) -> ExitCode {
-    let arguments = schedulers::accept(Cli::command(), &registry.schedulers()).get_matches();
+    sys::address_space::limit_arenas();
+    // On Windows it is for the program, and not the shell, to expand `*.journal`.
+    let words = wild::args_os();
+    let arguments =
+        schedulers::accept(Cli::command(), &registry.schedulers()).get_matches_from(words);
     let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
+    unused_flags::warn(&arguments, registry);
     let globals = Globals { registry, quiet: cli.quiet };
     let outcome = match cli.command {
         Command::List(args) => list::run(&args, &globals),

@@ -48,8 +48,7 @@ impl RunOptions {
         builder
     }
 
-    /// Refuses a solver that cannot run on the context's scheduler, and warns if it will not use the
-    /// one that the user named.
+    /// Refuses a solver that cannot run on the context's scheduler.
     pub(super) fn admit<W: Workload>(
         &self,
         solver: &dyn Solver<W>,
@@ -57,12 +56,6 @@ impl RunOptions {
     ) -> Result<(), Error> {
         if solver.is_parallel() && !solver.has_own_threads() {
             return solver.admit_scheduler(context.scheduler());
-        }
-        if self.scheduler.is_some() && context.scheduler() != Scheduler::Serial {
-            output::warning(&format!(
-                "{} uses no scheduler, whatever --scheduler says",
-                solver.name()
-            ));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Choosing the settings of a context, and starting its threads.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 use super::context::{Settings, Warn};
@@ -8,7 +8,12 @@ use super::custom::CustomScheduler;
 use super::pool::{MAX_THREADS, Pool};
 use super::scheduler::AnyScheduler;
 use super::timer;
+use crate::text::format_bytes;
 use crate::{Context, Error, Interrupt, Scheduler, Simd, sys};
+
+/// This much memory is enough for nearly any work, so a default bound that is lowered to this or
+/// more is not worth a warning.
+const AMPLE_BYTES: u64 = 2 << 30;
 
 impl Context {
     /// Begins with the default settings.
@@ -62,7 +67,8 @@ impl ContextBuilder {
         Self { simd: Some(simd), ..self }
     }
 
-    /// A bound on peak memory; by default half of what the machine or container has.
+    /// A bound on peak memory; by default half of what the machine or container has. Either is
+    /// lowered to fit the process's own limits, those of `ulimit -v` and `ulimit -d`.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -85,22 +91,47 @@ impl ContextBuilder {
     /// Starts the threads.
     ///
     /// # Errors
-    /// If the thread count is out of range, or the CPU lacks the back end.
+    /// If the thread count is out of range, the threads cannot be started, or the CPU lacks the
+    /// back end.
     pub fn build(self) -> Result<Context, Error> {
-        static USABLE_MEMORY: LazyLock<u64> = LazyLock::new(sys::memory::usable);
+        let simd = self.simd.map_or(Ok(Simd::best()), Simd::require)?;
+        let threads = self.threads.unwrap_or_else(|| sys::usable_cpus().min(MAX_THREADS));
+        let scheduler = self.scheduler.clone().unwrap_or(Scheduler::default_for(threads).into());
+        sys::address_space::limit_arenas();
+        if self.timeout.is_some() {
+            timer::start()?;
+        }
+        let pool = Pool::new(scheduler, threads)?;
         let settings = Settings {
             cutoff: self.cutoff,
-            simd: self.simd.map_or(Ok(Simd::best()), Simd::require)?,
-            memory: self.memory.unwrap_or_else(|| *USABLE_MEMORY / 2),
+            simd,
+            memory: self.memory_bound(),
             timeout: self.timeout,
             interrupt: self.interrupt,
             warn: self.warn,
         };
-        let threads = self.threads.unwrap_or_else(|| sys::usable_cpus().min(MAX_THREADS));
-        let scheduler = self.scheduler.unwrap_or(Scheduler::default_for(threads).into());
-        if settings.timeout.is_some() {
-            timer::start()?;
+        Ok(Context::new(pool, settings))
+    }
+
+    /// The bound that was asked for, or less if the process's limits leave less. Call this once
+    /// the threads are running, since their stacks count against those limits.
+    fn memory_bound(&self) -> u64 {
+        static USABLE_MEMORY: LazyLock<u64> = LazyLock::new(sys::memory::usable);
+        // A benchmark builds many contexts.
+        static WARNING: Once = Once::new();
+
+        let wanted = self.memory.unwrap_or_else(|| *USABLE_MEMORY / 2);
+        let Some(left) = sys::address_space::bytes_left() else { return wanted };
+        // A quarter is kept for what is reserved but not used: further stacks, and spare capacity.
+        let room = left / 4 * 3;
+        if room < wanted
+            && (self.memory.is_some() || room < AMPLE_BYTES)
+            && let Some(warn) = &self.warn
+        {
+            let room = format_bytes(room);
+            WARNING
+                .call_once(|| warn(&format!("ulimit -v or -d lowers the memory bound to {room}")));
         }
-        Ok(Context::new(Pool::new(scheduler, threads)?, settings))
+        wanted.min(room)
     }
 }

@@ -1,6 +1,8 @@
 //! A scheduler's threads. They start once, outside any timing, and serve any number of runs.
 
+use std::fmt::Display;
 use std::sync::{Mutex, TryLockError};
+use std::thread;
 
 use super::custom::{self, CustomScheduler};
 use super::executor::{Executor, Work};
@@ -8,6 +10,8 @@ use super::scheduler::{AnyScheduler, Scheduler};
 use super::schedulers::chili::Chili;
 use super::schedulers::rayon_join::RayonJoin;
 use super::schedulers::{queue, rayon_scope, serial, static_shares, steal};
+use crate::sync::lock;
+use crate::text::format_bytes;
 use crate::{Error, sys};
 
 /// More threads than this are surely a typing mistake, and would exhaust the process.
@@ -17,6 +21,11 @@ pub(crate) const MAX_THREADS: usize = 4096;
 /// CPUs. So a pool may have this many, or [`THREADS_PER_CPU`] for each CPU if that is more.
 const ALWAYS_ALLOWED_THREADS: usize = 256;
 const THREADS_PER_CPU: usize = 4;
+
+/// What a thread reserves: 2 MiB for its stack, and a little for guard pages and signals.
+const THREAD_BYTES: u64 = (2 << 20) + (64 << 10);
+/// A thread counts against the limit on processes for a moment after it has ended.
+const SPARE_THREADS: usize = 2;
 
 pub(super) struct Pool {
     pub(super) scheduler: AnyScheduler,
@@ -39,6 +48,9 @@ enum Threads {
 impl Pool {
     pub(super) fn new(scheduler: AnyScheduler, workers: usize) -> Result<Pool, Error> {
         check_thread_count(workers)?;
+        if scheduler.kind() != Scheduler::Serial {
+            check_room_for_stacks(workers)?;
+        }
         let start = |custom: &dyn CustomScheduler| {
             Error::catch_panic(|| custom.start(workers)).map(Threads::Custom)
         };
@@ -51,7 +63,11 @@ impl Pool {
                 Scheduler::Steal => Threads::Steal(rayon_pool(workers)?),
                 Scheduler::Rayon => Threads::Rayon(rayon_pool(workers)?),
                 Scheduler::RayonJoin => start(&RayonJoin)?,
-                Scheduler::Chili => start(&Chili)?,
+                Scheduler::Chili => {
+                    // Chili panics if it cannot start a thread.
+                    try_starting(workers)?;
+                    start(&Chili)?
+                }
                 Scheduler::Custom => {
                     return Err(Error::Input("pass a custom scheduler to custom_scheduler".into()));
                 }
@@ -83,10 +99,49 @@ fn rayon_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
         .num_threads(threads)
         .thread_name(|index| format!("worker-{index}"))
         .build()
-        .map_err(|cause| Error::Input(format!("cannot start {threads} threads: {cause}")))?;
+        .map_err(|cause| cannot_start(threads, cause))?;
     // Wait until every thread is up, so that no timing includes their start.
     pool.broadcast(|_| ());
     Ok(pool)
+}
+
+/// Finds out whether the system allows so many more threads, by starting them and ending them.
+fn try_starting(threads: usize) -> Result<(), Error> {
+    let gate = Mutex::new(());
+    thread::scope(|scope| {
+        // Each thread waits for this lock, so that all exist at once.
+        let closed = lock(&gate);
+        let mut started = Vec::new();
+        for _ in 0..threads + SPARE_THREADS {
+            let waiting = thread::Builder::new().spawn_scoped(scope, || drop(lock(&gate)));
+            started.push(waiting.map_err(|cause| cannot_start(threads, cause))?);
+        }
+        drop(closed);
+        // Unlike the end of the scope, a join waits until the thread itself is gone.
+        for thread in started {
+            let _ = thread.join();
+        }
+        Ok(())
+    })
+}
+
+fn cannot_start(threads: usize, cause: impl Display) -> Error {
+    Error::Input(format!(
+        "cannot start {threads} threads: {cause}; use fewer, or raise the limit on processes"
+    ))
+}
+
+/// A thread that gets its stack and then runs out of memory aborts the process, so this asks first.
+fn check_room_for_stacks(threads: usize) -> Result<(), Error> {
+    let needed = (threads + SPARE_THREADS) as u64 * THREAD_BYTES;
+    match sys::address_space::bytes_left() {
+        Some(left) if left < needed => Err(Error::Input(format!(
+            "cannot start {threads} threads: their stacks need {}, and ulimit -v or -d leaves {}",
+            format_bytes(needed),
+            format_bytes(left)
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn check_thread_count(threads: usize) -> Result<(), Error> {

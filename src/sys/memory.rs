@@ -2,14 +2,12 @@
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// Assumed where the operating system does not say, as on Linux without `/proc`.
-const ASSUMED_BYTES: u64 = 4 << 30;
-
 /// The machine's memory in bytes, or the limit of a container or a batch job if that is less.
 pub(crate) fn usable() -> u64 {
     let only_ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let bytes = match System::new_with_specifics(only_ram).total_memory() {
-        0 => ASSUMED_BYTES,
+        // Only Linux without `/proc` does not say, and then no bound is known.
+        0 => u64::MAX,
         bytes => bytes,
     };
     #[cfg(target_os = "linux")]

@@ -2,6 +2,7 @@
 //!
 //! The rest of the crate is the same everywhere. A figure that a system cannot give is `None`.
 
+pub(crate) mod address_space;
 mod append;
 mod child;
 mod command_line;

@@ -75,6 +75,16 @@ impl Folder {
         // Text is wrapped to this width, whatever the terminal in which the tests run.
         command.env("COLUMNS", "200");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        restore_signals(&mut command);
+        command
+    }
+
+    /// Sets up a command of `queenside` that a shell starts after `prelude`, such as `ulimit -v 9`.
+    #[cfg(unix)]
+    pub fn command_after(&self, prelude: &str, line: &str) -> Command {
+        let mut command = self.program("sh");
+        command.args(["-c", &format!("{prelude} && exec \"$0\" {line}"), PROGRAM]);
         command
     }
 
@@ -210,6 +220,31 @@ pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
     while !has_happened() {
         assert!(started.elapsed() < LONGEST_WAIT, "it did not happen in {LONGEST_WAIT:?}");
         thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// The signals that ask the program to stop, by name and number.
+#[cfg(unix)]
+pub const STOP_SIGNALS: [(&str, i32); 4] = [
+    ("HUP", libc::SIGHUP),
+    ("INT", libc::SIGINT),
+    ("QUIT", libc::SIGQUIT),
+    ("TERM", libc::SIGTERM),
+];
+
+/// Tests that run under `nohup` or in the background would pass their ignored signals on.
+#[cfg(unix)]
+fn restore_signals(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: the closure only calls `signal`, which is allowed between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            for (_, number) in STOP_SIGNALS {
+                libc::signal(number, libc::SIG_DFL);
+            }
+            Ok(())
+        });
     }
 }
 

@@ -7,8 +7,10 @@ mod bench;
 mod driver;
 mod long_count;
 mod network;
+mod platform;
 mod schedulers;
 mod snapshots;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
+mod unused_flags;

@@ -57,6 +57,6 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     };
     let interrupt = catch_signals();
     let computer = args.engine.player(limit, interrupt.clone())?;
-    Session::new(args.position, person, computer, interrupt).run()?;
+    Session::new(args.position, person, computer, interrupt)?.run()?;
     Ok(Outcome::Yes)
 }

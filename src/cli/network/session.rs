@@ -41,17 +41,17 @@ fn print_wrapped(text: &str) -> Result<(), Error> {
 /// The lines that the person types, trimmed and in lower case.
 ///
 /// Ctrl-C cannot interrupt a read, so it is done by a thread that the game can leave behind.
-fn read_in_background() -> Receiver<io::Result<String>> {
+fn read_in_background() -> io::Result<Receiver<io::Result<String>>> {
     let (sender, receiver) = mpsc::sync_channel(0);
-    std::thread::spawn(move || {
+    std::thread::Builder::new().spawn(move || {
         let mut lines = LineReader::new(io::stdin().lock());
         while let Some(line) = lines.read_line().transpose() {
             if sender.send(line.map(|line| line.trim().to_lowercase())).is_err() {
                 break;
             }
         }
-    });
-    receiver
+    })?;
+    Ok(receiver)
 }
 
 /// A game between the person at the terminal and the computer.
@@ -72,9 +72,10 @@ impl Session {
         person: Color,
         computer: Player,
         interrupt: Interrupt,
-    ) -> Self {
-        let keyboard = read_in_background();
-        Session { game: Game::new(start), person, computer, keyboard, interrupt }
+    ) -> Result<Self, Error> {
+        let keyboard =
+            read_in_background().map_err(Error::io("cannot start a thread to read moves"))?;
+        Ok(Session { game: Game::new(start), person, computer, keyboard, interrupt })
     }
 
     /// Plays the game. However that ends, prints the position, so that the person can go on later.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::capture::{Capture, LIMIT_BYTES};
-use crate::sync::with_ticker;
+use crate::sync::try_with_ticker;
 use crate::sys::{Child, Exit};
 use crate::{Context, Error};
 
@@ -29,7 +29,11 @@ pub(super) fn run(words: &[String], context: &Context) -> Result<Finished, Error
     let cannot_run = |cause: io::Error| {
         // Without its folder, since the message is stored and may be published.
         let program = Path::new(&words[0]).file_name().unwrap_or_default();
-        Error::Failed(format!("cannot run {}: {cause}", program.display()))
+        let hint = match cause.kind() {
+            io::ErrorKind::WouldBlock => "; a limit on processes or memory may be too low",
+            _ => "",
+        };
+        Error::Failed(format!("cannot run {}: {cause}{hint}", program.display()))
     };
     let (stdout, stdout_pipe) = Capture::start().map_err(cannot_run)?;
     let (stderr, stderr_pipe) = Capture::start().map_err(cannot_run)?;
@@ -67,7 +71,9 @@ fn supervise(
             child.kill();
         }
     };
-    let wall = with_ticker(POLL, poll, || {
+    let wall = try_with_ticker(POLL, poll, |ticker| {
+        // Without it, nothing would enforce the limits.
+        ticker?;
         Child::spawn(command).map(|spawned| child.get_or_init(|| spawned).wait())
     })?;
     let exit = child.into_inner().expect("it was spawned").finish()?;

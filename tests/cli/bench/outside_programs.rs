@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::driver::{Folder, Run, signal, wait_until};
+use crate::driver::{Folder, Run, STOP_SIGNALS, signal, wait_until};
 
 /// A benchmark that takes a moment, to which each test adds its programs.
 const BENCH: &str = "bench -n 8 --solver bitboard --budget 5ms --out out";
@@ -68,16 +68,18 @@ fn a_child_that_leaves_the_group_is_ended_too() {
 }
 
 #[test]
-fn ctrl_c_ends_the_program_and_saves_the_report() {
-    let folder = Folder::new();
-    // It answers N = 8, so that there is a sample to report, and hangs on N = 9.
-    folder.write("hang.sh", format!("[ $1 = 8 ] && echo 92 && exit\n{START_CHILD}wait"));
-    let bench = folder.start(&format!("{BENCH} -n 9 --command 'hang=sh hang.sh {{n}}'"));
-    wait_until(|| folder.path("child").exists());
-    signal(bench.id(), "INT");
-    Run::wait_for(bench).exits(130);
-    assert_child_ends(&folder);
-    assert!(folder.read("out/README.md").contains("| hang |"));
+fn a_signal_ends_the_program_and_saves_the_report() {
+    for (name, _) in STOP_SIGNALS {
+        let folder = Folder::new();
+        // It answers N = 8, so that there is a sample to report, and hangs on N = 9.
+        folder.write("hang.sh", format!("[ $1 = 8 ] && echo 92 && exit\n{START_CHILD}wait"));
+        let bench = folder.start(&format!("{BENCH} -n 9 --command 'hang=sh hang.sh {{n}}'"));
+        wait_until(|| folder.path("child").exists());
+        signal(bench.id(), name);
+        Run::wait_for(bench).exits(130);
+        assert_child_ends(&folder);
+        assert!(folder.read("out/README.md").contains("| hang |"), "{name}");
+    }
 }
 
 #[test]
