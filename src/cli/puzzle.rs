@@ -4,38 +4,58 @@ use std::path::Path;
 
 use super::{output, values};
 use crate::Error;
-use crate::queens::MAX_BOARD_SIZE;
-use crate::queens::notation::{ParseError, PuzzleFile, source_name};
+use crate::queens::notation::{Hints, ParseError, PuzzleFile, require_memory, source_name};
+use crate::queens::{MAX_BOARD_SIZE, Puzzle};
 
 const BASE_HINT: &str =
-    "say which with --base 0 or --base 1 (with --base 1, a 0 is a row without a queen)";
+    "say which with --base 0 or --base 1 (with --base 1, a column 0 is a row without a queen)";
+const NOTATION_HINT: &str = "write pairs like (3, 6) and a row without a queen as _, \
+    or say which with --from columns or --from pairs, and --base";
 
 /// Parses the value of `--base`.
 pub(super) fn base(text: &str) -> Result<u32, String> {
     values::number_in(text, "the base", 0..=1).map(|base| base as u32)
 }
 
-/// The puzzle that an `N|FILE` argument names. Digits are a size, even if a file has that name.
-pub(super) fn load(argument: &Path, base: Option<u32>) -> Result<PuzzleFile, Error> {
-    let text = argument.to_str().unwrap_or_default();
-    let is_digits = text.bytes().all(|byte| byte.is_ascii_digit()) && !text.is_empty();
-    if is_digits || text != "-" && !argument.exists() {
+/// Whether an `N|FILE` argument names a file. Digits are a size, even if a file has that name.
+pub(super) fn is_file(argument: &Path) -> bool {
+    argument == "-" || argument.exists() && !is_digits(argument)
+}
+
+fn is_digits(argument: &Path) -> bool {
+    argument
+        .to_str()
+        .is_some_and(|text| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit()))
+}
+
+/// The puzzle that an `N|FILE` argument names.
+pub(super) fn load(argument: &Path, hints: Hints) -> Result<PuzzleFile, Error> {
+    if !is_file(argument) {
+        let text = argument.to_str().unwrap_or_default();
         let size = values::number_in(text, "N", 0..=MAX_BOARD_SIZE.into()).map_err(|cause| {
-            let fault = if is_digits { "is too large" } else { "is no file and no size" };
+            let fault = if is_digits(argument) { "is too large" } else { "is no file and no size" };
             Error::Input(format!("'{}' {fault}: {cause}", argument.display()))
         })?;
         return PuzzleFile::empty(size as u32);
     }
-    let file = PuzzleFile::open(argument, base).map_err(|error| match error {
-        ParseError::AmbiguousBase(_) => {
-            Error::malformed(source_name(argument), format!("{error}; {BASE_HINT}"))
-        }
-        error => error.in_file(argument),
-    })?;
-    if file.is_size_assumed {
-        output::warning(
-            "the puzzle gives no size, so 8 is assumed; to give one, begin with a line like n = 12",
-        );
-    }
+    let file = PuzzleFile::open(argument, hints).map_err(|error| with_hint(error, argument))?;
+    file.notes.iter().for_each(output::note);
     Ok(file)
+}
+
+/// Refuses a board that there is no memory to verify, which takes under a byte for each row.
+pub(super) fn require_room_to_verify(puzzle: &Puzzle) -> Result<(), Error> {
+    let size = puzzle.size();
+    require_memory(size as usize)
+        .map_err(|_| Error::Limit(format!("there is not enough memory for N = {size}")))
+}
+
+/// The error of the file at `path`, with the flag that would settle an ambiguity.
+pub(super) fn with_hint(error: ParseError, path: &Path) -> Error {
+    let hint = match error {
+        ParseError::AmbiguousBase(_) => BASE_HINT,
+        ParseError::AmbiguousNotation(_) => NOTATION_HINT,
+        error => return error.in_file(path),
+    };
+    Error::malformed(source_name(path), format!("{error}; {hint}"))
 }

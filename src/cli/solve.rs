@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use super::options::RunOptions;
 use super::{Globals, Outcome, output, progress, puzzle, values};
-use crate::queens::notation::{Format, Writer, parse_squares};
-use crate::queens::solve::{Listing, Step, Wanted, can_list, count_solutions, find_solver};
+use crate::queens::notation::{Format, Hints, Notation, PuzzleFile, Writer, parse_squares};
+use crate::queens::solve::{
+    Listing, Step, Wanted, can_list, count_solutions, find_solver, lists_in_order,
+};
 use crate::queens::verify::verify_givens;
 use crate::queens::{Answer, Placement, Puzzle, verify};
-use crate::{Context, Error};
+use crate::{Context, Error, Scheduler, Simd};
 
 /// A timeout or Ctrl-C never cuts short the text of a board up to this size.
 const WHOLE_BOARD_SIZE: u32 = 2000;
@@ -48,6 +50,9 @@ pub(super) struct Args {
     /// Exclude only the first K diagonals that the file lists
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     first_diagonals: Option<usize>,
+    /// The notation of the file [default: as evident]
+    #[arg(long, value_name = "NOTATION")]
+    from: Option<Notation>,
     /// How to print solutions [default: grid, or columns beyond N = 40]
     #[arg(long)]
     format: Option<Format>,
@@ -81,11 +86,15 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     args.run.admit(solver, &context)?;
     // Steps without a progress bar are still watched, so that the time limit holds.
     let silent = Globals { quiet: true, ..*globals };
-    let (puzzle, file_base) = progress::watch(&silent, "reading", &context, || read_puzzle(args))?;
+    let (puzzle, file) = progress::watch(&silent, "reading", &context, || read_puzzle(args))?;
     let format = args.format.unwrap_or(Format::default_for(puzzle.size()));
     format.admit(puzzle.size())?;
+    puzzle::require_room_to_verify(&puzzle)?;
+    for (flag, reason) in idle_flags(args, name, &puzzle, &file, format) {
+        output::warning(&format!("{flag} has no effect: {reason}"));
+    }
     if let Err(fault) = verify_givens(&puzzle) {
-        output::note(format_args!("unsatisfiable as given: {}", fault.counting_from(file_base)));
+        output::note(format_args!("unsatisfiable as given: {}", fault.counting_from(file.base)));
         if args.count {
             output::verdict(0)?;
         }
@@ -115,9 +124,59 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     output::allow_closed(writer.out.flush().map_err(write_error)).map(|_| outcome)
 }
 
-/// The puzzle, and the number by which its source calls the first row and column.
-fn read_puzzle(args: &Args) -> Result<(Puzzle, u32), Error> {
-    let file = puzzle::load(&args.board, args.base)?;
+/// Each flag that was given and changes nothing, with the reason.
+fn idle_flags(
+    args: &Args,
+    solver: &str,
+    puzzle: &Puzzle,
+    file: &PuzzleFile,
+    format: Format,
+) -> Vec<(&'static str, String)> {
+    let mut idle = Vec::new();
+    let mut add =
+        |flag, is_idle, reason: &str| idle.extend(bool::then(is_idle, || (flag, reason.into())));
+    let is_listing = args.all || args.fundamental || args.max.is_some();
+    let has_seed = args.seed.is_some();
+    if args.count {
+        add("--seed", has_seed, "a count is always the same");
+        add("--all", args.all, "--count prints only the number");
+    } else if is_listing {
+        add(
+            "--seed",
+            has_seed && lists_in_order(puzzle),
+            "solutions are listed in lexicographic order",
+        );
+    } else {
+        let is_fixed = ["construct", "first"].contains(&solver);
+        add("--seed", has_seed && is_fixed, &format!("{solver} always gives the same solution"));
+    }
+
+    // Only a count, and the race of `auto`, run in parallel; only a count has tasks and vectors.
+    let is_full_count =
+        args.count && args.max.is_none() && (!args.fundamental || puzzle.is_unconstrained());
+    let is_formula = puzzle.is_unconstrained() && !has_seed && solver == "auto";
+    let is_built_in =
+        ["construct", "first", "backtrack", "sat", "min-conflicts", "auto"].contains(&solver);
+    let is_race = solver == "auto" && !is_formula && !is_listing && !args.count;
+    if is_built_in && !is_full_count {
+        let threads = args.run.threads.is_some_and(|threads| threads > 1);
+        add("--threads", threads && !is_race, "this runs on one thread");
+        let scheduler = args.run.scheduler.as_ref().is_some_and(|s| *s != Scheduler::Serial.into());
+        add("--scheduler", scheduler && !is_race && solver == "auto", "this runs on one thread");
+        add("--cutoff", args.run.cutoff.is_some(), "only a full count is split into tasks");
+        add("--simd", args.run.simd != Simd::best(), "only a full count uses vectors");
+    }
+
+    let writes_columns = format == Format::Columns && !args.count;
+    let uses_base = writes_columns || file.has_base;
+    add("--base", args.base.is_some() && !uses_base, "no list of numbers is read or written");
+    add("--from", args.from.is_some() && !puzzle::is_file(&args.board), "no file is read");
+    idle
+}
+
+/// The puzzle, and the file that it came from.
+fn read_puzzle(args: &Args) -> Result<(Puzzle, PuzzleFile), Error> {
+    let file = puzzle::load(&args.board, Hints { notation: args.from, base: args.base })?;
     let mut puzzle = file.puzzle(args.first_diagonals)?;
     for square in parse_squares("--queens", &args.queens.join(","), puzzle.size())? {
         puzzle.add_queen(square)?;
@@ -128,7 +187,7 @@ fn read_puzzle(args: &Args) -> Result<(Puzzle, u32), Error> {
     if let Some(seed) = args.seed {
         puzzle.set_seed(seed);
     }
-    Ok((puzzle, file.base))
+    Ok((puzzle, file))
 }
 
 fn print_answer(

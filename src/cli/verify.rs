@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Outcome, output, puzzle};
 use crate::Error;
-use crate::queens::notation::{Problem, Totals, verify_stream};
+use crate::queens::notation::{Hints, Notation, Problem, Totals, verify_stream};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,6 +18,9 @@ pub(super) struct Args {
     /// Exclude only the first K diagonals that the puzzle lists
     #[arg(long, value_name = "K", requires = "puzzle", allow_negative_numbers = true)]
     first_diagonals: Option<usize>,
+    /// The notation of the placements [default: as evident from each]
+    #[arg(long, value_name = "NOTATION")]
+    from: Option<Notation>,
     /// The first column's number in lists [default: as evident from each list]
     #[arg(long, value_name = "0|1", value_parser = puzzle::base, allow_negative_numbers = true)]
     base: Option<u32>,
@@ -28,24 +31,41 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         let cause = "the placements and the puzzle cannot both be standard input";
         return Err(Error::Conflict(cause.into()));
     }
-    let load = |path: &PathBuf| puzzle::load(path, args.base)?.puzzle(args.first_diagonals);
-    let puzzle = args.puzzle.as_ref().map(load).transpose()?;
-    print_totals(verify_stream(&args.file, puzzle.as_ref(), args.base, print_problem)?)
+    let hints = Hints { notation: None, base: args.base };
+    let file = args.puzzle.as_ref().map(|path| puzzle::load(path, hints)).transpose()?;
+    let puzzle = file.as_ref().map(|file| file.puzzle(args.first_diagonals)).transpose()?;
+    if let Some(puzzle) = &puzzle {
+        puzzle::require_room_to_verify(puzzle)?;
+    }
+
+    let mut printed = Ok(true);
+    let report = |problem| {
+        printed = print_problem(problem);
+        if let Ok(true) = printed { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let hints = Hints { notation: args.from, ..hints };
+    let totals = verify_stream(&args.file, puzzle.as_ref(), hints, report);
+    printed?;
+    let totals = totals.map_err(|error| puzzle::with_hint(error, &args.file))?;
+    if args.base.is_some() && !totals.has_base && !file.is_some_and(|file| file.has_base) {
+        output::warning("--base has no effect: no list of numbers is read");
+    }
+    print_totals(totals)
 }
 
-/// Prints a problem, and ends the check if nobody reads the output any more.
-fn print_problem(problem: Problem) -> Result<ControlFlow<()>, Error> {
-    let is_pipe_open = output::verdict(match problem {
+/// Prints a problem, and returns whether anybody still reads the output.
+fn print_problem(problem: Problem) -> Result<bool, Error> {
+    output::verdict(match problem {
         Problem::Invalid { line, reason } => format!("invalid: line {line}: {reason}"),
         Problem::Duplicate { line, first_line } => {
             format!("duplicate: line {line} repeats the placement of line {first_line}")
         }
-    })?;
-    Ok(if is_pipe_open { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })
 }
 
 fn print_totals(totals: Totals) -> Result<Outcome, Error> {
-    let Totals { right, invalid, duplicates, smallest, largest } = totals;
+    let Totals { right, invalid, duplicates, smallest, largest, note, .. } = totals;
+    note.iter().for_each(output::note);
     let total = right + invalid + duplicates;
     if right < total {
         if total > 1 {

@@ -50,6 +50,7 @@ pub(crate) struct SolverInfo<'a> {
 /// A [`Case`] of any workload.
 pub(crate) trait AnyCase {
     fn name(&self) -> &str;
+    fn notes(&self) -> &[String];
     fn size(&self) -> Option<u32>;
     fn load(&self) -> Result<Box<dyn AnyInput + '_>, Error>;
 }
@@ -132,6 +133,10 @@ struct Typed<'a, W: Workload, T> {
 impl<W: Workload> AnyCase for Typed<'_, W, Case<W::Input>> {
     fn name(&self) -> &str {
         self.item.name()
+    }
+
+    fn notes(&self) -> &[String] {
+        &self.item.notes
     }
 
     fn size(&self) -> Option<u32> {

@@ -178,6 +178,8 @@ pub struct Case<I> {
     name: String,
     size: Option<u32>,
     load: Load<I>,
+    /// What the user should know of how its file was read.
+    pub(crate) notes: Vec<String>,
 }
 
 impl<I> Case<I> {
@@ -186,7 +188,7 @@ impl<I> Case<I> {
         name: impl Into<String>,
         load: impl Fn() -> Result<I, Error> + Send + Sync + 'static,
     ) -> Self {
-        Case { name: name.into(), size: None, load: Box::new(load) }
+        Case { name: name.into(), size: None, load: Box::new(load), notes: Vec::new() }
     }
 
     /// Gives the case a size: a board's side or a depth.

@@ -45,6 +45,9 @@ impl Benchmark<'_> {
         };
         let cells: usize = cases.iter().map(|case| planned_rows(case.as_ref()).len()).sum();
         let contexts = self.contexts()?;
+        for note in cases.iter().flat_map(|case| case.notes()) {
+            contexts.iter().take(1).for_each(|context| context.warn(note));
+        }
 
         // A row that times out on every case of one size is spared the larger sizes. That does not
         // hold for a user's files, whose sizes say little of how hard they are.

@@ -7,11 +7,10 @@ use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::{Position, PositionError};
-use crate::text;
+use crate::text::{self, BYTE_ORDER_MARK};
 
 /// The rest of a longer line is dropped, so that no input can exhaust memory.
 const LONGEST_LINE: usize = 1024;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The lines of a stream of text, in any encoding that [`text::decode`] reads.
 pub(crate) struct LineReader {
@@ -23,18 +22,7 @@ pub(crate) struct LineReader {
 impl LineReader {
     /// Waits for the first byte of `input`.
     pub(crate) fn new(input: impl BufRead + 'static) -> LineReader {
-        // A terminal reports its end (Ctrl-D) only once, and the decoder reads it twice. A chain
-        // remembers that its first part has ended.
-        let mut input = input.chain(io::empty());
-        // The decoder first waits for three bytes, to look for a byte order mark, and would stall
-        // on a first line such as "q". So input that cannot be UTF-16 is given UTF-8's mark. A read
-        // error is left for `read_line` to meet.
-        let mark = match input.fill_buf() {
-            Ok([0xff] | [0xfe] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => &[],
-            _ => BYTE_ORDER_MARK,
-        };
-        let decoded = Box::new(text::decode(mark.chain(input)));
-        LineReader { input: BufReader::new(decoded), line: Vec::new() }
+        LineReader { input: BufReader::new(Box::new(text::decode(input))), line: Vec::new() }
     }
 
     /// The next line with its line break, or `None` at the end of input.

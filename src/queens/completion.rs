@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::generate::{self, Family};
-use super::notation::PuzzleFile;
+use super::notation::{Hints, PuzzleFile};
 use super::{Answer, Puzzle, verify};
 use crate::{Case, Error, Selection, Verdict, Workload};
 
@@ -87,11 +87,12 @@ fn add_file(
     selection: &Selection,
 ) -> Result<(), Error> {
     let (path, prefixes) = split_prefixes(argument)?;
-    let file = PuzzleFile::open(&path, None).map_err(|error| match error.in_file(&path) {
-        // The public API promises `Error::Input` for a bad selection.
-        error @ Error::Malformed { .. } => Error::Input(error.to_string()),
-        error => error,
-    })?;
+    let file =
+        PuzzleFile::open(&path, Hints::default()).map_err(|error| match error.in_file(&path) {
+            // The public API promises `Error::Input` for a bad selection.
+            error @ (Error::Malformed { .. } | Error::Limit(_)) => Error::Input(error.to_string()),
+            error => error,
+        })?;
     let file = Arc::new(file);
     // A case is named after its file, with the whole path only if another file has that name.
     let is_namesake = |other: &PathBuf| {
@@ -109,19 +110,26 @@ fn add_file(
             range.map(Some).collect()
         }
     };
+    // The first case carries the file's notes, which a benchmark shows as warnings.
+    let in_file = |note: &String| {
+        format!("{}: {}", path.display(), note.split_once(": ").map_or("", |(_, text)| text))
+    };
+    let mut notes: Vec<_> = file.notes.iter().map(in_file).collect();
     for prefix in prefixes {
         let name = prefix.map_or(name.into(), |count| format!("{name}:{count}"));
         let file = file.clone();
         let seed = selection.seed;
         let name = seed.map_or(name.clone(), |seed| format!("{name}-seed{seed}"));
         if cases.iter().all(|case| case.name() != name) {
-            cases.push(Case::new(name, move || {
+            let mut case = Case::new(name, move || {
                 let mut puzzle = file.puzzle(prefix)?;
                 if let Some(seed) = seed {
                     puzzle.set_seed(seed);
                 }
                 Ok(puzzle)
-            }));
+            });
+            case.notes = std::mem::take(&mut notes);
+            cases.push(case);
         }
     }
     Ok(())

@@ -8,21 +8,32 @@ pub(super) fn is_blocked(character: char) -> bool {
     matches!(character, '*' | '#' | 'x' | 'X')
 }
 
-/// Whether this draws a square of a grid: empty, with a queen, or blocked.
-pub(super) fn is_cell(character: char) -> bool {
-    matches!(character, '.' | '·' | '-' | '_') || is_queen(character) || is_blocked(character)
+pub(super) fn is_empty_square(character: char) -> bool {
+    matches!(character, '.' | '·' | '-' | '_' | '•' | '□')
 }
 
-/// Whether this only parts one entry from the next.
+/// Whether this is an upright line of a table.
+pub(super) fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '│' | '┃' | '║')
+}
+
+pub(super) fn is_opening(character: char) -> bool {
+    matches!(character, '[' | '(' | '{')
+}
+
+pub(super) fn is_bracket(character: char) -> bool {
+    is_opening(character) || matches!(character, ']' | ')' | '}')
+}
+
+/// Whether this only parts one word from the next.
 pub(super) fn is_separator(character: char) -> bool {
-    matches!(character, ',' | ';' | '|' | '"' | '\'' | '[' | ']' | '(' | ')' | '{' | '}')
+    matches!(character, ',' | ';' | '"' | '\'' | '`')
         || character.is_whitespace()
+        || is_bar(character)
+        || is_bracket(character)
 }
 
 /// Whether `text` is one or more digits, and nothing else.
 pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
-
-/// Stands for a byte that did not decode.
-pub(super) const UNDECODED: char = char::REPLACEMENT_CHARACTER;

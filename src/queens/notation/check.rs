@@ -5,10 +5,9 @@ use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::board::{Content, ParsedBoard, SizedBoard};
+use super::board::{Content, Hints, ParsedBoard, Purpose, SizedBoard};
+use super::error::{ParseError, require_memory};
 use super::read::Reader;
-use super::{algebraic, list};
-use crate::Error;
 use crate::queens::verify::verify_squares;
 use crate::queens::{Puzzle, Square};
 
@@ -27,25 +26,32 @@ pub(crate) struct Totals {
     /// The least and the greatest size of a right board, once there is one.
     pub(crate) smallest: u32,
     pub(crate) largest: u32,
+    /// Whether a board was a list of numbers, so that a base mattered.
+    pub(crate) has_base: bool,
+    /// What to tell the user of the prose that was skipped.
+    pub(crate) note: Option<String>,
 }
 
 /// Checks each board in a file, or on standard input for `-`, and passes each problem to `report`.
 /// Only a fingerprint of each board is kept, to find duplicates.
 ///
-/// Every board must solve `puzzle`, if there is one. `base` is the number of the first column in
-/// lists; without it, each list shows its own.
+/// Every board must solve `puzzle`, if there is one. The check ends early if `report` says so.
 pub(crate) fn verify_stream(
     path: &Path,
     puzzle: Option<&Puzzle>,
-    base: Option<u32>,
-    mut report: impl FnMut(Problem) -> Result<ControlFlow<()>, Error>,
-) -> Result<Totals, Error> {
-    let mut reader = Reader::open(path).map_err(|error| error.in_file(path))?;
+    hints: Hints,
+    mut report: impl FnMut(Problem) -> ControlFlow<()>,
+) -> Result<Totals, ParseError> {
+    let mut reader = Reader::open(path, Purpose::Solutions, hints)?;
     let mut totals = Totals { smallest: u32::MAX, ..Totals::default() };
     let mut first_lines = HashMap::new();
-    while let Some(board) = reader.next().map_err(|error| error.in_file(path))? {
+    while let Some(board) = reader.next()? {
         let line = board.place.line;
-        let problem = match check(board, puzzle, base) {
+        totals.has_base |= board.content.has_base();
+        first_lines.try_reserve(1)?;
+        // The check takes under a byte for each row.
+        require_memory(board.content.len().max(board.stated_size.unwrap_or(0) as usize))?;
+        let problem = match check(board, puzzle, hints.base) {
             Err(reason) => {
                 totals.invalid += 1;
                 Problem::Invalid { line, reason }
@@ -64,45 +70,38 @@ pub(crate) fn verify_stream(
                 }
             },
         };
-        if report(problem)?.is_break() {
+        if report(problem).is_break() {
             break;
         }
     }
-    Ok(totals)
+    Ok(Totals { note: reader.items.prose.note(), ..totals })
 }
 
 /// What is kept of a board that was found right.
-pub(super) struct Solution {
-    pub(super) size: u32,
+struct Solution {
+    size: u32,
     /// The sum of a hash of each queen, and so the same in any notation and order.
     fingerprint: u128,
 }
 
 /// Checks `board` as a solution, of `puzzle` if there is one. The error says what is wrong.
-pub(super) fn check(
+fn check(
     board: ParsedBoard,
     puzzle: Option<&Puzzle>,
     base: Option<u32>,
 ) -> Result<Solution, String> {
     let required_size = puzzle.map(Puzzle::size).or(board.stated_size);
-    let empty_board = |evident_size: usize| {
-        let size = required_size.unwrap_or(evident_size.try_into().unwrap_or(u32::MAX));
-        Puzzle::new(size).map_err(|error| error.to_string())
-    };
     match board.content {
-        Content::Columns(columns) => {
-            let empty = empty_board(columns.len())?;
+        Content::Listed(list) => {
+            let size = required_size.unwrap_or_else(|| list.min_size(base).max(list.len() as u32));
+            let empty = Puzzle::new(size).map_err(|error| error.to_string())?;
             // A list whose base is not evident is no solution in either base.
-            let base = base.or_else(|| list::evident_base(&columns, empty.size())).unwrap_or(1);
-            check_queens(puzzle.unwrap_or(&empty), list::squares(&columns, base), base)
+            let base = list.base(base, size).unwrap_or(1);
+            list.check_names(size)?;
+            check_queens(puzzle.unwrap_or(&empty), list.queens(size, base), base)
         }
-        Content::Names(names) => {
-            let empty = empty_board(names.len().max(algebraic::min_size(&names) as usize))?;
-            let queens = names.iter().map(|name| name.on_board(empty.size()));
-            let queens = queens.collect::<Result<Vec<_>, _>>()?;
-            check_queens(puzzle.unwrap_or(&empty), queens.iter().copied(), 1)
-        }
-        Content::Sized(SizedBoard { mut constraints, queens, diagonals, base }) => {
+        Content::Sized(board) => {
+            let SizedBoard { mut constraints, queens, diagonals, base, .. } = *board;
             let size = constraints.size();
             if let Some(other) = required_size.filter(|&required| required != size) {
                 return Err(format!("the board is {size} by {size}, not {other} by {other}"));

@@ -1,50 +1,49 @@
 //! Finding the comment of a line.
 //!
-//! A comment begins with `$`, `%`, `//` or `#`. But `#` is also a blocked square, so it begins a
-//! comment only where the line stops looking like a row of a grid:
+//! A comment begins with `#`, `$`, `%` or `//`, unless that mark is part of something else:
 //!
 //! ```text
-//! # . Q .            a row
-//! # . Q .  # top     a row and a comment
-//! # my board         a comment
-//! # . Z .            a row with a typing error, which the grid's parser will report
+//! # my board              a comment
+//! # . Q .  # top          a row with a blocked square, and a comment
+//! Solution #2: 2 4 1 3    a label
+//! #DIV/0!,4,1,3           a spreadsheet's cell
 //! ```
 
-use super::characters::{is_cell, is_separator};
+use std::ops::Range;
+
+use super::pattern::Pattern;
+
+/// A row of a grid, with any label, up to the end of the line or the first mark of its comment.
+static ROW: Pattern = Pattern::new(
+    r"^ SEP* \d+ (SEP* CELL){4,} SEP+ \d+ SEP* $
+    | ^ ([^\#$%:=]* [:=] | SEP* (\d+\.? | [a-z]) SEP)? (SEP* CELL)+ SEP* ($ | \s\# | [$%] | \s/)",
+);
+
+/// A label or a cell with a mark in it, or else a mark alone.
+static MARK: Pattern = Pattern::new(
+    r#"[a-z.] \s* \# (\s*\d | \w*:)                            # Solution #2
+    | \#\d+ \s* [:.)\[] | \d%:                                 # a numbered line
+    | (\#\#+ | \#[a-z][^\s,;]* | \$\d+ | \d%) "?[,;]"? [\d\#$] # a cell, and then the next
+    | (?-i: \#N/[AD] | \#NV\b | \#[^\sa-z,;]{3,}[!?] )         # a spreadsheet's error
+    | [\#$%] | (^|\s)//"#,
+);
 
 /// The byte at which the comment of `line` starts, or else its length.
 pub(super) fn comment_start(line: &str) -> usize {
     // The fence of a Markdown code block.
-    if line.starts_with("```") {
+    if line.starts_with("```") && !line[3..].contains('`') {
         return 0;
     }
-    let starts_word = |at: usize| line[..at].chars().next_back().is_none_or(char::is_whitespace);
-    let marker = line.bytes().enumerate().position(|(at, byte)| {
-        matches!(byte, b'$' | b'%')
-            || byte == b'/' && line[at..].starts_with("//") && starts_word(at)
-    });
-    let line = &line[..marker.unwrap_or(line.len())];
-
-    let Some(first_hash) = line.find('#') else { return line.len() };
-    let mut non_cells = line.match_indices(|c| !is_cell(c) && !is_separator(c)).map(|(at, _)| at);
-    let Some(first_non_cell) = non_cells.next() else {
-        return if line.trim() == "#" { first_hash } else { line.len() };
-    };
-    if first_non_cell < first_hash {
-        return first_hash;
+    if !["#", "$", "%", "//"].iter().any(|mark| line.contains(mark)) {
+        return line.len();
     }
-    let mut hashes = line[..first_non_cell].rmatch_indices('#').map(|(at, _)| at);
-    let hash = hashes.find(|&at| starts_word(at)).unwrap_or(line.len());
-    let is_mistyped_row = non_cells.next().is_none()
-        && line[hash..].contains(|c| is_cell(c) && c != '#')
-        && has_shape_of_row(line);
-    if is_mistyped_row { line.len() } else { hash }
-}
-
-/// Four or more characters, spaced evenly or not at all, and no digit: `# . Z .`, but not `# Q4`.
-fn has_shape_of_row(line: &str) -> bool {
-    let words = line.split(is_separator).filter(|word| !word.is_empty());
-    let count = words.clone().count();
-    let width = words.flat_map(str::chars).count();
-    width >= 4 && (count == 1 || count == width) && !line.contains(|c: char| c.is_ascii_digit())
+    match ROW.find_all(line).next() {
+        Some(row) if row.end == line.len() && !line.ends_with(['$', '%']) => line.len(),
+        Some(row) => row.end - 1,
+        None => {
+            let is_alone =
+                |mark: &Range<usize>| mark.len() == 1 || line[..mark.end].ends_with("//");
+            MARK.find_all(line).find(is_alone).map_or(line.len(), |mark| mark.start)
+        }
+    }
 }

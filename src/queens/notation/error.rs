@@ -1,12 +1,11 @@
 //! Why input could not be read as boards, and where.
 
+use std::collections::TryReserveError;
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
-use super::characters::UNDECODED;
 use crate::Error;
-use crate::text::SAVE_AS_UTF8;
 
 /// A message shows at most this many characters of the user's text.
 const QUOTED_CHARACTERS: usize = 24;
@@ -17,8 +16,13 @@ pub(crate) enum ParseError {
     #[error("{0}: {1}")]
     Malformed(Place, String),
     /// A list like `2 _ _ 3`. It can be read once the caller says from what number it counts.
-    #[error("{0}: it is ambiguous whether these columns count from 0 or from 1")]
+    #[error("{0}: it is ambiguous whether these numbers count from 0 or from 1")]
     AmbiguousBase(Place),
+    /// Text with two readings. It can be read once the caller says which notation it is in.
+    #[error("{0}: it is ambiguous whether these numbers are a list of columns, pairs, or neither")]
+    AmbiguousNotation(Place),
+    #[error("there is not enough memory for this input")]
+    OutOfMemory(#[from] TryReserveError),
     #[error("there is no board")]
     NoBoard,
     #[error(transparent)]
@@ -30,9 +34,19 @@ impl ParseError {
     pub(crate) fn in_file(self, path: &Path) -> Error {
         match self {
             ParseError::Io(error) => Error::io(source_name(path))(error),
+            ParseError::OutOfMemory(_) => Error::Limit(format!("{}: {self}", source_name(path))),
             error => Error::malformed(source_name(path), error),
         }
     }
+}
+
+/// Fails if so many `bytes` cannot be had. It goes before a set or a table that would end the
+/// process if it could not grow.
+pub(crate) fn require_memory(bytes: usize) -> Result<(), TryReserveError> {
+    /// Less than this is not worth asking for.
+    const SMALL: usize = 1 << 20;
+    let mut room = Vec::<u8>::new();
+    if bytes > SMALL { std::hint::black_box(&mut room).try_reserve_exact(bytes) } else { Ok(()) }
 }
 
 /// What a message calls the input at `path`.
@@ -41,29 +55,25 @@ pub(crate) fn source_name(path: &Path) -> String {
 }
 
 /// A position in the input. Lines and columns count from 1, and a column is a character.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) struct Place {
     pub(super) line: u64,
     pub(super) column: usize,
 }
 
 impl Place {
-    pub(super) const START: Place = Place { line: 1, column: 1 };
-
-    /// The place so many characters further along the line.
-    pub(super) fn plus(self, characters: usize) -> Place {
-        Place { column: self.column + characters, ..self }
+    /// Where `text` ends, if it begins here.
+    pub(super) fn after(self, text: &str) -> Place {
+        text.bytes().fold(self, |Place { line, column }, byte| match byte {
+            b'\n' => Place { line: line + 1, column: 1 },
+            // In UTF-8, these bytes go on with a character.
+            0x80..0xc0 => Place { line, column },
+            _ => Place { line, column: column + 1 },
+        })
     }
 
     pub(super) fn error(self, cause: impl Display) -> ParseError {
         ParseError::Malformed(self, cause.to_string())
-    }
-
-    /// The error for the first byte that did not decode in `text`, which begins here. If there is
-    /// one, it is the real cause of whatever else is wrong with `text`.
-    pub(super) fn encoding_error(self, text: &str) -> Option<ParseError> {
-        let (before, _) = text.split_once(UNDECODED)?;
-        Some(self.plus(before.chars().count()).error(SAVE_AS_UTF8))
     }
 }
 

@@ -4,43 +4,49 @@
 //! begins with the row `. Q . .`.
 
 use super::board::SizedBoard;
-use super::characters::is_queen;
+use super::characters::{is_queen, is_separator};
 use super::error::ParseError;
-use super::tokens::{Token, Word};
+use super::pattern::Pattern;
+use super::span::Span;
 use crate::queens::Square;
 
-pub(super) fn parse(token: &Token) -> Result<SizedBoard, ParseError> {
-    let mut words = token.words();
-    let field = words.next().expect("a token in FEN has a word");
-    // The other fields are about play: who moves, castling and so on.
-    if let Some(extra) = words.find(|word| word.text.contains('/')) {
-        return Err(extra.unexpected("one board on a line"));
+/// A word that is meant as FEN, if perhaps mistyped. A date like `1/2/2024` is not.
+pub(super) static BOARD_FIELD: Pattern = Pattern::new(
+    r"^ ( [\d/]* QUEEN [\d/] .* / | (\d*QUEEN\d* | \d+) / [\d/]* QUEEN | (\d+/){3} | 2/2$ | 3/3/3$ )",
+);
+/// What may follow the board: the fields about play, such as who moves, or a remark.
+static REST: Pattern = Pattern::new(r"^ (\s+ [wb-] (\s+ [\w-]+){0,5})? [^\d/]* $");
+
+/// The board in `text`, whose first word is a [`BOARD_FIELD`].
+pub(super) fn parse(mut text: Span) -> Result<Box<SizedBoard>, ParseError> {
+    text.take_while(is_separator);
+    let field = text.take_while(|character| !is_separator(character));
+    if !REST.matches(text.text) {
+        return Err(text.error("expected one board on a line, found {}"));
     }
     let ranks = field.text.strip_suffix('/').unwrap_or(field.text).split('/');
-    let mut board = SizedBoard::new(ranks.clone().count(), field.place)?;
+    let mut board = SizedBoard::new(ranks.count(), field.place)?;
+    board.queens.try_reserve(field.text.matches(is_queen).count())?;
     let size = board.constraints.size();
-    let mut place = field.place;
-    for (row, mut rest) in (0..).zip(ranks) {
-        let start = place;
+    let mut rest = field;
+    for row in 0..size {
+        let start = rest.place;
         let mut width = 0u64;
-        while let Some(first) = rest.chars().next() {
-            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-            let (text, after) = rest.split_at(digits.max(first.len_utf8()));
+        while let Some(first) = rest.text.chars().next().filter(|&first| first != '/') {
+            let digits = rest.text.bytes().take_while(u8::is_ascii_digit).count();
+            let run = rest.take(digits.max(first.len_utf8()));
             if is_queen(first) {
                 board.queens.push(Square::new(row, width as u32));
                 width += 1;
             } else {
-                let run = Word { text, place, follows_gap: false };
-                width += u64::from(run.number(text, "Q or a number of empty squares")?);
+                width += u64::from(run.number("expected Q or a number, found {}")?);
             }
-            rest = after;
-            place.column += digits.max(1);
         }
         if width != u64::from(size) {
             let cause = format!("this rank has {width} squares, but the board has {size} ranks");
             return Err(start.error(cause));
         }
-        place.column += 1;
+        rest.take(rest.text.len().min(1));
     }
     Ok(board)
 }

@@ -1,79 +1,184 @@
-//! The rows of a drawn board, `. Q . #` or `.Q.#`, and of a matrix, `0 1 0 0` or `0100`.
+//! Rows to a grid. A grid has as many rows as each has squares.
+//!
+//! A *doubtful* line is a row only if the grid needs it. `----` is the top row of the left grid,
+//! and a rule above the right one:
+//!
+//! ```text
+//! ----      ----
+//! .Q..      .Q..
+//! ....      ...Q
+//! ....      Q...
+//!           ..Q.
+//! ```
 
-use super::characters::{is_blocked, is_cell, is_queen, is_separator};
-use super::error::ParseError;
-use super::tokens::{Token, Word};
+use super::board::{Purpose, SizedBoard};
+use super::error::{ParseError, Place};
+use super::group::{Gap, Item};
+use super::items::Items;
+use super::list::{Kind, List};
+use super::row::Row;
+use crate::queens::Square;
 
-const EXPECTED: &str = "a square (Q; or . · - _ for empty; or * # x for blocked)";
+/// Two rules may frame a title, but more rows of one width are a grid.
+const MOST_RULES: usize = 2;
 
-/// One row of a grid or a matrix.
-#[derive(Clone, Default)]
-pub(super) struct GridRow {
-    /// The number of squares.
-    pub(super) width: usize,
-    /// The columns of the queens, from 0.
-    pub(super) queens: Vec<u32>,
-    /// The columns of the blocked squares, from 0.
-    pub(super) blocked: Vec<u32>,
-    /// `####` or `----` may be a row, or a decoration. It is skipped if its width does not fit.
-    pub(super) may_be_decoration: bool,
+/// The width of the grid that begins at the next item, if one does.
+pub(super) fn width(items: &mut Items) -> Result<Option<usize>, ParseError> {
+    let index = pass_doubtful(items, 0)?;
+    let item = items.peek(index)?.filter(|item| index == 0 || item.gap < Gap::Boundary);
+    if let Some(Item { row: Some(row), list, .. }) = item {
+        let width = row.squares.len();
+        if list.is_none() || is_matrix(items, index, width)? {
+            return Ok(Some(width));
+        }
+    }
+    // A grid may have only doubtful rows, as it has if its first column is blocked.
+    let mut widths = Vec::new();
+    for index in 0..index {
+        let row = items.peek(index)?.and_then(|item| item.row.as_ref());
+        widths.extend(row.filter(|row| row.squares[0] != b' ').map(|row| row.squares.len()));
+    }
+    let count = |width| widths.iter().filter(|&&other| other == width).count();
+    let middle = widths.get(widths.len() / 2).copied();
+    Ok(middle.filter(|&width| width > 1 && count(width) >= width.min(MOST_RULES + 1)))
 }
 
-impl GridRow {
-    /// A row of a matrix, if `entries` are all 0 or 1.
-    pub(super) fn from_bits(entries: impl Iterator<Item = u32>) -> Option<GridRow> {
-        let mut row = GridRow::default();
-        for entry in entries {
-            match entry {
-                0 => {}
-                1 => row.queens.push(row.width as u32),
-                _ => return None,
+/// The index of the first item, from `from` on, that is no doubtful row or lies past a boundary.
+pub(super) fn pass_doubtful(items: &mut Items, from: usize) -> Result<usize, ParseError> {
+    let mut index = from;
+    while let Some(item) = items.peek(index)?
+        && item.row.as_ref().is_some_and(|row| row.is_doubtful)
+        && (index == from || item.gap < Gap::Boundary)
+    {
+        index += 1;
+    }
+    Ok(index)
+}
+
+/// Whether the item at `index`, which reads as a list and as a row, has more rows below it.
+fn is_matrix(items: &mut Items, index: usize, width: usize) -> Result<bool, ParseError> {
+    let list = items.peek(index)?.and_then(|item| item.list.as_ref()).expect("it is a list");
+    // A vertical list may begin `100`, `110`, and a list of pairs `0 1`, `1 0`. Then all the rows
+    // must be there, and no more, unless one like `001` settles it.
+    let may_be_vertical = list.len() == 1;
+    let mut next = index;
+    for _ in 1..if may_be_vertical { width } else { 2 } {
+        next = pass_doubtful(items, next + 1)?;
+        let Some(below) = items.peek(next)?.filter(|below| below.gap < Gap::Boundary) else {
+            return Ok(false);
+        };
+        let is_row = below.row.as_ref().is_some_and(|row| row.squares.len().abs_diff(width) <= 1);
+        match &below.list {
+            // If over two thirds are 0 or 1, it is a row, though mistyped.
+            Some(List { numbers, .. }) if !is_row => {
+                let bits = numbers.iter().filter(|&&entry| entry <= 1).count();
+                return Ok(!may_be_vertical && 3 * bits > 2 * numbers.len());
             }
-            row.width += 1;
+            Some(_) => {}
+            None => return Ok(is_row),
         }
-        Some(row)
     }
-
-    /// A row of a matrix without spaces: `0100`.
-    pub(super) fn from_digits(text: &str) -> Option<GridRow> {
-        GridRow::from_bits(text.bytes().map(|digit| digit.wrapping_sub(b'0').into()))
-    }
+    let after = items.peek(next + 1)?.filter(|after| after.gap < Gap::EmptyLine);
+    Ok(!may_be_vertical || after.is_none_or(|after| after.list.is_none()))
 }
 
-/// The row in `token`; or all rows, if it is a whole board like `[".Q..", "...Q", "Q...", "..Q."]`.
-pub(super) fn parse(token: &Token) -> Result<Vec<GridRow>, ParseError> {
-    if let Some(error) = token.start.encoding_error(&token.text) {
-        return Err(error);
-    }
-    let count = token.words().count();
-    if count > 1 && token.words().all(|word| word.text.chars().count() == count) {
-        return token.words().map(|word| parse_row([word].into_iter())).collect();
-    }
-    let text = token.text.trim_matches(is_separator);
-    let is_ruled_line = b"-_*".iter().any(|&stroke| text.bytes().all(|byte| byte == stroke));
-    let may_be_decoration = text.starts_with('#') || is_ruled_line;
-    Ok(vec![GridRow { may_be_decoration, ..parse_row(token.words())? }])
+/// Whether `item` numbers so many columns: `1 2 3 4`. That is also a wrong board, which must not be
+/// lost, so it must be indented to leave room for the numbers of the rows.
+pub(super) fn is_ruler(item: &Item, width: usize) -> bool {
+    item.place.column > 1
+        && item.list.as_ref().is_some_and(|List { kind, numbers, .. }| {
+            let first = numbers.first().map_or(0, |&first| first.min(1));
+            *kind == Kind::Columns && numbers.iter().copied().eq(first..first + width as u32)
+        })
 }
 
-fn parse_row<'a>(words: impl Iterator<Item = Word<'a>>) -> Result<GridRow, ParseError> {
-    let mut row = GridRow::default();
-    for word in words {
-        if word.follows_gap {
-            return Err(word.place.error("a square is missing before this; write . for empty"));
-        }
-        for (index, character) in word.text.chars().enumerate() {
-            if is_queen(character) {
-                row.queens.push(row.width as u32);
-            } else if is_blocked(character) {
-                row.blocked.push(row.width as u32);
-            } else if !is_cell(character) {
-                let text = &character.to_string();
-                return Err(
-                    Word { text, place: word.place.plus(index), ..word }.unexpected(EXPECTED)
-                );
+/// Reads the grid of this `width` that begins at the next item, and returns it with its place.
+pub(super) fn read(
+    items: &mut Items,
+    width: usize,
+) -> Result<(Box<SizedBoard>, Place), ParseError> {
+    let mut rows = take_rows(items, width)?;
+    let (found, start) = (rows.len(), rows[0].1);
+    // Rules around the rows of a solution can be told from them: each row has a queen.
+    if found > width && items.purpose == Purpose::Solutions {
+        let top = rows.iter().position(|(row, _)| !row.is_doubtful).unwrap_or(0);
+        let drawn = rows[top].0.squares.clone();
+        rows.drain(..top);
+        rows.retain(|(row, _)| {
+            !row.is_doubtful || drawn.contains(&row.squares[0]) || row.squares.contains(&b'Q')
+        });
+    }
+    if rows.len() != width {
+        let fault = if found < width {
+            format!("row {} is missing", found + 1)
+        } else {
+            format!("has {found} rows")
+        };
+        return Err(
+            start.error(format!("the grid that begins here is {width} squares wide, but {fault}"))
+        );
+    }
+    let mut board = SizedBoard::new(width, start)?;
+    for (index, (row, _)) in (0..).zip(&rows) {
+        for (column, &square) in (0..).zip(&row.squares) {
+            match square {
+                b'Q' => board.queens.push(Square::new(index, column)),
+                b'#' => {
+                    _ = board
+                        .constraints
+                        .block(Square::new(index, column))
+                        .expect("it is on the board")
+                }
+                _ => board.is_matrix |= square == b'0',
             }
-            row.width += 1;
         }
     }
-    Ok(row)
+    let has_one_mark =
+        |(row, _): &(Row, Place)| row.squares.iter().filter(|&&s| s == b'#').count() == 1;
+    if board.queens.is_empty()
+        && items.purpose == Purpose::Solutions
+        && rows.iter().all(has_one_mark)
+    {
+        return Err(start.error("this grid has no Q, and x, * and # are blocked squares"));
+    }
+    if rows[0].0.has_edge && items.peek(0)?.is_some_and(|below| is_ruler(below, width)) {
+        items.take();
+    } else if width == 1
+        && items.peek(0)?.is_some_and(|below| below.row.is_some() && below.gap == Gap::LineBreak)
+    {
+        return Err(start.error("this row has only one square; write . for empty"));
+    }
+    Ok((board, rows[0].1))
+}
+
+/// Takes the lines that may be rows of a grid of this `width`, until it has enough sure ones.
+fn take_rows(items: &mut Items, width: usize) -> Result<Vec<(Row, Place)>, ParseError> {
+    let mut rows: Vec<(Row, Place)> = Vec::new();
+    let mut sure_rows = 0;
+    while sure_rows < width
+        && let Some(item) = items.peek(0)?
+    {
+        let may_end = rows.len() >= width && (item.gap == Gap::EmptyLine || item.row.is_none());
+        if may_end || item.gap == Gap::Boundary && !rows.is_empty() {
+            break;
+        }
+        let Item { row, place, .. } = items.take();
+        let row = row
+            .ok_or_else(|| place.error("expected a row of the grid: its squares, or 0s and 1s"))?;
+        let found = row.squares.len();
+        if found == width {
+            sure_rows += usize::from(!row.is_doubtful || row.squares.contains(&b'Q'));
+            rows.try_reserve(1)?;
+            rows.push((row, place));
+        } else if !row.is_doubtful {
+            return Err(
+                place.error(format!("this row has {found} squares, but the first has {width}"))
+            );
+        }
+    }
+    // Where empty squares are drawn, `,,,` is an empty line.
+    if rows.iter().any(|(row, _)| row.squares.iter().any(|square| b"-.0".contains(square))) {
+        rows.retain(|(row, _)| !row.squares.contains(&b' ') || !row.is_doubtful);
+    }
+    Ok(rows)
 }

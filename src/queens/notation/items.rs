@@ -1,197 +1,236 @@
-//! Tokens to items: each token is parsed, but not yet gathered with others into a board.
+//! Lines to items: each line is parsed, but not yet gathered with others into a board.
 
 use std::collections::VecDeque;
 
-use super::algebraic::{self, SquareName};
-use super::board::SizedBoard;
-use super::error::{ParseError, Place, quote};
-use super::grid::{self, GridRow};
-use super::kind::{self, Kind};
-use super::tokens::{Token, Tokens};
-use super::{fen, label, list, param};
-use crate::queens::MAX_BOARD_SIZE;
+use super::board::{Hints, Notation, Purpose};
+use super::characters::{is_bracket, is_opening, is_separator};
+use super::error::{ParseError, Place};
+use super::group::{self, Gap, Groups, Item};
+use super::lines::{Line, Lines};
+use super::list::SMALLEST_SOLVABLE;
+use super::pattern::Pattern;
+use super::prose::{BOARD_LIKE, Prose, QUEENS, Role};
+use super::span::{Mismatch, NO_BOARD, Span, further};
+use super::{fen, param};
 use crate::text::is_undecodable;
 
-/// A board, or a part of one.
-pub(super) enum Item {
-    /// A line like `case2`, which a board must follow.
-    Case,
-    /// `n = 8`
-    Size(u32),
-    /// A number alone on its line: a size, an entry of a vertical list, or a row of a matrix.
-    Number(u32),
-    /// A list of columns, or a row of a matrix.
-    Numbers(Vec<u32>),
-    Squares(Vec<SquareName>),
-    Row(GridRow),
-    /// A whole board, from FEN or a `.param` file.
-    Board(SizedBoard),
-}
+/// A line that only frames boards: a border, a grid's column letters, or the header
+/// of a `.param` file.
+static FRAME: Pattern = Pattern::new(
+    r"^ [\s|,;-]* ([+=:~] | (?u-i:[─━┄-═╒-╿]) | \|\s*--) ([\s|,;+=:~-] | (?u-i:[─-╿]))* $
+    | ^ SEP* a SEP+ b (SEP+ [c-z])* SEP* $ | ^ \s* language \s+ essence",
+);
+static CASE: Pattern = Pattern::new(r"^ \s* case [\s\#]* \d+ :? SEP* $");
+/// A line that only gives the size, or the start of a label that does.
+static SIZE: Pattern = Pattern::new(r#"^ SEP* (letting \s+)? n "? \s* (=|:|be) \s* \d+"#);
+/// The number of a line: `1.`, `1)`, `(1)` or `[1]`. NumPy's `1. 3.` is a list, and so is `[1] [3]`.
+static SERIAL: Pattern = Pattern::new(r"^ \s* [(\[\#]? \d+ [.)\]] \s");
+static NO_SERIAL: Pattern = Pattern::new(r"^ \s* ([(\[]? \d+ [.)\]] \s+){2} | ^ \S+ \s* $");
+/// The end of a label. The colon of `12:30` is none.
+static LABEL_END: Pattern =
+    Pattern::new(r"[=-]> | = | \d:\s | \D: | [a-z] \s* \#? \d+ : | \s(is|are|at)\s");
+/// One number, which is a count or a size and no board.
+static FIGURE: Pattern = Pattern::new(r"^ [\s(]* (\d+ | \d{1,3} (,\d{3})+ | \d+\.\d*) SEP* $");
+static NUMBERED: Pattern = Pattern::new(r"^ [^=]* \d \]? \s* (:|=|->) \s* $");
 
-impl Item {
-    /// The row that this would be in a grid or a matrix.
-    pub(super) fn to_row(&self) -> Option<GridRow> {
-        match self {
-            Item::Row(row) => Some(row.clone()),
-            Item::Number(number) => GridRow::from_digits(&number.to_string()),
-            Item::Numbers(entries) => GridRow::from_bits(entries.iter().copied()),
-            _ => None,
-        }
-    }
-}
+static SIZE_ALONE: Pattern = Pattern::new(r"^ \D+ \d+ SEP* $");
+/// A line that ends in the middle of a list in brackets.
+static WRAPPED: Pattern = Pattern::new(r"[(\[{] (SEP | ENTRY | CELL)* $");
+/// A label ends within so many bytes of the start of its line.
+const MAX_LABEL_BYTES: usize = 100;
 
-/// The items of the input, with lookahead. Titles, headings and labels are dropped on the way.
+/// The items of the input, with lookahead. Prose and labels go to [`Prose`] on the way.
 pub(super) struct Items<'a> {
-    tokens: Tokens<'a>,
+    lines: Lines<'a>,
+    pub(super) purpose: Purpose,
+    pub(super) hints: Hints,
+    pub(super) prose: Prose,
     /// The items that were parsed to look ahead, and not yet taken.
-    parsed: VecDeque<(Item, Place)>,
+    parsed: VecDeque<Item>,
+    /// What has come since the last item.
+    gap: Gap,
+    /// What a line of prose is: a title until there has been a board or a size.
+    role: Role,
+    /// Where each open bracket's line begins.
+    brackets: Vec<Place>,
     /// From the last `n = 8`.
     size: Option<(u32, Place)>,
-    /// Prose is a title only above the first board and its size.
-    is_past_title: bool,
-    /// The error to give if no board follows the title.
-    pub(super) title_error: Option<ParseError>,
-    /// Where the title names a square. That is an error if the board turns out to be empty.
-    pub(super) square_in_title: Option<Place>,
-    /// The error to give if the next item looks like constraints; see [`label::strip`].
-    label_error: Option<ParseError>,
 }
 
 impl<'a> Items<'a> {
-    pub(super) fn new(tokens: Tokens<'a>) -> Self {
-        Items {
-            tokens,
-            parsed: VecDeque::new(),
-            size: None,
-            is_past_title: false,
-            title_error: None,
-            square_in_title: None,
-            label_error: None,
-        }
+    pub(super) fn new(lines: Lines<'a>, purpose: Purpose, hints: Hints) -> Self {
+        let (prose, parsed, gap, brackets, size) = Default::default();
+        Items { lines, purpose, hints, prose, parsed, gap, role: Role::Title, brackets, size }
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<(Item, Place)>, ParseError> {
-        self.peek()?;
-        Ok(self.parsed.pop_front())
-    }
-
-    pub(super) fn peek(&mut self) -> Result<Option<&Item>, ParseError> {
-        self.peek_at(0)
+    /// Takes the item that [`peek`](Self::peek) has shown.
+    pub(super) fn take(&mut self) -> Item {
+        self.parsed.pop_front().expect("it was shown")
     }
 
     /// The item that has `index` others before it.
-    pub(super) fn peek_at(&mut self, index: usize) -> Result<Option<&Item>, ParseError> {
-        while self.parsed.len() <= index
-            && let Some(token) = self.tokens.next()?
-        {
-            self.parse(token)?;
+    pub(super) fn peek(&mut self, index: usize) -> Result<Option<&Item>, ParseError> {
+        while self.parsed.len() <= index {
+            match (self.lines.next()?, self.brackets.first()) {
+                (Some(line), _) => self.parse(line)?,
+                (None, Some(place)) => return Err(place.error("this bracket is never closed")),
+                (None, None) => break,
+            }
+            if self.brackets.is_empty() {
+                self.gap = self.gap.max(Gap::LineBreak);
+            }
         }
-        Ok(self.parsed.get(index).map(|(item, _)| item))
+        Ok(self.parsed.get(index))
     }
 
-    /// Queues the items that begin with `token`: none, one, or all the rows of a one-line grid.
-    fn parse(&mut self, mut token: Token) -> Result<(), ParseError> {
-        if !param::starts_statement(&token)
-            && let Some(error) = label::strip(&mut token)
-        {
-            self.label_error = Some(error);
+    fn push(&mut self, mut item: Item) {
+        item.gap = item.gap.max(std::mem::take(&mut self.gap));
+        if !item.row.as_ref().is_some_and(|row| row.is_doubtful) {
+            self.role = Role::Text;
         }
-        let place = token.words().next().map_or(token.start, |word| word.place);
-        let item = match kind::recognize(&token) {
-            Kind::Heading if token.text.trim().to_lowercase().starts_with("case") => Item::Case,
-            Kind::Blank | Kind::Heading => return Ok(()),
-            Kind::Title => return self.skip_title(&token, place),
-            Kind::Statement => match param::size_alone(&token)? {
-                Some(size) => {
-                    self.size = Some((size, place));
-                    Item::Size(size)
-                }
-                None => Item::Board(param::parse(&token, &mut self.tokens, self.size)?),
-            },
-            Kind::Fen => Item::Board(fen::parse(&token)?),
-            Kind::Numbers => self.parse_numbers(token)?,
-            Kind::Squares => {
-                let mut squares = algebraic::parse(&token)?;
-                while let Some(more) = self.continuation(&token)? {
-                    token = more;
-                    squares.extend(algebraic::parse(&token)?);
-                }
-                Item::Squares(squares)
-            }
-            Kind::Cells => {
-                let rows = grid::parse(&token)?;
-                self.label_error = None;
-                self.is_past_title |= rows.iter().any(|row| !row.may_be_decoration);
-                self.parsed.extend(rows.into_iter().map(|row| (Item::Row(row), place)));
-                return Ok(());
-            }
+        self.parsed.push_back(item);
+    }
+
+    /// Queues the items of `line`, and of the lines that belong with it.
+    fn parse(&mut self, line: Line) -> Result<(), ParseError> {
+        let mut rest = line.span();
+        rest.take_while(is_separator);
+        let Span { text, place } = rest;
+        let item = Item { place, ..Item::default() };
+        // Plain boards are spared the patterns.
+        let is_plain = text.starts_with(|c: char| c.is_ascii_digit() || ".·Q".contains(c));
+        if line.text.trim_matches(' ').is_empty() && self.brackets.is_empty() {
+            self.gap = self.gap.max(Gap::EmptyLine);
+        } else if is_plain {
+            self.parse_boards(line)?;
+        } else if CASE.matches(text) {
+            self.push(Item { gap: Gap::Boundary, ..item });
+        } else if let Some(size) = stated_size(rest).filter(|_| SIZE_ALONE.matches(text)) {
+            self.set_size(size)?;
+        } else if param::STATEMENT.matches(text) && self.hints.allow(Notation::Param) {
+            self.parse_statements(line, item)?;
+        } else if !FRAME.matches(&line.text) {
+            self.parse_boards(line)?;
+        }
+        Ok(())
+    }
+
+    /// Queues the board of the statements that begin in `text`. They go on up to any prose.
+    fn parse_statements(&mut self, mut text: Line, item: Item) -> Result<(), ParseError> {
+        let mut next = self.lines.next()?;
+        while let Some(line) = next.take_if(|line| param::CONTINUATION.matches(&line.text)) {
+            text.append(&line)?;
+            next = self.lines.next()?;
+        }
+        self.push(Item { board: Some(param::parse(text.span(), self.size)?), ..item });
+        next.map_or(Ok(()), |line| self.parse(line))
+    }
+
+    fn set_size(&mut self, digits: Span) -> Result<(), ParseError> {
+        let size = digits.number(NO_BOARD)?;
+        self.size = Some((size, digits.place));
+        self.push(Item { size: Some(size), place: digits.place, ..Item::default() });
+        Ok(())
+    }
+
+    /// Reads `line` as `[label] boards`, or else skips it as prose.
+    fn parse_boards(&mut self, mut line: Line) -> Result<(), ParseError> {
+        // A list in brackets may be wrapped, but a title may hold a stray bracket.
+        let last_bracket = |text: &str| text.bytes().rev().map(char::from).find(|&c| is_bracket(c));
+        let mut is_open =
+            last_bracket(&line.text).is_some_and(is_opening) && WRAPPED.matches(&line.text);
+        while is_open && let Some(next) = self.lines.next()? {
+            is_open = last_bracket(&next.text).is_none_or(is_opening);
+            line.append(&next)?;
+        }
+        let line = line.span();
+        let text = line.text;
+        let is_numbered = text.bytes().take(MAX_LABEL_BYTES).any(|b| b".)]".contains(&b))
+            && SERIAL.matches(text)
+            && !NO_SERIAL.matches(text);
+        let serial = is_numbered.then(|| SERIAL.find_all(text).next()).flatten();
+        let mut mismatch = match self.try_boards(line, serial.map_or(0, |serial| serial.end))? {
+            None => return Ok(()),
+            Some(mismatch) => mismatch,
         };
-        if let Some(error) = self.label_error.take().filter(|_| self.may_be_constraints(&item)) {
-            return Err(error);
+        for label in LABEL_END.find_all(&text[..text.floor_char_boundary(MAX_LABEL_BYTES)]) {
+            let Some(other) = self.try_boards(line, label.end)? else { return Ok(()) };
+            mismatch = further(mismatch, other);
         }
-        self.is_past_title |= !matches!(item, Item::Case);
-        self.parsed.push_back((item, place));
-        Ok(())
+        if text.contains('\n') || BOARD_LIKE.matches(text) {
+            return Err(if is_undecodable(text) { line.error("") } else { mismatch.into() });
+        }
+        self.gap = Gap::Boundary;
+        self.prose.skip(line, self.role, self.purpose)
     }
 
-    /// Skips prose above the first board, and refuses it anywhere else.
-    fn skip_title(&mut self, token: &Token, place: Place) -> Result<(), ParseError> {
-        let text = quote(token.text.trim());
-        let error = |cause| token.start.encoding_error(&token.text).unwrap_or(place.error(cause));
-        if self.is_past_title {
-            return Err(error(format!("expected a board, found {text}")));
-        }
-        // A line that did not decode may be the board itself.
-        if self.title_error.is_none() || is_undecodable(&token.text) {
-            let cause = format!("{text} is in no known notation, and no board follows it");
-            self.title_error = Some(error(cause));
-        }
-        if kind::names_square(token) {
-            self.square_in_title.get_or_insert(place);
-        }
-        self.label_error = None;
-        self.tokens.leave_brackets();
-        Ok(())
-    }
-
-    /// Whether `item`, just parsed, could as well list blocked squares or diagonals as queens.
-    fn may_be_constraints(&self, item: &Item) -> bool {
-        match (item, self.size) {
-            (Item::Squares(_), _) => true,
-            (Item::Numbers(entries), Some((size, _))) => entries.len() != size as usize,
-            (Item::Numbers(entries), None) => entries.len() == 2 && self.tokens.is_in_brackets(),
-            _ => false,
-        }
-    }
-
-    fn parse_numbers(&mut self, mut token: Token) -> Result<Item, ParseError> {
-        let has_brackets = token.is_closed() || self.tokens.is_in_brackets();
-        let mut words = token.words();
-        // A leading zero, or a number past any column, can only be a row of a matrix.
-        if let (Some(only), None) = (words.next(), words.next())
-            && only.text.len() > 1
-            && (only.text.starts_with('0')
-                || !only.text.parse().is_ok_and(|n: u32| n <= MAX_BOARD_SIZE))
-            && let Some(row) = GridRow::from_digits(only.text)
+    /// Queues the items of `line`, whose label has so many bytes, or returns why it has none.
+    fn try_boards<'t>(
+        &mut self,
+        mut line: Span<'t>,
+        label_bytes: usize,
+    ) -> Result<Option<Mismatch<'t>>, ParseError> {
+        let label = line.take(label_bytes);
+        let first = line.words().next().unwrap_or(line);
+        let mut groups = Groups { depth: self.brackets.len(), ..Groups::default() };
+        if first.text.contains('/')
+            && self.hints.allow(Notation::Fen)
+            && fen::BOARD_FIELD.matches(first.text)
         {
-            return Ok(Item::Row(row));
+            let board = Some(fen::parse(line)?);
+            groups.items.push(Item { board, place: first.place, ..Item::default() });
+        } else {
+            groups = match group::parse(line, groups.depth, self.hints) {
+                Ok(groups) => groups,
+                Err(mismatch) => return Ok(Some(mismatch)),
+            };
         }
-        drop(words);
-        let mut entries = Vec::new();
-        list::parse(&token, &mut entries)?;
-        while let Some(more) = self.continuation(&token)? {
-            token = more;
-            list::parse(&token, &mut entries)?;
+        groups.labels.extend((label_bytes > 0).then_some(label));
+        if let Some(label) = groups.labels.iter().find(|label| !fits(label.text, line, &groups)) {
+            if FIGURE.matches(line.text)
+                && NUMBERED.matches(label.text)
+                && QUEENS.matches(label.text)
+            {
+                return Err(first.error("expected a board, found only {}"));
+            }
+            return Ok(Some(label.mismatch("expected a board, or a label before one, found {}")));
         }
-        Ok(match entries[..] {
-            [number] if !has_brackets => Item::Number(number),
-            _ => Item::Numbers(entries),
-        })
+        for &label in &groups.labels {
+            self.prose.skip(label, Role::Label, self.purpose)?;
+            stated_size(label).map_or(Ok(()), |size| self.set_size(size))?;
+        }
+        self.brackets.resize(
+            groups.depth,
+            line.place.after(&line.text[..line.text.find(is_opening).unwrap_or(0)]),
+        );
+        self.parsed.try_reserve(groups.items.len())?;
+        groups.items.into_iter().for_each(|item| self.push(item));
+        self.gap = self.gap.max(groups.gap);
+        Ok(None)
     }
+}
 
-    /// The next token, if `last` began a list in brackets and did not end it.
-    fn continuation(&mut self, last: &Token) -> Result<Option<Token>, ParseError> {
-        let goes_on = self.tokens.is_in_brackets() && !last.is_closed();
-        if goes_on { self.tokens.next() } else { Ok(None) }
-    }
+/// The digits of the `n = 8` that begins `text`.
+fn stated_size(mut text: Span) -> Option<Span> {
+    let statement = &text.text[SIZE.find_all(text.text).next()?];
+    text.take(statement.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    Some(text.take_while(|c| c.is_ascii_digit()))
+}
+
+/// Whether `label` is one, and the `groups` of `rest` are a board and not a figure like the one in
+/// `Solutions: 92`. After an unknown label they must be an array, or long enough for a solution.
+fn fits(label: &str, rest: Span, groups: &Groups) -> bool {
+    let Some(first) = groups.items.first() else { return false };
+    let has_sign = label.trim_end().ends_with([':', '=']);
+    let is_known = QUEENS.matches(label);
+    let is_board = match (&first.list, &first.row) {
+        (Some(list), _) if list.bracket == Some('[') && has_sign => true,
+        (Some(list), _) if list.numbers.len() <= 1 || FIGURE.matches(rest.text) => false,
+        (Some(list), _) => is_known || list.len().max(groups.items.len()) >= SMALLEST_SOLVABLE,
+        (_, Some(row)) => is_known && !row.is_doubtful || row.squares.contains(&b'Q'),
+        _ => true,
+    };
+    is_board
+        && (label.trim_end_matches(['=', ' ', '\t']).split_whitespace().count() == 1 && is_known
+            || !BOARD_LIKE.matches(label))
 }

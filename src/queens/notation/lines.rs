@@ -1,18 +1,39 @@
-//! Bytes to lines of text. A line ends with LF, CRLF or CR.
+//! Bytes to lines of text without their comments. A line ends with LF, CRLF or CR.
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use super::comment::comment_start;
 use super::error::{ParseError, Place};
+use super::span::Span;
 use crate::text::{SAVE_AS_UTF8, decode};
 
 /// Room for the columns of the largest board; beyond it, input is surely not a board.
 const MAX_LINE_BYTES: usize = 2 << 30;
 
+/// A line of the input, or several that belong together.
+pub(super) struct Line {
+    pub(super) text: String,
+    place: Place,
+}
+
+impl Line {
+    pub(super) fn span(&self) -> Span<'_> {
+        Span { text: &self.text, place: self.place }
+    }
+
+    /// Adds the line that follows this one.
+    pub(super) fn append(&mut self, next: &Line) -> Result<(), ParseError> {
+        self.text.try_reserve(next.text.len() + 1)?;
+        self.text.extend(["\n", &next.text]);
+        Ok(())
+    }
+}
+
 /// Reads lines one at a time. [`BufRead::lines`] knows neither a lone CR nor a limit.
 pub(super) struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
     /// The number of the last line returned.
-    pub(super) number: u64,
+    number: u64,
     /// Whether that line ended with CR, so that an LF which comes next belongs to it.
     after_carriage_return: bool,
 }
@@ -23,8 +44,8 @@ impl<'a> Lines<'a> {
         Lines { input, number: 0, after_carriage_return: false }
     }
 
-    /// The next line, without its ending.
-    pub(super) fn next(&mut self) -> Result<Option<String>, ParseError> {
+    /// The next line, without its comment and its ending.
+    pub(super) fn next(&mut self) -> Result<Option<Line>, ParseError> {
         let start = Place { line: self.number + 1, column: 1 };
         let mut bytes = Vec::new();
         loop {
@@ -39,13 +60,14 @@ impl<'a> Lines<'a> {
             let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
             let length = end.unwrap_or(buffer.len());
             let ending = buffer.get(length).copied();
+            bytes.try_reserve(length)?;
             bytes.extend_from_slice(&buffer[..length]);
             self.input.consume(length + usize::from(ending.is_some()));
             self.after_carriage_return = ending == Some(b'\r');
             match ending {
                 // A binary file, or UTF-16 without a byte order mark.
                 Some(0) => {
-                    let place = start.plus(String::from_utf8_lossy(&bytes).chars().count());
+                    let place = start.after(&String::from_utf8_lossy(&bytes));
                     return Err(place.error(format_args!("a zero byte: {SAVE_AS_UTF8}")));
                 }
                 None if bytes.len() > MAX_LINE_BYTES => {
@@ -61,6 +83,11 @@ impl<'a> Lines<'a> {
         let mut line = String::from_utf8(bytes).expect("the decoder gives UTF-8");
         // Files that were concatenated each bring their own byte order mark.
         line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
-        Ok(Some(line))
+        line.truncate(comment_start(&line));
+        // A full stop may close a board.
+        if let [front @ .., b'0'..=b'9', b'.'] = line.trim_end().as_bytes() {
+            line.truncate(front.len() + 1);
+        }
+        Ok(Some(Line { text: line, place: start }))
     }
 }

@@ -2,13 +2,17 @@
 
 use std::path::Path;
 
-use super::algebraic::{self, SquareName};
-use super::board::{CHESSBOARD_SIZE, Content, ParsedBoard, SizedBoard};
-use super::error::{ParseError, Place};
-use super::list::{self, NO_QUEEN};
+use super::board::{Content, Hints, ParsedBoard, Purpose, SizedBoard};
+use super::error::{ParseError, Place, require_memory};
+use super::list::{Kind, List, NO_QUEEN, SMALLEST_SOLVABLE};
 use super::read::Reader;
 use crate::Error;
 use crate::queens::{Diagonal, Puzzle};
+
+/// The size of a board that is given only by a few squares, if they fit on it.
+const CHESSBOARD_SIZE: u32 = 8;
+/// A bound on the memory of a given queen, who is in the file's set, the puzzle's and the check's.
+const BYTES_PER_GIVEN: usize = 64;
 
 /// The puzzle in a file. If it lists excluded diagonals, each prefix of the list is a puzzle too.
 pub(crate) struct PuzzleFile {
@@ -16,52 +20,49 @@ pub(crate) struct PuzzleFile {
     diagonals: Option<Vec<Diagonal>>,
     /// The number by which the file calls the first row and column of its queens.
     pub(crate) base: u32,
-    /// The file gave only a few squares, and they were put on a chessboard.
-    pub(crate) is_size_assumed: bool,
+    /// Whether the file is a list of numbers, so that a base mattered.
+    pub(crate) has_base: bool,
+    /// What to tell the user, a line each: that prose was skipped, or a size assumed.
+    pub(crate) notes: Vec<String>,
 }
 
 impl PuzzleFile {
     /// What a file with only this size would hold.
     pub(crate) fn empty(size: u32) -> Result<PuzzleFile, Error> {
         let without_diagonals = Puzzle::new(size)?;
-        Ok(PuzzleFile { without_diagonals, diagonals: None, base: 1, is_size_assumed: false })
+        let notes = Vec::new();
+        Ok(PuzzleFile { without_diagonals, diagonals: None, base: 1, has_base: false, notes })
     }
 
-    /// Reads the one board in a file, or on standard input for `-`. `base` is the number of the
-    /// first column in a list of columns; without it, the list must make that evident.
-    pub(crate) fn open(path: &Path, base: Option<u32>) -> Result<PuzzleFile, ParseError> {
-        PuzzleFile::read(Reader::open(path)?, base)
-    }
-
-    pub(super) fn read(mut reader: Reader, base: Option<u32>) -> Result<PuzzleFile, ParseError> {
-        let ParsedBoard { content, stated_size, place } =
-            reader.next()?.ok_or(ParseError::NoBoard)?;
-        if let Some(second) = reader.next()? {
-            return Err(second.place.error("a second board begins; a puzzle is only one"));
-        }
-        let mut is_size_assumed = false;
-        let board = match content {
-            Content::Sized(board) => board,
-            Content::Columns(columns) => from_columns(&columns, stated_size, base, place)?,
-            Content::Names(names) => {
-                let size = stated_size.or_else(|| evident_size(&names));
-                if size.is_none() && algebraic::min_size(&names) > CHESSBOARD_SIZE {
-                    let cause = "the size of the board is unknown; begin with a line like n = 12";
-                    return Err(place.error(cause));
-                }
-                is_size_assumed = size.is_none();
-                from_names(&names, size.unwrap_or(CHESSBOARD_SIZE), place)?
+    /// Reads the one board in a file, or on standard input for `-`.
+    pub(crate) fn open(path: &Path, hints: Hints) -> Result<PuzzleFile, ParseError> {
+        let mut reader = Reader::open(path, Purpose::Puzzle, hints)?;
+        let ParsedBoard { content, stated_size, place } = reader.next()?.expect("none is an error");
+        let second = reader.next()?;
+        let mut notes = Vec::from_iter(reader.items.prose.note());
+        let size = match &content {
+            Content::Sized(board) => board.constraints.size(),
+            Content::Listed(list) => {
+                stated_size.map_or_else(|| choose_size(list, hints, place, &mut notes), Ok)?
             }
         };
-        let SizedBoard { mut constraints, queens, diagonals, base } = board;
-        let size = constraints.size();
+        reader.items.prose.check_puzzle(&content, size, place)?;
+        if let Some(second) = second {
+            return Err(second.place.error("a second board begins; a puzzle is only one"));
+        }
         if let Some(stated) = stated_size.filter(|&stated| stated != size) {
             return Err(place.error(format!("n is {stated}, but this board is {size} by {size}")));
         }
+        let has_base = content.has_base();
+        let SizedBoard { mut constraints, queens, diagonals, base, .. } = match content {
+            Content::Sized(board) => *board,
+            Content::Listed(list) => *from_list(&list, size, hints, place)?,
+        };
+        require_memory(BYTES_PER_GIVEN * queens.len())?;
         for queen in queens {
             constraints.add_queen(queen).map_err(|error| place.error(error))?;
         }
-        Ok(PuzzleFile { without_diagonals: constraints, diagonals, base, is_size_assumed })
+        Ok(PuzzleFile { without_diagonals: constraints, diagonals, base, has_base, notes })
     }
 
     /// The puzzle with so many of the file's diagonals, or with all of them.
@@ -82,34 +83,46 @@ impl PuzzleFile {
     }
 }
 
-fn from_columns(
-    columns: &[u32],
-    stated_size: Option<u32>,
-    base: Option<u32>,
+/// The size of a list's board. Squares show it only if they are just enough to be a solution;
+/// otherwise it is assumed, and `notes` says so.
+fn choose_size(
+    list: &List,
+    hints: Hints,
     place: Place,
-) -> Result<SizedBoard, ParseError> {
-    let empty = SizedBoard::new(stated_size.map_or(columns.len(), |size| size as usize), place)?;
-    let size = empty.constraints.size();
-    let base = base.or_else(|| list::puzzle_base(columns, size));
-    let base = base.ok_or(ParseError::AmbiguousBase(place))?;
-    // In a puzzle that counts from 1, a 0 is a row without a queen.
-    let queens: Vec<_> = list::squares(columns, base).filter(|q| q.column != NO_QUEEN).collect();
-    if let Some(off) = queens.iter().find(|queen| !queen.is_on(size)) {
-        let (entry, column) = (off.row + 1, off.column + base);
-        return Err(place.error(format_args!(
-            "entry {entry} of the list, column {column}, is off the {size} by {size} board"
-        )));
+    notes: &mut Vec<String>,
+) -> Result<u32, ParseError> {
+    const REMEDY: &str = "begin with a line like n = 12";
+    let least = list.min_size(hints.base);
+    let size = if least as usize == list.len() { least } else { CHESSBOARD_SIZE };
+    if least > size {
+        return Err(place.error(format!("the size of the board is unknown; {REMEDY}")));
     }
-    Ok(SizedBoard { queens, base, ..empty })
+    if list.kind != Kind::Columns && (list.len() != size as usize || list.len() < SMALLEST_SOLVABLE)
+    {
+        let assumption = format!("the puzzle gives no size, so {size} is assumed");
+        notes.push(format!("warning: {assumption}; to give one, {REMEDY}"));
+    }
+    Ok(size)
 }
 
-/// Squares show their board's size if they are just enough to be a solution of it.
-fn evident_size(names: &[SquareName]) -> Option<u32> {
-    Some(algebraic::min_size(names)).filter(|&size| size as usize == names.len())
-}
-
-fn from_names(names: &[SquareName], size: u32, place: Place) -> Result<SizedBoard, ParseError> {
-    let square = |name: &SquareName| name.on_board(size).map_err(|why| name.place.error(why));
-    let queens = names.iter().map(square).collect::<Result<_, _>>()?;
-    Ok(SizedBoard { queens, ..SizedBoard::new(size as usize, place)? })
+/// The board of this `size` with the queens in `list`, which begins at `place`.
+fn from_list(
+    list: &List,
+    size: u32,
+    hints: Hints,
+    place: Place,
+) -> Result<Box<SizedBoard>, ParseError> {
+    let mut board = SizedBoard::new(size as usize, place)?;
+    board.base = list.puzzle_base(hints.base, size).ok_or(ParseError::AmbiguousBase(place))?;
+    list.check_names(size).map_err(|cause| place.error(cause))?;
+    board.queens.try_reserve(list.len())?;
+    // In a list of columns that counts from 1, a 0 is a row without a queen.
+    let queens = list.queens(size, board.base);
+    board.queens.extend(queens.filter(|q| q.column != NO_QUEEN || list.kind != Kind::Columns));
+    if let Some(off) = board.queens.iter().find(|queen| !queen.is_on(size)) {
+        let [row, column] = [off.row, off.column].map(|index| index.wrapping_add(board.base));
+        let queen = format!("the queen in row {row}, column {column}");
+        return Err(place.error(format!("{queen} is off the {size} by {size} board")));
+    }
+    Ok(board)
 }

@@ -1,206 +1,239 @@
 //! Items to boards. A board can take several items: the rows of a grid, a size and what follows
-//! it, or a *vertical list*, which has one column or one square on each line.
+//! it, a list that is wrapped, or a *vertical list*, which has one entry on each line.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::algebraic::SquareName;
-use super::board::{CHESSBOARD_SIZE, Content, ParsedBoard, SizedBoard};
+use super::board::{Content, Hints, ParsedBoard, Purpose};
 use super::error::{ParseError, Place};
-use super::grid::GridRow;
-use super::items::{Item, Items};
+use super::grid;
+use super::group::{Gap, Item};
+use super::items::Items;
 use super::lines::Lines;
-use super::tokens::Tokens;
+use super::list::{Kind, List, NO_QUEEN, SMALLEST_SOLVABLE};
+use super::span::Span;
 use crate::queens::{Puzzle, Square};
 
 /// Reads boards one at a time, so that a stream of any length can be checked.
-pub(super) struct Reader<'a> {
-    items: Items<'a>,
+pub(super) struct Reader {
+    pub(super) items: Items<'static>,
     /// From the last line that gave a size.
     stated_size: Option<u32>,
-    /// Whether no board has been returned yet.
-    is_first: bool,
+    /// The number of boards returned.
+    boards: u64,
 }
 
-impl<'a> Reader<'a> {
+impl Reader {
     /// Opens a file, or standard input for `-`.
-    pub(super) fn open(path: &Path) -> Result<Self, ParseError> {
-        Ok(if path == "-" {
-            Reader::new(io::stdin().lock())
-        } else {
-            Reader::new(File::open(path)?)
-        })
-    }
-
-    pub(super) fn new(input: impl Read + 'a) -> Self {
-        let items = Items::new(Tokens::new(Lines::new(input)));
-        Reader { items, stated_size: None, is_first: true }
+    pub(super) fn open(path: &Path, purpose: Purpose, hints: Hints) -> Result<Self, ParseError> {
+        let input: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin().lock()) } else { Box::new(File::open(path)?) };
+        let items = Items::new(Lines::new(input), purpose, hints);
+        Ok(Reader { items, stated_size: None, boards: 0 })
     }
 
     /// The next board. Input without any is an error.
     pub(super) fn next(&mut self) -> Result<Option<ParsedBoard>, ParseError> {
-        while let Some((item, place)) = self.items.next()? {
-            if let Some(content) = self.gather(item, place)? {
-                self.is_first = false;
-                return Ok(Some(ParsedBoard { content, stated_size: self.stated_size, place }));
+        // Where a number alone gave the size. It might have been a count, or a board's own number.
+        let mut bare_size: Option<Place> = None;
+        while let Some(&Item { mut place, ref list, .. }) = self.peek()? {
+            let number = list.as_ref().and_then(List::bare_number);
+            let content = match grid::width(&mut self.items)? {
+                Some(width) => {
+                    let board;
+                    (board, place) = grid::read(&mut self.items, width)?;
+                    Some(Content::Sized(board))
+                }
+                None => self.gather()?,
+            };
+            let Some(content) = content else {
+                bare_size =
+                    number.filter(|_| self.items.purpose == Purpose::Solutions).and(Some(place));
+                continue;
+            };
+            if let Some(number) =
+                bare_size.filter(|_| self.stated_size != Some(content.len() as u32))
+            {
+                return Err(number.error("the next board has another size; write a size as n = 8"));
             }
+            self.boards += 1;
+            return Ok(Some(ParsedBoard { content, stated_size: self.stated_size, place }));
         }
-        if self.is_first {
-            return Err(self.items.title_error.take().unwrap_or(ParseError::NoBoard));
-        }
-        Ok(None)
+        let no_board = self.items.prose.without_board.take().unwrap_or(ParseError::NoBoard);
+        if self.boards == 0 { Err(no_board) } else { Ok(None) }
     }
 
-    /// The board that begins with `item`, if one does.
-    fn gather(&mut self, item: Item, place: Place) -> Result<Option<Content>, ParseError> {
-        if let Some(row) = self.first_row(&item)? {
-            return Ok(Some(Content::Sized(self.grid(row, place)?)));
+    /// The next item, past the doubtful rows that are part of no grid.
+    fn peek(&mut self) -> Result<Option<&Item>, ParseError> {
+        while let count @ 1.. = grid::pass_doubtful(&mut self.items, 0)?
+            && grid::width(&mut self.items)?.is_none()
+        {
+            (0..count).for_each(|_| drop(self.items.take()));
         }
-        Ok(Some(match item {
-            // It begins no grid, so it was a decoration.
-            Item::Row(_) => return Ok(None),
-            Item::Case => match self.items.peek()? {
+        self.items.peek(0)
+    }
+
+    /// Takes one or more items that are no grid, and returns the board that they make, if any.
+    fn gather(&mut self) -> Result<Option<Content>, ParseError> {
+        let item = self.items.take();
+        let place = item.place;
+        // A ruler above a grid.
+        if let Some(width) =
+            item.list.as_ref().map(List::len).filter(|&width| grid::is_ruler(&item, width))
+            && self
+                .peek()?
+                .and_then(|below| below.row.as_ref())
+                .is_some_and(|row| row.has_edge && row.squares.len() == width)
+        {
+            return Ok(None);
+        }
+        let is_case = |item: &Item| {
+            item.list.is_none() && item.row.is_none() && item.size.is_none() && item.board.is_none()
+        };
+        match item {
+            Item { list: Some(list), .. } => self.list(list, place),
+            Item { board: Some(board), .. } => Ok(Some(Content::Sized(board))),
+            Item { size: Some(size), .. } => self.set_size(size, place),
+            _ => match self.peek()?.map(is_case) {
+                Some(false) => Ok(None),
                 // The listing of the board of size 0.
-                None if self.is_first => Content::Columns(Vec::new()),
-                None | Some(Item::Case) => return Err(place.error("this case has no board")),
-                Some(_) => return Ok(None),
+                None if self.boards == 0 => Ok(Some(Content::Listed(List::default()))),
+                _ => Err(place.error("this case has no board")),
             },
-            Item::Size(size) => return self.set_size(size, place),
-            Item::Number(first) => {
-                if first > 1 && self.matrix_follows(first as usize, first as usize)? {
-                    return self.set_size(first, place);
-                }
-                let mut columns = vec![first];
-                while let Some(&Item::Number(column)) = self.items.peek()? {
-                    columns.push(column);
-                    self.items.next()?;
-                }
-                // A single number is a size, but for `0` and `1`, which solve the 1 by 1 board.
-                if columns.len() == 1 && first > 1 {
-                    return self.set_size(first, place);
-                }
-                Content::Columns(columns)
-            }
-            Item::Numbers(columns) => Content::Columns(columns),
-            Item::Squares(mut names) if names.len() == 1 => {
-                if self.is_title(names[0])? {
-                    self.items.square_in_title.get_or_insert(place);
-                    return Ok(None);
-                }
-                while let Some(Item::Squares(more)) = self.items.peek()?
-                    && let [name] = more[..]
-                {
-                    names.push(name);
-                    self.items.next()?;
-                }
-                Content::Names(names)
-            }
-            Item::Squares(names) => {
-                // A fault on the next line is reported before this board is judged.
-                self.items.peek()?;
-                Content::Names(names)
-            }
-            Item::Board(board) => Content::Sized(board),
-        }))
+        }
     }
 
     /// Notes the size of the boards that follow. A size with nothing after it is an empty board.
     fn set_size(&mut self, size: u32, place: Place) -> Result<Option<Content>, ParseError> {
         Puzzle::new(size).map_err(|too_large| place.error(too_large))?;
-        self.stated_size = Some(size);
-        if self.items.peek()?.is_some() {
+        let earlier = self.stated_size.replace(size).filter(|&earlier| earlier != size);
+        match self.peek()?.is_some() {
+            _ if earlier.is_some() && self.items.purpose == Purpose::Puzzle => {
+                Err(place.error("this is a second size"))
+            }
+            true => Ok(None),
+            false if self.boards == 0 => Ok(Some(Content::Listed(List::default()))),
+            false => {
+                Err(place.error("no board follows this size, and it does not count those above"))
+            }
+        }
+    }
+
+    /// The board that begins with `list`, unless that is a size, a count or a title.
+    fn list(&mut self, mut list: List, place: Place) -> Result<Option<Content>, ParseError> {
+        let is_vertical = list.len() == 1;
+        if self.is_title(&list)? {
+            let name = Square::new(0, list.numbers[1] - 1).algebraic(list.numbers[0]);
+            self.items.prose.count(Span { text: &name, place });
             return Ok(None);
         }
-        if let Some(title) = self.items.square_in_title {
-            return Err(
-                title.error("this names a square, but is no board; squares go below the size")
-            );
+        self.extend(&mut list)?;
+        if is_vertical && list.kind == Kind::Columns && is_run_together(&list.numbers) {
+            return Err(place.error("write columns with spaces between them, and a size as n = 8"));
         }
-        Ok(Some(Content::Columns(Vec::new())))
+        match list.bare_number() {
+            Some(count @ 1..) if u64::from(count) == self.boards && self.peek()?.is_none() => {
+                self.items.prose.count(Span { text: &count.to_string(), place });
+                return Ok(None);
+            }
+            // `0` and `1` solve the 1 by 1 board.
+            Some(size @ 2..) => return self.set_size(size, place),
+            _ => {}
+        }
+        let is_puzzle = self.items.purpose == Purpose::Puzzle;
+        let size = self.stated_size.map_or(list.len(), |size| size as usize);
+        let is_ambiguous = list.is_doubtful
+            && match list.kind {
+                // The first of several pairs could be a size and a count.
+                Kind::Pairs => is_puzzle && (list.len() == 1 || self.stated_size.is_none()),
+                _ => list.len() != size || list.numbers.iter().collect::<HashSet<_>>().len() < size,
+            };
+        if is_ambiguous {
+            return Err(ParseError::AmbiguousNotation(place));
+        }
+        if list.is_doubtful && list.len() == 1 {
+            list.kind = Kind::Columns;
+        }
+        Ok(Some(Content::Listed(list)))
     }
 
-    /// Whether a square alone on its line is a title, like `HW3` or `Q4`.
-    fn is_title(&mut self, name: SquareName) -> Result<bool, ParseError> {
-        // `a1` is a whole solution.
-        if !self.is_first || self.stated_size.is_some() || name.min_size() == 1 {
+    /// Adds to `list` the items that go on with it. A list of several entries goes on in the next
+    /// line only if it is too short for its columns, and that line has other columns.
+    fn extend(&mut self, list: &mut List) -> Result<(), ParseError> {
+        let column = |entry: &[u32]| entry[entry.len() - 1];
+        let mut largest = list.entries().map(column).max().unwrap_or(0) as usize;
+        let mut has_zero = list.numbers.contains(&0);
+        let mut is_vertical = list.len() == 1;
+        let mut seen = HashSet::new();
+        loop {
+            let is_short =
+                largest + usize::from(has_zero) > list.len() && largest != NO_QUEEN as usize;
+            let may_wrap = is_short && (list.bracket.is_none() || list.kind == Kind::Pairs);
+            if !is_vertical && !may_wrap && list.kind != Kind::Pairs {
+                return Ok(());
+            }
+            // A size may stand above a matrix whose rows look like numbers.
+            let size = list.bare_number().map(|size| size as usize);
+            if size.is_some() && grid::width(&mut self.items)? == size {
+                return Ok(());
+            }
+            let Some(Item { list: Some(more), gap, .. }) = self.items.peek(0)? else {
+                return Ok(());
+            };
+            let is_two_columns = more.kind == Kind::Pairs
+                && more.is_doubtful
+                && !is_vertical
+                && list.kind == Kind::Columns;
+            seen.try_reserve(list.len() - seen.len().min(list.len()))?;
+            seen.extend(list.entries().skip(seen.len()).map(column));
+            let is_new = || more.entries().all(|entry| !seen.contains(&column(entry)));
+            let goes_on = (more.kind == list.kind || is_two_columns)
+                && match gap {
+                    Gap::None => list.kind == Kind::Pairs || more.len() == 1,
+                    Gap::LineBreak if !is_vertical => may_wrap && is_new(),
+                    Gap::LineBreak => more.len() == 1,
+                    // An empty line ends a whole board that has no room for the next entry.
+                    Gap::EmptyLine => {
+                        is_vertical
+                            && more.len() == 1
+                            && (is_short || list.len() < SMALLEST_SOLVABLE || is_new())
+                    }
+                    Gap::Boundary => false,
+                };
+            if !goes_on {
+                return Ok(());
+            }
+            is_vertical &= *gap != Gap::None;
+            largest = largest.max(more.entries().map(column).max().unwrap_or(0) as usize);
+            has_zero |= more.numbers.contains(&0);
+            list.numbers.try_reserve(more.numbers.len())?;
+            list.numbers.extend(&more.numbers);
+            self.items.take();
+        }
+    }
+
+    /// Whether `list` is a square alone that is a title, like `HW3` or `Q4`. `a1` is a solution.
+    fn is_title(&mut self, list: &List) -> Result<bool, ParseError> {
+        let is_first = self.boards == 0 && self.stated_size.is_none();
+        if !is_first || list.kind != Kind::Names || list.len() > 1 || list.min_size(None) == 1 {
             return Ok(false);
         }
-        Ok(match self.items.peek()? {
-            None | Some(Item::Squares(_)) => false,
-            Some(Item::Numbers(_) | Item::Case) => true,
-            Some(Item::Row(row)) if !row.may_be_decoration => true,
-            Some(_) => name.min_size() > CHESSBOARD_SIZE,
+        let Some(next) = self.peek()? else { return Ok(false) };
+        let board_size = next.board.as_ref().map(|board| board.constraints.size());
+        Ok(match next.size.or(board_size).or(next.list.as_ref().and_then(List::bare_number)) {
+            Some(size) => list.min_size(None) > size,
+            None => next.list.as_ref().is_none_or(|below| below.kind == Kind::Columns),
         })
     }
+}
 
-    /// Whether the next items are so many `rows` of a matrix, and not a vertical list that goes on
-    /// `100`, `110`. A row that is no bare number, like `001`, settles it.
-    fn matrix_follows(&mut self, width: usize, rows: usize) -> Result<bool, ParseError> {
-        let fits = |item: &&Item| item.to_row().is_some_and(|row| row.width == width);
-        for index in 0..rows {
-            match self.items.peek_at(index)?.filter(fits) {
-                Some(Item::Number(_)) => {}
-                other => return Ok(other.is_some()),
-            }
-        }
-        Ok(!matches!(self.items.peek_at(rows)?, Some(Item::Number(_))))
-    }
-
-    /// `item` as the top row of a grid or matrix, if that is what it is. `1 1 1 1` alone is a list.
-    fn first_row(&mut self, item: &Item) -> Result<Option<GridRow>, ParseError> {
-        let Some(row) = item.to_row() else { return Ok(None) };
-        let begins_grid = match (item, self.items.peek()?) {
-            (Item::Row(_), _) if !row.may_be_decoration => true,
-            _ if row.width <= 1 => false,
-            (Item::Number(_), _) => self.matrix_follows(row.width, row.width - 1)?,
-            // Over two thirds of the next line are 0 or 1, so it is a row, if perhaps mistyped.
-            (Item::Numbers(_), Some(Item::Numbers(next))) => {
-                3 * next.iter().filter(|&&entry| entry <= 1).count() > 2 * next.len()
-            }
-            (_, next) => next.and_then(Item::to_row).is_some_and(|next| next.width == row.width),
-        };
-        Ok(begins_grid.then_some(row))
-    }
-
-    /// Reads a grid from its top `row` on. It has as many rows as that has squares.
-    fn grid(&mut self, mut row: GridRow, start: Place) -> Result<SizedBoard, ParseError> {
-        let width = row.width;
-        let mut board = SizedBoard::new(width, start)?;
-        for index in 0..width as u32 {
-            if index > 0 {
-                row = self.next_row(width)?.ok_or_else(|| {
-                    start.error(format_args!(
-                        "the grid that begins here is {width} squares wide, but row {} is missing",
-                        index + 1
-                    ))
-                })?;
-            }
-            let square = |&column: &u32| Square::new(index, column);
-            board.queens.extend(row.queens.iter().map(square));
-            for blocked in row.blocked.iter().map(square) {
-                board.constraints.block(blocked).map_err(|error| start.error(error))?;
-            }
-        }
-        Ok(board)
-    }
-
-    /// The next row of a grid, or `None` if something else follows.
-    fn next_row(&mut self, width: usize) -> Result<Option<GridRow>, ParseError> {
-        while let Some((item, place)) = self.items.next()? {
-            match (item.to_row(), item) {
-                (Some(row), _) if row.width == width => return Ok(Some(row)),
-                (Some(row), _) if row.may_be_decoration => {}
-                (Some(GridRow { width: found, .. }), _) => {
-                    let cause = format!("this row has {found} squares, but the first has {width}");
-                    return Err(place.error(cause));
-                }
-                (None, Item::Number(_) | Item::Numbers(_)) => {
-                    return Err(place.error("this row of the board has a number other than 0 or 1"));
-                }
-                (None, _) => break,
-            }
-        }
-        Ok(None)
-    }
+/// Whether a vertical list may be boards that lack the spaces between their columns, like 2413.
+fn is_run_together(numbers: &[u32]) -> bool {
+    let digits = numbers[0].to_string();
+    let mut columns = (1..=digits.len()).map(|column| column.to_string());
+    numbers.iter().all(|&number| number > 100)
+        && digits.len() >= SMALLEST_SOLVABLE
+        && (numbers.len() > 1 || columns.all(|column| digits.contains(&column)))
 }

@@ -76,6 +76,11 @@ impl<'a> Listing<'a> {
     }
 }
 
+/// Whether the solutions of `puzzle` are listed in lexicographic order.
+pub(crate) fn lists_in_order(puzzle: &Puzzle) -> bool {
+    puzzle.is_unconstrained() || puzzle.open_rows() <= LEXICOGRAPHIC_ROWS
+}
+
 fn choose_search<'a>(
     puzzle: &'a Puzzle,
     context: &Context,
@@ -84,7 +89,7 @@ fn choose_search<'a>(
         return Ok(Some(Box::new(BitboardSearch::new(puzzle.size()))));
     }
     let Some(board) = feasible_board(puzzle, context)? else { return Ok(None) };
-    if puzzle.is_unconstrained() || puzzle.open_rows() <= LEXICOGRAPHIC_ROWS {
+    if lists_in_order(puzzle) {
         return Ok(Some(Box::new(LexicographicSearch::new(board, context))));
     }
     Ok(Some(Box::new(BacktrackSearch::new(board))))

@@ -2,5 +2,6 @@
 
 mod completion;
 mod listing;
+mod notation;
 mod one_solution;
 mod verify;

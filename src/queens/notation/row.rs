@@ -1,0 +1,124 @@
+//! One row of a grid.
+//!
+//! ```text
+//! row   = [edge] cell+ [edge]     . Q . #      .Q.#      8 . Q . . 8
+//!       | [edge] bit+             0 1 0 0      0100
+//!       | [edge] field+ [edge]    |   | Q |   |   |      ,Q,,      [ ][Q][ ][ ]
+//! edge  = number | letter
+//! field = cell | nothing          between bars, brackets, commas, semicolons or tabs
+//! ```
+
+use super::characters::{is_bar, is_blocked, is_digits, is_empty_square, is_queen, is_separator};
+use super::span::{Mismatch, Span};
+
+const EXPECTED: &str =
+    "expected a square (Q; or . · - _ for empty; or * # x for blocked), found {}";
+
+/// One row of a grid or a matrix.
+#[derive(Default)]
+pub(super) struct Row {
+    /// A byte for each square: `Q`, `#` if blocked, or for an empty one `-`, `.`, `0` or a space.
+    pub(super) squares: Vec<u8>,
+    /// Whether it has its number or letter before it.
+    pub(super) has_edge: bool,
+    /// Whether it may be no row: a rule like `----`, an empty line like `,,,`, or a comment.
+    pub(super) is_doubtful: bool,
+}
+
+/// What a character of a grid stands for in [`Row::squares`].
+fn square(character: char) -> Option<u8> {
+    match character {
+        '-' => Some(b'-'),
+        _ if is_empty_square(character) => Some(b'.'),
+        _ if is_queen(character) => Some(b'Q'),
+        _ => is_blocked(character).then_some(b'#'),
+    }
+}
+
+/// Whether `word` can number a row.
+fn is_edge(word: &str) -> bool {
+    is_digits(word) || word.parse().is_ok_and(|c: char| c.is_alphabetic() && square(c).is_none())
+}
+
+/// The row in `group`.
+pub(super) fn parse(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
+    let drawn = bits(group).or_else(|| fields(group.text));
+    let mut row = drawn.map_or_else(|| cells(group), Ok)?;
+    let text = group.text.trim_matches(is_separator);
+    let is_rule_of = |stroke| text.chars().all(|c| c == stroke || is_separator(c));
+    let is_rule = text.starts_with('#') || is_rule_of('_') || is_rule_of('*');
+    row.is_doubtful = is_rule_of('-') || is_rule && !group.text.contains(is_bar);
+    Ok(row)
+}
+
+fn cells(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
+    let mut words = group.separated_words().peekable();
+    let edge = words.next_if(|(_, word)| is_edge(word.text)).map(|(_, word)| word.text);
+    let mut row = Row { has_edge: edge.is_some(), ..Row::default() };
+    while let Some((gap, mut word)) = words.next() {
+        let delimiters = gap.matches(|c| matches!(c, ',' | ';') || is_bar(c)).count();
+        if delimiters > 1 && !row.squares.is_empty() {
+            return Err(word.mismatch("a square is missing before this; write . for empty"));
+        }
+        if edge.is_some() && word.text.ends_with(char::is_numeric) {
+            // The row's number again, or else this is a list.
+            let is_last = edge == Some(word.text) && words.peek().is_none();
+            if is_last { break } else { return Err(group.mismatch(EXPECTED)) }
+        }
+        while let Some(next) = word.text.chars().next() {
+            let character = word.take(next.len_utf8());
+            row.squares.push(square(next).ok_or(character.mismatch(EXPECTED))?);
+        }
+    }
+    // `4 x 4` is no row.
+    if row.squares.len() > usize::from(row.has_edge) {
+        Ok(row)
+    } else {
+        Err(group.mismatch(EXPECTED))
+    }
+}
+
+fn bits(group: Span) -> Option<Row> {
+    let bit = |text: &str| match () {
+        _ if text == "0" || text.starts_with("0.") && text.parse() == Ok(0.0) => Some(b'0'),
+        _ => (text == "1" || text.starts_with("1.") && text.parse() == Ok(1.0)).then_some(b'Q'),
+    };
+    let mut words = group.words().map(|word| word.text).peekable();
+    let first = words.next_if(|first| bit(first).is_none());
+    let has_edge = first.is_some_and(is_edge) && words.peek().is_some();
+    let squares: Vec<u8> = match first {
+        Some(digits) if words.peek().is_none() => {
+            digits.split_inclusive(|_| true).map(bit).collect()
+        }
+        _ => words.map(bit).collect::<Option<_>>().filter(|_| first.is_none() || has_edge),
+    }?;
+    // `3 1` is a pair, and `1` a list.
+    (squares.len() > 1).then_some(Row { squares, has_edge, is_doubtful: false })
+}
+
+/// The row, if its empty squares are empty fields.
+fn fields(text: &str) -> Option<Row> {
+    if text.contains(is_empty_square) || text.matches(char::is_numeric).nth(8).is_some() {
+        return None;
+    }
+    let delimiter = text.chars().find(|&c| is_bar(c) || matches!(c, ',' | ';' | '\t' | ']'))?;
+    let fields = text.split(|c| c == delimiter || is_bar(c));
+    let mut fields: Vec<_> = fields.map(|field| field.trim_matches(is_separator)).collect();
+    // What is outside a frame is no field.
+    let is_framed = is_bar(delimiter) || delimiter == ']';
+    fields.pop_if(|last| is_framed && last.is_empty());
+    let mut fields = &fields[usize::from(is_bar(delimiter) && fields[0].is_empty())..];
+    let has_edge = is_edge(fields.first()?);
+    if let [edge, rest @ ..] = fields
+        && has_edge
+    {
+        fields = rest.strip_suffix(&[*edge]).unwrap_or(rest);
+    }
+    // Nor is what follows a single comma at the end of a line.
+    let has_empty = fields.iter().rev().skip((!is_framed).into()).any(|field| field.is_empty());
+    let empty = if is_framed { b'.' } else { b' ' };
+    let square =
+        |field: &&str| if field.is_empty() { Some(empty) } else { square(field.parse().ok()?) };
+    let squares = fields.iter().map(square).collect::<Option<_>>()?;
+    has_empty.then_some(Row { squares, has_edge, is_doubtful: false })
+}
