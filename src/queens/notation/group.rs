@@ -4,7 +4,7 @@
 //! `[[2, 4, 1, 3], [3, 1, 4, 2]]` has two, and a nested list reads alike on one line or on many.
 
 use super::board::{Hints, Notation, SizedBoard};
-use super::characters::{is_bracket, is_opening, is_separator};
+use super::characters::{is_bracket, is_digits, is_opening, is_separator};
 use super::error::Place;
 use super::list::{Kind, List, NO_QUEEN, SMALLEST_SOLVABLE};
 use super::pattern::Pattern;
@@ -101,12 +101,18 @@ impl Groups<'_> {
             true => row::parse(text),
             false => Err(text.mismatch(NO_BOARD)),
         };
-        // A whole grid, with a word for each row: `".Q..", "...Q", "Q...", "..Q."`.
-        let width = first.map_or(0, |word| word.text.chars().count());
-        if width >= SMALLEST_SOLVABLE
-            && group.words().take(width + 1).count() == width
-            && let Ok(rows) = group.words().map(row).collect::<Result<Vec<_>, _>>()
-        {
+        // A whole grid, with a word or a line for each row: `".Q..", "...Q", "Q...", "..Q."`.
+        // But `10 11` is a list.
+        let is_long = |word: Span| {
+            word.text.len() >= if is_digits(word.text) { SMALLEST_SOLVABLE } else { 2 }
+        };
+        let lines = group.text.lines().map(|text| Span { text, ..group });
+        let by_words =
+            first.filter(|&word| is_long(word)).and_then(|_| row::square_of(group.words()));
+        let by_lines = || {
+            bracket.and_then(|_| row::square_of(lines.filter(|line| line.words().next().is_some())))
+        };
+        if let Some(rows) = by_words.or_else(by_lines).filter(|_| hints.allow(Notation::Grid)) {
             rows.into_iter().for_each(|row| push(None, Some(Row { is_doubtful: false, ..row })));
             return Ok(());
         }

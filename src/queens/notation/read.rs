@@ -13,6 +13,7 @@ use super::group::{Gap, Item};
 use super::items::Items;
 use super::lines::Lines;
 use super::list::{Kind, List, NO_QUEEN, SMALLEST_SOLVABLE};
+use super::row::Row;
 use super::span::Span;
 use crate::queens::{Puzzle, Square};
 
@@ -174,6 +175,13 @@ impl Reader {
             if !is_vertical && !may_wrap && list.kind != Kind::Pairs {
                 return Ok(());
             }
+            // A spreadsheet's empty line, like `,,`.
+            let is_empty = |row: &Row| row.squares.iter().all(|&square| square == b' ');
+            while list.len() > 1
+                && self.items.peek(0)?.and_then(|next| next.row.as_ref()).is_some_and(is_empty)
+            {
+                self.items.take();
+            }
             // A size may stand above a matrix whose rows look like numbers.
             let size = list.bare_number().map(|size| size as usize);
             if size.is_some() && grid::width(&mut self.items)? == size {
@@ -205,7 +213,7 @@ impl Reader {
             if !goes_on {
                 return Ok(());
             }
-            is_vertical &= *gap != Gap::None;
+            is_vertical &= *gap != Gap::None || list.kind != Kind::Pairs;
             largest = largest.max(more.entries().map(column).max().unwrap_or(0) as usize);
             has_zero |= more.numbers.contains(&0);
             list.numbers.try_reserve(more.numbers.len())?;

@@ -51,6 +51,13 @@ pub(super) fn parse(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
     Ok(row)
 }
 
+/// The rows in `pieces`, if there are as many as each has squares.
+pub(super) fn square_of<'a>(pieces: impl Iterator<Item = Span<'a>> + Clone) -> Option<Vec<Row>> {
+    let width = parse(pieces.clone().next()?).ok()?.squares.len();
+    let row = |piece| parse(piece).ok().filter(|row| row.squares.len() == width);
+    (width > 1 && pieces.clone().count() == width).then(|| pieces.map(row).collect())?
+}
+
 fn cells(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
     let mut words = group.separated_words().peekable();
     let edge = words.next_if(|(_, word)| is_edge(word.text)).map(|(_, word)| word.text);

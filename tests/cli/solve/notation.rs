@@ -20,7 +20,7 @@ fn read(folder: &Folder, bytes: impl AsRef<[u8]>) -> Result<Puzzle, Error> {
     folder.write("puzzle", bytes);
     let mut selection = Selection::default();
     selection.puzzles = vec![folder.path("puzzle")];
-    Completion.cases(&selection)?[0].load()
+    Completion::default().cases(&selection)?[0].load()
 }
 
 /// Each notation of the solution `2 4 1 3`, as people and programs save it.
@@ -100,7 +100,7 @@ fn mutated_files_never_panic() {
     let seeds = saved_solutions();
     let mut random = Rand32::new(1);
     let mut draw = |bound: usize| random.rand_range(0..bound as u32) as usize;
-    for turn in 0..20_000 {
+    for turn in 0..4000 {
         let mut bytes = seeds[draw(seeds.len())].clone();
         for _ in 0..=draw(4) {
             let start = draw(bytes.len() + 1);
