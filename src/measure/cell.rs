@@ -197,7 +197,7 @@ impl Cell<'_> {
                 Ok(no_answer(Status::Timeout, timeout_sample.note.clone(), self.timeout))
             }
             Err(error) => Ok(Batch {
-                is_refusal: is_refusal(&error),
+                is_refusal: matches!(error, Error::Input(_) | Error::Limit(_)),
                 ..no_answer(Status::Failed, error.to_string(), elapsed)
             }),
         }
@@ -255,14 +255,5 @@ impl Cell<'_> {
             note: format!("stopped after {}", humantime::format_duration(self.timeout)),
             ..self.template.clone()
         }
-    }
-}
-
-/// See [`Batch::is_refusal`].
-fn is_refusal(error: &Error) -> bool {
-    match error {
-        Error::Input(_) | Error::Limit(_) => true,
-        Error::Failed(cause) => cause.starts_with("cannot run "),
-        _ => false,
     }
 }

@@ -19,6 +19,8 @@ const USUAL: SamplingPolicy = SamplingPolicy::new(Duration::from_secs(1), Durati
 /// A benchmark of the default cases is meant to be quick.
 const ON_DEFAULT_CASES: SamplingPolicy =
     SamplingPolicy::new(Duration::from_millis(400), Duration::from_secs(10));
+/// A short timeout shortens the default budget too. This many still leave room for ten samples.
+const MOST_TIMEOUTS_IN_BUDGET: u32 = 10;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -60,7 +62,7 @@ pub(in crate::cli) struct Args {
     simd: Vec<Simd>,
 
     /// The time to spend sampling one solver on one case [default: 1s, or 400ms on the default
-    /// cases]
+    /// cases, and at most ten times the timeout]
     #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = "Limits")]
     budget: Option<Duration>,
     /// Take at most this many samples of one solver on one case
@@ -168,11 +170,10 @@ impl Args {
 
     pub(super) fn policy(&self, plan: &Plan) -> SamplingPolicy {
         let usual = if plan.has_default_cases() { ON_DEFAULT_CASES } else { USUAL };
-        SamplingPolicy {
-            budget: self.budget.unwrap_or(usual.budget),
-            timeout: self.timeout.unwrap_or(usual.timeout),
-            most_samples: self.max_samples,
-        }
+        let timeout = self.timeout.unwrap_or(usual.timeout);
+        let usual_budget = usual.budget.min(timeout.saturating_mul(MOST_TIMEOUTS_IN_BUDGET));
+        let budget = self.budget.unwrap_or(usual_budget);
+        SamplingPolicy { budget, timeout, most_samples: self.max_samples }
     }
 
     pub(super) fn if_occupied(&self) -> IfOccupied {

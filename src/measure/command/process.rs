@@ -33,7 +33,7 @@ pub(super) fn run(words: &[String], context: &Context) -> Result<Finished, Error
             io::ErrorKind::WouldBlock => "; a limit on processes or memory may be too low",
             _ => "",
         };
-        Error::Failed(format!("cannot run {}: {cause}{hint}", program.display()))
+        Error::Input(format!("cannot run {}: {cause}{hint}", program.display()))
     };
     let (stdout, stdout_pipe) = Capture::start().map_err(cannot_run)?;
     let (stderr, stderr_pipe) = Capture::start().map_err(cannot_run)?;

@@ -60,6 +60,7 @@ fn a_saved_report_has_its_pages_and_plots() {
         "README.md",
         "index.html",
         "queens-cutoff.svg",
+        "queens-efficiency.svg",
         "queens-load.svg",
         "queens-speedup.svg",
         "queens-time.svg",
