@@ -118,6 +118,21 @@ impl Folder {
         })
     }
 
+    /// Runs a command whose writes fail once a file has `bytes`. The shell's `ulimit -f` would not
+    /// do, since it counts in blocks whose size differs between shells.
+    #[cfg(unix)]
+    pub fn run_with_file_limit(&self, bytes: u64, line: &str) -> Run {
+        use std::os::unix::process::CommandExt;
+
+        use rustix::process::{Resource, Rlimit, setrlimit};
+
+        let mut command = self.command_after("trap '' XFSZ", line);
+        let limit = Rlimit { current: Some(bytes), maximum: Some(bytes) };
+        // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
+        unsafe { command.pre_exec(move || Ok(setrlimit(Resource::Fsize, limit)?)) };
+        Run { line: line.into(), ..Run::wait_for(command.spawn().unwrap()) }
+    }
+
     /// Runs a command whose standard output nobody reads, as in `queenside ... | true`.
     pub fn run_into_closed_pipe(&self, line: &str) -> Run {
         let (reader, writer) = io::pipe().unwrap();

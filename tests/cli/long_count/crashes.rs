@@ -5,7 +5,7 @@ use std::time::Duration;
 use oorandom::Rand32;
 
 use super::support::{Q15, Q17};
-use crate::driver::{Folder, PROGRAM, Run, signal, wait_until};
+use crate::driver::{Folder, Run, signal, wait_until};
 
 #[test]
 fn kills_at_random_moments_lose_no_record() {
@@ -62,8 +62,7 @@ fn signals_stop_the_count_and_say_how_to_resume() {
 fn a_full_disk_stops_the_run_with_the_file_still_good() {
     let folder = Folder::new();
     // A limit on file size fails a write halfway, as a full disk does.
-    let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" count 15 --journal j";
-    let run = Run::wait_for(folder.program("sh").args(["-c", limited, PROGRAM]).spawn().unwrap());
+    let run = folder.run_with_file_limit(512, "count 15 --journal j");
     run.fails(2).says("j: File too large").says("to resume");
     assert!(!folder.records("j").is_empty());
     folder.run("count 15 --journal j").prints(Q15).never_says("warning");

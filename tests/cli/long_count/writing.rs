@@ -1,6 +1,6 @@
 //! Which files `count --journal` and `merge --out` write, and which they leave alone.
 
-use super::support::{Q12, Q15};
+use super::support::Q12;
 use crate::driver::{Folder, wait_until};
 
 #[test]
@@ -67,18 +67,15 @@ fn a_refused_merge_creates_and_replaces_no_file() {
 #[cfg(unix)]
 #[test]
 fn a_merge_that_cannot_write_leaves_no_file() {
-    use crate::driver::{PROGRAM, Run};
+    use super::support::Q15;
 
     let folder = Folder::new();
     folder.run("count 15 --journal j").prints(Q15);
-    // Longer records make the journal exceed one block of `ulimit -f`, whatever a block is.
-    folder.edit_journal("j", |text| {
-        if text.starts_with("piece") { format!("{text:x<200}") } else { text.into() }
-    });
     // A limit on file size fails a write halfway, as a full disk does.
-    let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" journal merge j --out all";
-    let shell = folder.program("sh").args(["-c", limited, PROGRAM]).spawn().unwrap();
-    Run::wait_for(shell).fails(2).says("all: File too large");
+    folder
+        .run_with_file_limit(512, "journal merge j --out all")
+        .fails(2)
+        .says("all: File too large");
     assert_eq!(folder.file_names(), ["j"]);
     folder.run("journal merge j --out all").prints(Q15);
     assert_eq!(folder.file_names(), ["all", "j"]);
