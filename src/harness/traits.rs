@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::samples::NODES;
 use crate::{Context, Error, Scheduler};
 
 /// A kind of problem, such as counting N-Queens. It lists the cases and checks the answers.
@@ -56,7 +57,7 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
     /// The name on the command line and in results.
     fn name(&self) -> &str;
 
-    /// One line for `queenside list`.
+    /// Its idea in a few words, for `queenside list` and the reports.
     fn description(&self) -> &str {
         ""
     }
@@ -85,6 +86,12 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
     fn nodes(&self, input: &W::Input, context: &Context) -> Result<Option<u64>, Error> {
         let _ = (input, context);
         Ok(None)
+    }
+
+    /// What [`nodes`](Self::nodes) counts, as a plural noun. A solver that walks no search tree
+    /// counts the work that it does do, and names that here for the reports.
+    fn work_unit(&self) -> &str {
+        NODES
     }
 
     /// Whether the context's threads, scheduler and cutoff matter, and so are worth sweeping.

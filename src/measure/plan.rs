@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::rows::{self, Defaults, PlanRow, Request, Runner};
 use crate::harness::erased::{AnyCase, AnyEntry, SolverInfo};
 use crate::runtime::{AnyScheduler, MAX_THREADS};
-use crate::samples::{WorkloadInfo, one_line};
+use crate::samples::{AboutSolver, WorkloadInfo, one_line};
 use crate::sys::usable_cpus;
 use crate::{Error, Selection};
 
@@ -118,9 +118,15 @@ impl<'a> Plan<'a> {
         let shares_size = |pair: &[Box<dyn AnyCase + 'a>]| {
             pair[0].size().is_some() && pair[0].size() == pair[1].size()
         };
+        let about = |solver: SolverInfo| {
+            let description = one_line(solver.description);
+            let work_unit = one_line(solver.work_unit);
+            (one_line(solver.name), AboutSolver { description, work_unit })
+        };
         let info = WorkloadInfo {
             baseline: self.entry.baseline().map(one_line),
             solvers,
+            about: self.entry.solvers().into_iter().map(about).collect(),
             instances: !self.selection.puzzles.is_empty() || self.cases.windows(2).any(shares_size),
             ..WorkloadInfo::default()
         };

@@ -172,6 +172,7 @@ mod tests {
         index: 0,
         name: "a",
         description: "",
+        work_unit: "nodes",
         is_parallel: true,
         has_own_threads: false,
         is_vectorized: false,

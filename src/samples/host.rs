@@ -15,6 +15,8 @@ use crate::sys::replace_file;
 pub(super) const HOST_FILE: &str = "host.json";
 /// The version of a result folder. Adding a column or a field does not change it.
 pub(crate) const FORMAT_VERSION: u64 = 1;
+/// What the column `nodes` counts, unless a solver names another unit.
+pub(crate) const NODES: &str = "nodes";
 
 /// The machine and the build that took the samples of a folder.
 ///
@@ -55,11 +57,36 @@ pub(crate) struct WorkloadInfo {
     pub(crate) baseline: Option<String>,
     /// In the order of the tables.
     pub(crate) solvers: Vec<String>,
+    /// By the name of the solver. Older folders and outside programs have no entry.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) about: BTreeMap<String, AboutSolver>,
     /// Whether the cases are separate instances, and not one problem at growing sizes.
     pub(crate) instances: bool,
     /// What the names of its outside programs and puzzle files stand for.
     #[serde(skip_serializing_if = "Checksums::is_empty")]
     pub(crate) checksums: Checksums,
+}
+
+/// What a solver says of itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct AboutSolver {
+    pub(crate) description: String,
+    /// What its samples' column `nodes` counts, as a plural noun.
+    pub(crate) work_unit: String,
+}
+
+impl WorkloadInfo {
+    /// The idea of `solver` in a few words, if it gave one.
+    pub(crate) fn description_of(&self, solver: &str) -> Option<String> {
+        Some(one_line(&self.about.get(solver)?.description)).filter(|text| !text.is_empty())
+    }
+
+    /// What the column `nodes` counts for `solver`: [`NODES`], unless it named another unit.
+    pub(crate) fn work_unit_of(&self, solver: &str) -> String {
+        let unit = self.about.get(solver).map(|about| one_line(&about.work_unit));
+        unit.filter(|unit| !unit.is_empty()).unwrap_or_else(|| NODES.into())
+    }
 }
 
 impl Host {
@@ -141,11 +168,23 @@ impl Host {
             if let Some(later) = self.workloads.remove(&name) {
                 info.instances |= later.instances;
                 info.checksums.update(later.checksums);
-                let mut added = later.solvers;
-                added.retain(|solver| !info.solvers.contains(solver));
-                info.solvers.append(&mut added);
+                info.about.extend(later.about);
+                info.solvers = merged_order(info.solvers, later.solvers);
             }
             self.workloads.insert(name, info);
         }
     }
+}
+
+/// The `earlier` solvers, with each new one of `later` put before the next that both lists have.
+/// So `[a, c, mine]` and `[a, b, c, d]` give `[a, b, c, mine, d]`.
+fn merged_order(mut earlier: Vec<String>, later: Vec<String>) -> Vec<String> {
+    let mut place = earlier.len();
+    for solver in later.into_iter().rev() {
+        match earlier.iter().position(|known| *known == solver) {
+            Some(known) => place = known,
+            None => earlier.insert(place, solver),
+        }
+    }
+    earlier
 }

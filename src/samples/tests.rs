@@ -143,6 +143,29 @@ fn a_folder_is_not_shared_with_another_host_or_a_running_benchmark() {
 }
 
 #[test]
+fn an_append_adds_what_solvers_say_of_themselves_and_keeps_their_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let launch = |solvers: &[&str], about: &[(&str, &str, &str)]| {
+        let about = about.iter().map(|&(solver, description, unit)| {
+            (solver.into(), AboutSolver { description: description.into(), work_unit: unit.into() })
+        });
+        let solvers = solvers.iter().map(|&solver| solver.into()).collect();
+        let info = WorkloadInfo { solvers, about: about.collect(), ..WorkloadInfo::default() };
+        let workloads = [("queens".into(), info)].into();
+        let host = Host { format_version: FORMAT_VERSION, workloads, ..Host::default() };
+        Recorder::open(host, folder.path(), IfOccupied::Append, &|_| ()).unwrap().commit().unwrap();
+        Results::open(folder.path(), &|_| ()).unwrap().host.unwrap().workloads["queens"].clone()
+    };
+    let older = launch(&["a", "c", "mine"], &[]);
+    assert_eq!((older.description_of("c"), older.work_unit_of("c")), (None, "nodes".into()));
+
+    let newer = launch(&["a", "b", "c", "d"], &[("c", "Joins lists", "pairs")]);
+    assert_eq!(newer.solvers, ["a", "b", "c", "mine", "d"]);
+    assert_eq!(newer.description_of("c").unwrap(), "Joins lists");
+    assert_eq!(newer.work_unit_of("c"), "pairs");
+}
+
+#[test]
 fn a_cpu_is_the_same_under_its_name_and_under_the_code_that_older_folders_have() {
     let older = |code: &str| Host { cpu: code.into(), ..Host::default() };
     let code = "Arm 0x41 part 0xd0c";

@@ -33,6 +33,7 @@ fn field_types(path: &str, value: &Value) -> BTreeSet<String> {
             for (key, field) in fields {
                 // `perft --divide` has a key for each move, like `34`.
                 let key = if key.parse::<u32>().is_ok() { "MOVE" } else { key };
+                let key = if path.ends_with(".about") { "SOLVER" } else { key };
                 lines.extend(field_types(&format!("{path}.{key}"), field));
             }
             "object"
