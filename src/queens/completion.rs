@@ -1,5 +1,6 @@
 //! The `completion` workload: its cases, generated or read from files, and its judge.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -51,8 +52,9 @@ impl Workload for Completion {
                 }
             }
         }
+        let mut added = HashSet::new();
         for argument in &selection.puzzles {
-            add_file(&mut cases, argument, selection)?;
+            add_file(&mut cases, &mut added, argument, selection)?;
         }
         Ok(cases)
     }
@@ -81,8 +83,11 @@ impl Workload for Completion {
 
 /// Adds the cases of `FILE`, `FILE:K` (its first K diagonals) or `FILE:K..L`. They have no size,
 /// as a file's size says little of how hard it is: a timeout on one must not skip the others.
+///
+/// A puzzle that is among those `added` before is not added again.
 fn add_file(
     cases: &mut Vec<Case<Puzzle>>,
+    added: &mut HashSet<(PathBuf, Option<usize>)>,
     argument: &Path,
     selection: &Selection,
 ) -> Result<(), Error> {
@@ -94,14 +99,7 @@ fn add_file(
             error => error,
         })?;
     let file = Arc::new(file);
-    // A case is named after its file, with the whole path only if another file has that name.
-    let is_namesake = |other: &PathBuf| {
-        split_prefixes(other)
-            .is_ok_and(|(other, _)| other != path && other.file_name() == path.file_name())
-    };
-    let name = path.file_name().filter(|_| !selection.puzzles.iter().any(is_namesake));
-    let name = name.unwrap_or(path.as_os_str()).to_string_lossy();
-    let name = name.strip_suffix(".param").unwrap_or(&name);
+    let name = case_name(&path, &selection.puzzles);
     let prefixes: Vec<_> = match prefixes {
         None => vec![None],
         Some(range) => {
@@ -115,24 +113,42 @@ fn add_file(
         format!("{}: {}", path.display(), note.split_once(": ").map_or("", |(_, text)| text))
     };
     let mut notes: Vec<_> = file.notes.iter().map(in_file).collect();
-    for prefix in prefixes {
-        let name = prefix.map_or(name.into(), |count| format!("{name}:{count}"));
+    for prefix in prefixes.into_iter().filter(|&prefix| added.insert((path.clone(), prefix))) {
+        let name = prefix.map_or(name.clone(), |count| format!("{name}:{count}"));
         let file = file.clone();
         let seed = selection.seed;
         let name = seed.map_or(name.clone(), |seed| format!("{name}-seed{seed}"));
-        if cases.iter().all(|case| case.name() != name) {
-            let mut case = Case::new(name, move || {
-                let mut puzzle = file.puzzle(prefix)?;
-                if let Some(seed) = seed {
-                    puzzle.set_seed(seed);
-                }
-                Ok(puzzle)
-            });
-            case.notes = std::mem::take(&mut notes);
-            cases.push(case);
+        if cases.iter().any(|case| case.name() == name) {
+            let path = path.display();
+            return Err(Error::Input(format!("{path}: another case is named {name}; rename it")));
         }
+        let mut case = Case::new(name, move || {
+            let mut puzzle = file.puzzle(prefix)?;
+            if let Some(seed) = seed {
+                puzzle.set_seed(seed);
+            }
+            Ok(puzzle)
+        });
+        case.notes = std::mem::take(&mut notes);
+        cases.push(case);
     }
     Ok(())
+}
+
+/// The shortest of `p`, `folder/p` and `folder/p.param` that tells the file at `path` from the
+/// others among the `arguments`.
+fn case_name(path: &Path, arguments: &[PathBuf]) -> String {
+    let names = |path: &Path| {
+        [path.file_name().unwrap_or_default(), path.as_os_str()].map(|name| {
+            let name = name.to_string_lossy();
+            name.strip_suffix(".param").unwrap_or(&name).to_owned()
+        })
+    };
+    let paths = arguments.iter().filter_map(|argument| Some(split_prefixes(argument).ok()?.0));
+    let taken: Vec<_> = paths.filter(|other| other != path).map(|other| names(&other)).collect();
+    let is_free = |(form, name): &(usize, String)| taken.iter().all(|other| other[*form] != *name);
+    let free = names(path).into_iter().enumerate().find(is_free);
+    free.map_or(path.display().to_string(), |(_, name)| name)
 }
 
 /// Splits `FILE:K..L` into the file and the numbers of diagonals. A file that exists is not split.

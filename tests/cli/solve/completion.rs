@@ -126,3 +126,16 @@ fn an_assumed_size_is_warned_of() {
         assert_eq!((run.out.as_str(), run.err.contains("8 is assumed")), ("2\n", is_assumed));
     }
 }
+
+#[test]
+fn each_puzzle_file_is_a_case_with_a_name_of_its_own() {
+    let folder = Folder::new();
+    for file in ["p", "p.param", "a/q.param", "b/q.param", "r.param"] {
+        folder.write(file, "n = 4");
+    }
+    let bench = "bench completion --solver backtrack --max-samples 1 --out out";
+    folder.run(&format!("{bench} --puzzles p p.param a/q.param b/q.param r.param p")).exits(0);
+    let mut cases: Vec<_> = folder.samples("out").iter().map(|row| row["case"].clone()).collect();
+    cases.sort();
+    assert_eq!(cases, ["a/q", "b/q", "p", "p.param", "r"]);
+}
