@@ -1,6 +1,6 @@
 //! Solving puzzles through the public library.
 
-use queenside::queens::{Answer, Completion, Puzzle, Square, solve, verify};
+use queenside::queens::{Answer, Completion, Placement, Puzzle, Square, solve, verify};
 use queenside::{Context, Error, Registry};
 
 fn serial() -> Context {
@@ -45,4 +45,12 @@ fn a_memory_bound_is_kept() {
         let Err(Error::Input(message)) = result else { panic!("{solver} kept no bound") };
         assert!(message.starts_with(work) && message.ends_with("the limit is 1M"), "{message}");
     }
+}
+
+#[test]
+fn a_placement_must_have_the_size_of_its_puzzle() {
+    let placement = Placement::new(vec![1, 3, 0, 2]);
+    let fault = |size| verify(&Puzzle::new(size).unwrap(), &placement).unwrap_err().to_string();
+    assert_eq!(fault(5), "row 5 (rank 1) has no queen");
+    assert_eq!(fault(3), "the queen in row 2, column 4 is off the 3 by 3 board");
 }

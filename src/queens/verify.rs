@@ -36,7 +36,13 @@ enum Kind {
 /// # Errors
 /// The first fault, from the top of the board.
 pub fn verify(puzzle: &Puzzle, placement: &Placement) -> Result<(), Fault> {
-    verify_squares(puzzle, placement.squares())
+    // A placement has one queen in each of its rows. Leaving their bits untouched saves a sixth
+    // of the memory.
+    mark_lines(puzzle, placement.squares(), |[_row, others @ ..]| others)?;
+    if placement.size() < puzzle.size() {
+        return Err(Fault::new(puzzle, Kind::EmptyRow(placement.size())));
+    }
+    require_givens(puzzle, placement.squares())
 }
 
 /// As [`verify`], for queens that may leave out or share a row.
@@ -48,6 +54,11 @@ pub(crate) fn verify_squares(
     if let Some(row) = (0..puzzle.size()).find(|&row| !taken.contains(row as usize)) {
         return Err(Fault::new(puzzle, Kind::EmptyRow(row)));
     }
+    require_givens(puzzle, queens)
+}
+
+/// Checks that each given queen is among `queens`.
+fn require_givens(puzzle: &Puzzle, queens: impl Iterator<Item = Square>) -> Result<(), Fault> {
     if puzzle.queens().len() > 0 {
         let kept: HashSet<_> = queens.filter(|&queen| puzzle.is_given(queen)).collect();
         if let Some(given) = puzzle.queens().find(|given| !kept.contains(given)) {
@@ -71,6 +82,15 @@ pub(super) fn taken_lines(
     puzzle: &Puzzle,
     queens: impl Iterator<Item = Square> + Clone,
 ) -> Result<FixedBitSet, Fault> {
+    mark_lines(puzzle, queens, |lines| lines)
+}
+
+/// As [`taken_lines`], with only those of a queen's four lines that `select` returns.
+fn mark_lines<const LINES: usize>(
+    puzzle: &Puzzle,
+    queens: impl Iterator<Item = Square> + Clone,
+    select: impl Fn([usize; 4]) -> [usize; LINES],
+) -> Result<FixedBitSet, Fault> {
     let size = puzzle.size();
     let mut taken = FixedBitSet::with_capacity(line_count(size));
     taken.extend(puzzle.excluded_diagonals().map(|diagonal| diagonal.line(size)));
@@ -82,7 +102,7 @@ pub(super) fn taken_lines(
             return Err(Fault::new(puzzle, Kind::Blocked(queen)));
         }
         // `put` marks a line, and says whether it was marked before.
-        if let Some(line) = queen.lines(size).into_iter().find(|&line| taken.put(line)) {
+        if let Some(line) = select(queen.lines(size)).into_iter().find(|&line| taken.put(line)) {
             let other = queens.take(earlier).find(|other| other.lines(size).contains(&line));
             let kind = other.map_or(Kind::Excluded(queen), |other| Kind::Attack(other, queen));
             return Err(Fault::new(puzzle, kind));
