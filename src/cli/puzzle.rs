@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{output, values};
 use crate::Error;
-use crate::queens::notation::{Hints, ParseError, PuzzleFile, require_memory, source_name};
-use crate::queens::{MAX_BOARD_SIZE, Puzzle};
+use crate::queens::MAX_BOARD_SIZE;
+use crate::queens::notation::{Hints, ParseError, PuzzleFile, source_name};
 
 const BASE_HINT: &str =
     "say which with --base 0 or --base 1 (with --base 1, a column 0 is a row without a queen)";
@@ -41,13 +41,6 @@ pub(super) fn load(argument: &Path, hints: Hints) -> Result<PuzzleFile, Error> {
     let file = PuzzleFile::open(argument, hints).map_err(|error| with_hint(error, argument))?;
     file.notes.iter().for_each(output::note);
     Ok(file)
-}
-
-/// Refuses a board that there is no memory to verify, which takes under a byte for each row.
-pub(super) fn require_room_to_verify(puzzle: &Puzzle) -> Result<(), Error> {
-    let size = puzzle.size();
-    require_memory(size as usize)
-        .map_err(|_| Error::Limit(format!("there is not enough memory for N = {size}")))
 }
 
 /// The error of the file at `path`, with the flag that would settle an ambiguity.

@@ -8,6 +8,7 @@ use super::{Globals, Outcome, output, progress, puzzle, values};
 use crate::queens::notation::{Format, Hints, Notation, PuzzleFile, Writer, parse_squares};
 use crate::queens::solve::{
     Listing, Step, Wanted, can_list, count_solutions, find_solver, lists_in_order,
+    require_memory_to_verify,
 };
 use crate::queens::verify::verify_givens;
 use crate::queens::{Answer, Placement, Puzzle, verify};
@@ -89,7 +90,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let (puzzle, file) = progress::watch(&silent, "reading", &context, || read_puzzle(args))?;
     let format = args.format.unwrap_or(Format::default_for(puzzle.size()));
     format.admit(puzzle.size())?;
-    puzzle::require_room_to_verify(&puzzle)?;
+    require_memory_to_verify(&puzzle, &context)?;
     for (flag, reason) in idle_flags(args, name, &puzzle, &file, format) {
         output::warning(&format!("{flag} has no effect: {reason}"));
     }
@@ -124,7 +125,8 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     output::allow_closed(writer.out.flush().map_err(write_error)).map(|_| outcome)
 }
 
-/// Each flag that was given and changes nothing, with the reason.
+/// Each flag that was given and changes nothing for this puzzle, with the reason. `unused_flags`
+/// has warned of those that the solver never heeds.
 fn idle_flags(
     args: &Args,
     solver: &str,
@@ -151,20 +153,20 @@ fn idle_flags(
         add("--seed", has_seed && is_fixed, &format!("{solver} always gives the same solution"));
     }
 
-    // Only a count, and the race of `auto`, run in parallel; only a count has tasks and vectors.
-    let is_full_count =
-        args.count && args.max.is_none() && (!args.fundamental || puzzle.is_unconstrained());
-    let is_formula = puzzle.is_unconstrained() && !has_seed && solver == "auto";
-    let is_built_in =
-        ["construct", "first", "backtrack", "sat", "min-conflicts", "auto"].contains(&solver);
-    let is_race = solver == "auto" && !is_formula && !is_listing && !args.count;
-    if is_built_in && !is_full_count {
-        let threads = args.run.threads.is_some_and(|threads| threads > 1);
-        add("--threads", threads && !is_race, "this runs on one thread");
-        let scheduler = args.run.scheduler.as_ref().is_some_and(|s| *s != Scheduler::Serial.into());
-        add("--scheduler", scheduler && !is_race && solver == "auto", "this runs on one thread");
-        add("--cutoff", args.run.cutoff.is_some(), "only a full count is split into tasks");
-        add("--simd", args.run.simd != Simd::best(), "only a full count uses vectors");
+    // `auto` has no race to run where the formula will do, and the classes of a puzzle with
+    // constraints are counted by listing them.
+    let is_serial = match (args.count, puzzle.is_unconstrained()) {
+        (false, true) => solver == "auto" && !has_seed && !is_listing,
+        (true, false) => args.fundamental && args.max.is_none(),
+        _ => false,
+    };
+    if is_serial {
+        let reason = "this runs on one thread";
+        let scheduler = args.run.scheduler.as_ref();
+        add("--threads", args.run.threads.is_some_and(|threads| threads > 1), reason);
+        add("--scheduler", scheduler.is_some_and(|s| *s != Scheduler::Serial.into()), reason);
+        add("--cutoff", args.count && args.run.cutoff.is_some(), reason);
+        add("--simd", args.count && args.run.simd != Simd::best(), "this uses no vectors");
     }
 
     let writes_columns = format == Format::Columns && !args.count;

@@ -34,9 +34,6 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     let hints = Hints { notation: None, base: args.base };
     let file = args.puzzle.as_ref().map(|path| puzzle::load(path, hints)).transpose()?;
     let puzzle = file.as_ref().map(|file| file.puzzle(args.first_diagonals)).transpose()?;
-    if let Some(puzzle) = &puzzle {
-        puzzle::require_room_to_verify(puzzle)?;
-    }
 
     let mut printed = Ok(true);
     let report = |problem| {

@@ -24,7 +24,9 @@ fn each_unused_flag_is_named() {
     ] {
         let name = flag.split(' ').next().unwrap();
         folder.run(line).exits(0).never_says("whatever");
-        folder.run(&format!("{line} {flag}")).exits(0).says(&format!("whatever {name} says"));
+        let warned = folder.run(&format!("{line} {flag}"));
+        warned.exits(0).says(&format!("whatever {name} says"));
+        assert_eq!(warned.err.matches(name).count(), 1, "{warned:?}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::board::{Content, Hints, ParsedBoard, Purpose, SizedBoard};
+use super::board::{Content, Hints, Purpose, SizedBoard};
 use super::error::{ParseError, require_memory};
 use super::read::Reader;
 use crate::queens::verify::verify_squares;
@@ -49,9 +49,10 @@ pub(crate) fn verify_stream(
         let line = board.place.line;
         totals.has_base |= board.content.has_base();
         first_lines.try_reserve(1)?;
+        let required_size = puzzle.map(Puzzle::size).or(board.stated_size);
         // The check takes under a byte for each row.
-        require_memory(board.content.len().max(board.stated_size.unwrap_or(0) as usize))?;
-        let problem = match check(board, puzzle, hints.base) {
+        require_memory(board.content.len().max(required_size.unwrap_or(0) as usize))?;
+        let problem = match check(board.content, required_size, puzzle, hints.base) {
             Err(reason) => {
                 totals.invalid += 1;
                 Problem::Invalid { line, reason }
@@ -86,12 +87,12 @@ struct Solution {
 
 /// Checks `board` as a solution, of `puzzle` if there is one. The error says what is wrong.
 fn check(
-    board: ParsedBoard,
+    board: Content,
+    required_size: Option<u32>,
     puzzle: Option<&Puzzle>,
     base: Option<u32>,
 ) -> Result<Solution, String> {
-    let required_size = puzzle.map(Puzzle::size).or(board.stated_size);
-    match board.content {
+    match board {
         Content::Listed(list) => {
             let size = required_size.unwrap_or_else(|| list.min_size(base).max(list.len() as u32));
             let empty = Puzzle::new(size).map_err(|error| error.to_string())?;

@@ -42,7 +42,7 @@ impl ParseError {
 
 /// Fails if so many `bytes` cannot be had. It goes before a set or a table that would end the
 /// process if it could not grow.
-pub(crate) fn require_memory(bytes: usize) -> Result<(), TryReserveError> {
+pub(super) fn require_memory(bytes: usize) -> Result<(), TryReserveError> {
     /// Less than this is not worth asking for.
     const SMALL: usize = 1 << 20;
     let mut room = Vec::<u8>::new();

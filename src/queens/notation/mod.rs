@@ -55,6 +55,6 @@ mod write;
 pub(crate) use algebraic::parse_squares;
 pub(crate) use board::{Hints, Notation};
 pub(crate) use check::{Problem, Totals, verify_stream};
-pub(crate) use error::{ParseError, require_memory, source_name};
+pub(crate) use error::{ParseError, source_name};
 pub(crate) use puzzle_file::PuzzleFile;
 pub(crate) use write::{Format, Writer};

@@ -17,6 +17,6 @@ pub(super) fn require_memory(work: &str, bytes: u64, context: &Context) -> Resul
 }
 
 /// Refuses a board that is too large to verify, which takes a bit for each of its lines.
-pub(super) fn require_memory_to_verify(puzzle: &Puzzle, context: &Context) -> Result<(), Error> {
+pub(crate) fn require_memory_to_verify(puzzle: &Puzzle, context: &Context) -> Result<(), Error> {
     require_memory("verifying", line_count(puzzle.size()) as u64 / 8, context)
 }

@@ -33,6 +33,7 @@ pub(crate) use backtrack::Backtrack;
 pub(crate) use choice::{can_list, find_solver};
 pub(crate) use count::count_solutions;
 pub(crate) use listing::{Listing, Wanted, lists_in_order};
+pub(crate) use memory::require_memory_to_verify;
 pub(crate) use min_conflicts::MinConflicts;
 pub(crate) use resumable::Step;
 pub(crate) use sat::Sat;

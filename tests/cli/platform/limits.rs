@@ -105,3 +105,16 @@ fn a_command_does_without_a_thread_or_says_that_it_cannot() {
         }
     }
 }
+
+#[test]
+fn a_huge_board_is_refused_before_it_is_checked() {
+    let limit = "ulimit -d 40000";
+    run_under(limit, "solve 100000000 --queens a1 --threads 1").fails(2).says("verifying needs");
+
+    let folder = Folder::new();
+    folder.write("short", "2 4 1 3");
+    folder.write("long", "1 ".repeat(20_000_000));
+    for line in ["verify short --puzzle 100000000", "verify long", "solve long --threads 1"] {
+        Run::wait_for(folder.command_after(limit, line).spawn().unwrap()).fails(2).says("memory");
+    }
+}
