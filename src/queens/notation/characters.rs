@@ -4,14 +4,6 @@ pub(super) fn is_queen(character: char) -> bool {
     matches!(character, 'Q' | 'q' | '♛' | '♕')
 }
 
-pub(super) fn is_blocked(character: char) -> bool {
-    matches!(character, '*' | '#' | 'x' | 'X')
-}
-
-pub(super) fn is_empty_square(character: char) -> bool {
-    matches!(character, '.' | '·' | '-' | '_' | '•' | '□')
-}
-
 /// Whether this is an upright line of a table.
 pub(super) fn is_bar(character: char) -> bool {
     matches!(character, '|' | '│' | '┃' | '║')

@@ -82,14 +82,13 @@ fn is_matrix(items: &mut Items, index: usize, width: usize) -> Result<bool, Pars
     Ok(!may_be_vertical || after.is_none_or(|after| after.list.is_none()))
 }
 
-/// Whether `item` numbers so many columns: `1 2 3 4`. That is also a wrong board, which must not be
-/// lost, so it must be indented to leave room for the numbers of the rows.
-pub(super) fn is_ruler(item: &Item, width: usize) -> bool {
-    item.place.column > 1
-        && item.list.as_ref().is_some_and(|List { kind, numbers, .. }| {
-            let first = numbers.first().map_or(0, |&first| first.min(1));
-            *kind == Kind::Columns && numbers.iter().copied().eq(first..first + width as u32)
-        })
+/// The number of columns that `item` numbers, if it is like `1 2 3 4`. That is also a wrong board,
+/// which must not be lost, so it must be indented to leave room for the numbers of the rows.
+pub(super) fn ruler_width(item: &Item) -> Option<usize> {
+    let list = item.list.as_ref().filter(|list| list.kind == Kind::Columns)?;
+    let first = (*list.numbers.first()?).min(1);
+    let counts_up = list.numbers.iter().copied().eq(first..first + list.len() as u32);
+    (counts_up && item.place.column > 1).then_some(list.len())
 }
 
 /// Reads the grid of this `width` that begins at the next item, and returns it with its place.
@@ -109,39 +108,28 @@ pub(super) fn read(
         });
     }
     if rows.len() != width {
-        let fault = if found < width {
-            format!("row {} is missing", found + 1)
-        } else {
-            format!("has {found} rows")
-        };
-        return Err(
-            start.error(format!("the grid that begins here is {width} squares wide, but {fault}"))
-        );
+        let grid = format!("the grid that begins here is {width} squares wide");
+        return Err(match found < width {
+            true => start.error(format!("{grid}, but row {} is missing", found + 1)),
+            false => start.error(format!("{grid}, but has {found} rows")),
+        });
     }
     let mut board = SizedBoard::new(width, start)?;
+    let mut has_one_mark_a_row = true;
     for (index, (row, _)) in (0..).zip(&rows) {
-        for (column, &square) in (0..).zip(&row.squares) {
-            match square {
-                b'Q' => board.queens.push(Square::new(index, column)),
-                b'#' => {
-                    _ = board
-                        .constraints
-                        .block(Square::new(index, column))
-                        .expect("it is on the board")
-                }
-                _ => board.is_matrix |= square == b'0',
+        for (square, &mark) in (0..).map(|column| Square::new(index, column)).zip(&row.squares) {
+            match mark {
+                b'Q' => board.queens.push(square),
+                b'#' => _ = board.constraints.block(square).expect("it is on the board"),
+                _ => board.is_matrix |= mark == b'0',
             }
         }
+        has_one_mark_a_row &= row.squares.iter().filter(|&&mark| mark == b'#').count() == 1;
     }
-    let has_one_mark =
-        |(row, _): &(Row, Place)| row.squares.iter().filter(|&&s| s == b'#').count() == 1;
-    if board.queens.is_empty()
-        && items.purpose == Purpose::Solutions
-        && rows.iter().all(has_one_mark)
-    {
+    if has_one_mark_a_row && board.queens.is_empty() && items.purpose == Purpose::Solutions {
         return Err(start.error("this grid has no Q, and x, * and # are blocked squares"));
     }
-    if rows[0].0.has_edge && items.peek(0)?.is_some_and(|below| is_ruler(below, width)) {
+    if rows[0].0.has_edge && items.peek(0)?.and_then(ruler_width) == Some(width) {
         items.take();
     } else if width == 1
         && items.peek(0)?.is_some_and(|below| below.row.is_some() && below.gap == Gap::LineBreak)
@@ -163,17 +151,17 @@ fn take_rows(items: &mut Items, width: usize) -> Result<Vec<(Row, Place)>, Parse
             break;
         }
         let Item { row, place, .. } = items.take();
-        let row = row
-            .ok_or_else(|| place.error("expected a row of the grid: its squares, or 0s and 1s"))?;
+        let Some(row) = row else {
+            return Err(place.error("expected a row of the grid: its squares, or 0s and 1s"));
+        };
         let found = row.squares.len();
         if found == width {
             sure_rows += usize::from(!row.is_doubtful || row.squares.contains(&b'Q'));
             rows.try_reserve(1)?;
             rows.push((row, place));
         } else if !row.is_doubtful {
-            return Err(
-                place.error(format!("this row has {found} squares, but the first has {width}"))
-            );
+            let cause = format!("this row has {found} squares, but the first has {width}");
+            return Err(place.error(cause));
         }
     }
     // Where empty squares are drawn, `,,,` is an empty line.

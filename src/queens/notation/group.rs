@@ -30,7 +30,7 @@ pub(super) enum Gap {
 }
 
 /// A board or a part of one, with what each grammar that accepts it makes of it. `1 0 0 0` is both
-/// a list and a row. A heading like `case2`, which a board must follow, is none of these.
+/// a list and a row.
 #[derive(Default)]
 pub(super) struct Item {
     pub(super) list: Option<List>,
@@ -39,6 +39,8 @@ pub(super) struct Item {
     pub(super) size: Option<u32>,
     /// From FEN or a `.param` file.
     pub(super) board: Option<Box<SizedBoard>>,
+    /// A heading like `case2`, which a board must follow.
+    pub(super) is_case: bool,
     pub(super) place: Place,
     pub(super) gap: Gap,
 }

@@ -40,8 +40,8 @@ static WRAPPED: Pattern = Pattern::new(r"[(\[{] (SEP | ENTRY | CELL)* $");
 const MAX_LABEL_BYTES: usize = 100;
 
 /// The items of the input, with lookahead. Prose and labels go to [`Prose`] on the way.
-pub(super) struct Items<'a> {
-    lines: Lines<'a>,
+pub(super) struct Items {
+    lines: Lines,
     pub(super) purpose: Purpose,
     pub(super) hints: Hints,
     pub(super) prose: Prose,
@@ -57,8 +57,8 @@ pub(super) struct Items<'a> {
     size: Option<(u32, Place)>,
 }
 
-impl<'a> Items<'a> {
-    pub(super) fn new(lines: Lines<'a>, purpose: Purpose, hints: Hints) -> Self {
+impl Items {
+    pub(super) fn new(lines: Lines, purpose: Purpose, hints: Hints) -> Self {
         let (prose, parsed, gap, brackets, size) = Default::default();
         Items { lines, purpose, hints, prose, parsed, gap, role: Role::Title, brackets, size }
     }
@@ -104,7 +104,7 @@ impl<'a> Items<'a> {
         } else if is_plain {
             self.parse_boards(line)?;
         } else if CASE.matches(text) {
-            self.push(Item { gap: Gap::Boundary, ..item });
+            self.push(Item { is_case: true, gap: Gap::Boundary, ..item });
         } else if let Some(size) = stated_size(rest).filter(|_| SIZE_ALONE.matches(text)) {
             self.set_size(size)?;
         } else if param::STATEMENT.matches(text) && self.hints.allow(Notation::Param) {
@@ -199,10 +199,8 @@ impl<'a> Items<'a> {
             self.prose.skip(label, Role::Label, self.purpose)?;
             stated_size(label).map_or(Ok(()), |size| self.set_size(size))?;
         }
-        self.brackets.resize(
-            groups.depth,
-            line.place.after(&line.text[..line.text.find(is_opening).unwrap_or(0)]),
-        );
+        let before_bracket = &line.text[..line.text.find(is_opening).unwrap_or(0)];
+        self.brackets.resize(groups.depth, line.place.after(before_bracket));
         self.parsed.try_reserve(groups.items.len())?;
         groups.items.into_iter().for_each(|item| self.push(item));
         self.gap = self.gap.max(groups.gap);

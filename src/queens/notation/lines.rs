@@ -30,16 +30,16 @@ impl Line {
 }
 
 /// Reads lines one at a time. [`BufRead::lines`] knows neither a lone CR nor a limit.
-pub(super) struct Lines<'a> {
-    input: Box<dyn BufRead + 'a>,
+pub(super) struct Lines {
+    input: Box<dyn BufRead>,
     /// The number of the last line returned.
     number: u64,
     /// Whether that line ended with CR, so that an LF which comes next belongs to it.
     after_carriage_return: bool,
 }
 
-impl<'a> Lines<'a> {
-    pub(super) fn new(input: impl Read + 'a) -> Self {
+impl Lines {
+    pub(super) fn new(input: impl Read + 'static) -> Self {
         let input = Box::new(BufReader::new(decode(input)));
         Lines { input, number: 0, after_carriage_return: false }
     }

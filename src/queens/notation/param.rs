@@ -47,10 +47,7 @@ impl<'a> Iterator for Words<'a> {
 }
 
 /// Two numbers in brackets, and the place of the first.
-struct Pair {
-    numbers: [u32; 2],
-    place: Place,
-}
+type Pair = ([u32; 2], Place);
 
 impl<'a> Words<'a> {
     /// Takes the next word. If it does not `fit`, the error says what was `expected`.
@@ -78,7 +75,7 @@ impl<'a> Words<'a> {
             let (second, _) = self.number()?;
             self.expect("] after two numbers", |word| word == "]")?;
             pairs.try_reserve(1)?;
-            pairs.push(Pair { numbers: [first, second], place });
+            pairs.push(([first, second], place));
         }
         Ok(pairs)
     }
@@ -131,7 +128,7 @@ pub(super) fn parse(
 
 /// The square of an entry of `list`, which counts from `base`.
 fn square(pair: Pair, list: &str, base: u32, size: u32) -> Result<Square, ParseError> {
-    let Pair { numbers: [row, column], place } = pair;
+    let ([row, column], place) = pair;
     let square = Square::new(row.wrapping_sub(base), column.wrapping_sub(base));
     square.is_on(size).then_some(square).ok_or_else(|| {
         place.error(format_args!(
@@ -141,8 +138,7 @@ fn square(pair: Pair, list: &str, base: u32, size: u32) -> Result<Square, ParseE
 }
 
 /// The diagonal of an entry of `diags`.
-fn diagonal(pair: Pair, size: u32) -> Result<Diagonal, ParseError> {
-    let Pair { numbers: [number, kind], place } = pair;
+fn diagonal(([number, kind], place): Pair, size: u32) -> Result<Diagonal, ParseError> {
     match kind {
         _ if number + 1 >= 2 * size => Err(place.error(format_args!(
             "a {size} by {size} board has no diagonal {number}; diags counts from 0"

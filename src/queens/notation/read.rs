@@ -19,7 +19,7 @@ use crate::queens::{Puzzle, Square};
 
 /// Reads boards one at a time, so that a stream of any length can be checked.
 pub(super) struct Reader {
-    pub(super) items: Items<'static>,
+    pub(super) items: Items,
     /// From the last line that gave a size.
     stated_size: Option<u32>,
     /// The number of boards returned.
@@ -40,23 +40,20 @@ impl Reader {
         // Where a number alone gave the size. It might have been a count, or a board's own number.
         let mut bare_size: Option<Place> = None;
         while let Some(&Item { mut place, ref list, .. }) = self.peek()? {
-            let number = list.as_ref().and_then(List::bare_number);
-            let content = match grid::width(&mut self.items)? {
-                Some(width) => {
-                    let board;
-                    (board, place) = grid::read(&mut self.items, width)?;
-                    Some(Content::Sized(board))
-                }
-                None => self.gather()?,
-            };
-            let Some(content) = content else {
-                bare_size =
-                    number.filter(|_| self.items.purpose == Purpose::Solutions).and(Some(place));
+            let is_number = list.as_ref().and_then(List::bare_number).is_some();
+            let content = if let Some(width) = grid::width(&mut self.items)? {
+                let board;
+                (board, place) = grid::read(&mut self.items, width)?;
+                Content::Sized(board)
+            } else if let Some(content) = self.gather()? {
+                content
+            } else {
+                let may_be_count = is_number && self.items.purpose == Purpose::Solutions;
+                bare_size = may_be_count.then_some(place);
                 continue;
             };
-            if let Some(number) =
-                bare_size.filter(|_| self.stated_size != Some(content.len() as u32))
-            {
+            let has_other_size = self.stated_size != Some(content.len() as u32);
+            if let Some(number) = bare_size.filter(|_| has_other_size) {
                 return Err(number.error("the next board has another size; write a size as n = 8"));
             }
             self.boards += 1;
@@ -81,23 +78,17 @@ impl Reader {
         let item = self.items.take();
         let place = item.place;
         // A ruler above a grid.
-        if let Some(width) =
-            item.list.as_ref().map(List::len).filter(|&width| grid::is_ruler(&item, width))
-            && self
-                .peek()?
-                .and_then(|below| below.row.as_ref())
-                .is_some_and(|row| row.has_edge && row.squares.len() == width)
+        if let Some(width) = grid::ruler_width(&item)
+            && let Some(Item { row: Some(row), .. }) = self.peek()?
+            && (row.has_edge && row.squares.len() == width)
         {
             return Ok(None);
         }
-        let is_case = |item: &Item| {
-            item.list.is_none() && item.row.is_none() && item.size.is_none() && item.board.is_none()
-        };
         match item {
             Item { list: Some(list), .. } => self.list(list, place),
             Item { board: Some(board), .. } => Ok(Some(Content::Sized(board))),
             Item { size: Some(size), .. } => self.set_size(size, place),
-            _ => match self.peek()?.map(is_case) {
+            _ => match self.peek()?.map(|next| next.is_case) {
                 Some(false) => Ok(None),
                 // The listing of the board of size 0.
                 None if self.boards == 0 => Ok(Some(Content::Listed(List::default()))),

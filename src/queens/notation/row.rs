@@ -8,7 +8,7 @@
 //! field = cell | nothing          between bars, brackets, commas, semicolons or tabs
 //! ```
 
-use super::characters::{is_bar, is_blocked, is_digits, is_empty_square, is_queen, is_separator};
+use super::characters::{is_bar, is_digits, is_queen, is_separator};
 use super::span::{Mismatch, Span};
 
 const EXPECTED: &str =
@@ -29,9 +29,9 @@ pub(super) struct Row {
 fn square(character: char) -> Option<u8> {
     match character {
         '-' => Some(b'-'),
-        _ if is_empty_square(character) => Some(b'.'),
-        _ if is_queen(character) => Some(b'Q'),
-        _ => is_blocked(character).then_some(b'#'),
+        '.' | '·' | '_' | '•' | '□' => Some(b'.'),
+        '*' | '#' | 'x' | 'X' => Some(b'#'),
+        _ => is_queen(character).then_some(b'Q'),
     }
 }
 
@@ -78,11 +78,7 @@ fn cells(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
         }
     }
     // `4 x 4` is no row.
-    if row.squares.len() > usize::from(row.has_edge) {
-        Ok(row)
-    } else {
-        Err(group.mismatch(EXPECTED))
-    }
+    (row.squares.len() > usize::from(row.has_edge)).then_some(row).ok_or(group.mismatch(EXPECTED))
 }
 
 fn bits(group: Span) -> Option<Row> {
@@ -92,12 +88,11 @@ fn bits(group: Span) -> Option<Row> {
     };
     let mut words = group.words().map(|word| word.text).peekable();
     let first = words.next_if(|first| bit(first).is_none());
-    let has_edge = first.is_some_and(is_edge) && words.peek().is_some();
+    let has_edge = first.is_some() && words.peek().is_some();
     let squares: Vec<u8> = match first {
-        Some(digits) if words.peek().is_none() => {
-            digits.split_inclusive(|_| true).map(bit).collect()
-        }
-        _ => words.map(bit).collect::<Option<_>>().filter(|_| first.is_none() || has_edge),
+        Some(digits) if !has_edge => digits.split_inclusive(|_| true).map(bit).collect(),
+        _ if first.is_none_or(is_edge) => words.map(bit).collect(),
+        _ => None,
     }?;
     // `3 1` is a pair, and `1` a list.
     (squares.len() > 1).then_some(Row { squares, has_edge, is_doubtful: false })
@@ -105,7 +100,8 @@ fn bits(group: Span) -> Option<Row> {
 
 /// The row, if its empty squares are empty fields.
 fn fields(text: &str) -> Option<Row> {
-    if text.contains(is_empty_square) || text.matches(char::is_numeric).nth(8).is_some() {
+    let draws_empty_squares = text.contains(|c| matches!(square(c), Some(b'.' | b'-')));
+    if draws_empty_squares || text.matches(char::is_numeric).nth(8).is_some() {
         return None;
     }
     let delimiter = text.chars().find(|&c| is_bar(c) || matches!(c, ',' | ';' | '\t' | ']'))?;
