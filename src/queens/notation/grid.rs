@@ -28,8 +28,14 @@ pub(super) fn width(items: &mut Items) -> Result<Option<usize>, ParseError> {
     let item = items.peek(index)?.filter(|item| index == 0 || item.gap < Gap::Boundary);
     if let Some(Item { row: Some(row), list, .. }) = item {
         let width = row.squares.len();
-        if list.is_none() || is_matrix(items, index, width)? {
+        if list.is_none() {
             return Ok(Some(width));
+        } else if is_matrix(items, index, width)? {
+            // The row numbers 0 and 1 look like squares, so the fourth row tells the width.
+            let fourth = items.peek(index + 3)?.and_then(|item| item.row.as_ref());
+            let is_numbered =
+                fourth.is_some_and(|row| row.has_edge && row.squares.len() + 1 == width);
+            return Ok(Some(width - usize::from(is_numbered)));
         }
     }
     // A grid may have only doubtful rows, as it has if its first column is blocked.
@@ -150,10 +156,16 @@ fn take_rows(items: &mut Items, width: usize) -> Result<Vec<(Row, Place)>, Parse
         if may_end || item.gap == Gap::Boundary && !rows.is_empty() {
             break;
         }
-        let Item { row, place, .. } = items.take();
-        let Some(row) = row else {
+        let Item { row, list, place, .. } = items.take();
+        let Some(mut row) = row else {
             return Err(place.error("expected a row of the grid: its squares, or 0s and 1s"));
         };
+        // A row of a matrix whose number, 0 or 1, was taken for a square.
+        let has_edges = rows.first().is_none_or(|(first, _)| first.has_edge);
+        if row.squares.len() == width + 1 && list.is_some() && !row.has_edge && has_edges {
+            row.squares.remove(0);
+            row.has_edge = true;
+        }
         let found = row.squares.len();
         if found == width {
             sure_rows += usize::from(!row.is_doubtful || row.squares.contains(&b'Q'));

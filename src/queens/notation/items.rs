@@ -9,7 +9,7 @@ use super::group::{self, Gap, Groups, Item};
 use super::lines::{Line, Lines};
 use super::list::SMALLEST_SOLVABLE;
 use super::pattern::Pattern;
-use super::prose::{BOARD_LIKE, Prose, QUEENS, Role};
+use super::prose::{Prose, QUEENS, Role, may_hold_board};
 use super::span::{Mismatch, NO_BOARD, Span, further};
 use super::{fen, param};
 use crate::text::is_undecodable;
@@ -28,7 +28,7 @@ static SERIAL: Pattern = Pattern::new(r"^ \s* [(\[\#]? \d+ [.)\]] \s");
 static NO_SERIAL: Pattern = Pattern::new(r"^ \s* ([(\[]? \d+ [.)\]] \s+){2} | ^ \S+ \s* $");
 /// The end of a label. The colon of `12:30` is none.
 static LABEL_END: Pattern =
-    Pattern::new(r"[=-]> | = | \d:\s | \D: | [a-z] \s* \#? \d+ : | \s(is|are|at)\s");
+    Pattern::new(r"[=-]> | = | \d(:|\s-)\s | \D: | [a-z] \s* \#? \d+ : | \s(is|are|at)\s");
 /// One number, which is a count or a size and no board.
 static FIGURE: Pattern = Pattern::new(r"^ [\s(]* (\d+ | \d{1,3} (,\d{3})+ | \d+\.\d*) SEP* $");
 static NUMBERED: Pattern = Pattern::new(r"^ [^=]* \d \]? \s* (:|=|->) \s* $");
@@ -157,7 +157,7 @@ impl Items {
             let Some(other) = self.try_boards(line, label.end)? else { return Ok(()) };
             mismatch = further(mismatch, other);
         }
-        if text.contains('\n') || BOARD_LIKE.matches(text) {
+        if text.contains('\n') || may_hold_board(text) {
             return Err(if is_undecodable(text) { line.error("") } else { mismatch.into() });
         }
         self.gap = Gap::Boundary;
@@ -228,7 +228,6 @@ fn fits(label: &str, rest: Span, groups: &Groups) -> bool {
         (_, Some(row)) => is_known && !row.is_doubtful || row.squares.contains(&b'Q'),
         _ => true,
     };
-    is_board
-        && (label.trim_end_matches(['=', ' ', '\t']).split_whitespace().count() == 1 && is_known
-            || !BOARD_LIKE.matches(label))
+    let is_one_word = label.trim_end_matches(['=', ' ', '\t']).split_whitespace().count() == 1;
+    is_board && (is_one_word && is_known || !may_hold_board(label))
 }

@@ -8,8 +8,12 @@
 
 use super::characters::is_bar;
 use super::list::{Kind, List, NO_QUEEN};
+use super::pattern::Pattern;
 use super::span::{Mismatch, Span};
 use crate::queens::MAX_BOARD_SIZE;
+
+/// The column numbers above a spreadsheet's grid, whose corner cell is empty.
+static RULER: Pattern = Pattern::new(r"^ [,;] (0 [,;])? 1 [,;] 2 [,;] 3 \b");
 
 /// The numbers in `group`: a pair if there are two, and otherwise columns.
 pub(super) fn parse(group: Span<'_>) -> Result<List, Mismatch<'_>> {
@@ -19,7 +23,9 @@ pub(super) fn parse(group: Span<'_>) -> Result<List, Mismatch<'_>> {
         list.push(&[entry(word)?], word)?;
         if gap != first_gap && !gap.contains('\n') {
             // Between two commas is an empty cell, and so is before one that begins the line.
-            if gap.matches([',', ';']).count() > usize::from(index > 0 || group.place.column > 1) {
+            let commas = gap.matches([',', ';']).count();
+            let is_first = index == 0 && group.place.column == 1;
+            if commas > 1 || commas == 1 && is_first && !RULER.matches(group.text) {
                 return Err(word.mismatch("an entry is missing before this; write _ for no queen"));
             }
             list.is_doubtful |= gap.contains("\t\t") || index > 1 && !is_alike(gap, first_gap);

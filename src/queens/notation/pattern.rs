@@ -29,6 +29,11 @@ impl Pattern {
         self.regex().is_match(text.as_bytes())
     }
 
+    /// Whether this matches `text` once each match of `ignored` has become a space.
+    pub(super) fn matches_without(&self, ignored: &Pattern, text: &str) -> bool {
+        self.regex().is_match(&ignored.regex().replace_all(text.as_bytes(), b" "))
+    }
+
     /// The bytes of each match in `text`.
     pub(super) fn find_all(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         self.regex().find_iter(text.as_bytes()).map(|found| found.range())

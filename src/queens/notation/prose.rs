@@ -10,8 +10,8 @@ use super::list::Kind;
 use super::pattern::Pattern;
 use super::span::{NO_BOARD, Span};
 
-/// Text that may hold a board, or a part of one.
-pub(super) static BOARD_LIKE: Pattern = Pattern::new(
+/// Text that looks like a board, or a part of one.
+static BOARD_LIKE: Pattern = Pattern::new(
     r"(^|SEP|[:=]) ENTRY (SEP* [\s;|] SEP* ENTRY){2} (SEP|$)       # so 2 4 1 it is
     | (^|SEP|[:=]) ENTRY (SEP+ ENTRY){3} | \d,\d\d?,\d             # with commas, unlike 1,234,567
     | (^|\d:) SEP* ENTRY (SEP* [\s;|] SEP* ENTRY | ,\d\d?) (SEP|$) # 2 4 and so on
@@ -25,15 +25,22 @@ pub(super) static BOARD_LIKE: Pattern = Pattern::new(
     | [(\[{] \s* \d+ [,;:\s]+ \d+ \s* [)\]},] | \b [qx] \W? \d+ \]? \s* = \s* \d
     | \b (row|queen) \W* \d+ \D+ col \w* \W* \d | \b col \w* \W* \d+ \D+ row \W* \d",
 );
+/// Runs of numbers or dots that are usual in prose: `10:11:12`, `1 234 567 nodes`, `wait . . .`.
+static IDIOM: Pattern = Pattern::new(
+    r"\b \d\d? :\d\d :\d\d \b | \b \d{1,3} (\s\d{3})+ \s [a-z]{2} | [a-z]{2} (\s\.){3} \s* $
+    | \b sizes (,? \s \d+)+",
+);
 /// A label or a heading that announces queens, and nothing else.
 pub(super) static QUEENS: Pattern = Pattern::new(
     r"^ ([^a-z\x80-\xff] | queens? | qs? | solutions? | board | placements? | answer | case | puzzle
-    | givens? | placed? | fixed | initial | pos(itions?)? | row | at | on | is | are | the | n[or]?)* $",
+    | givens? | placed? | fixed | initial | pos(itions?)? | row (\W+ col(umn)?)?
+    | at | on | is | are | the | n[or]?)* $",
 );
 /// A word that makes squares something other than queens.
 static CONSTRAINT: Pattern = Pattern::new(
     r"\b (block | hole | forbid | exclu | obstacle | walls | avoid | banned | barred | prohibit
-    | disallow | unavailable | attacked)",
+    | disallow | unavailable | unusable | unsafe | attacked | disabled | restricted | off.limits
+    | mines\b | pawns?\b)",
 );
 /// A word that may do the same, but is common in harmless prose too.
 static NEGATION: Pattern = Pattern::new(
@@ -82,7 +89,7 @@ pub(super) struct Prose {
 }
 
 impl Prose {
-    /// Skips `text`, which is not [`BOARD_LIKE`].
+    /// Skips `text`, which [`may_hold_board`] has passed.
     pub(super) fn skip(
         &mut self,
         text: Span,
@@ -156,6 +163,11 @@ impl Prose {
         }
         Ok(())
     }
+}
+
+/// Whether `text` may hold a board, or a part of one.
+pub(super) fn may_hold_board(text: &str) -> bool {
+    BOARD_LIKE.matches(text) && BOARD_LIKE.matches_without(&IDIOM, text)
 }
 
 /// Where `text` names a square of a board of this `size`.

@@ -80,7 +80,8 @@ impl Reader {
         // A ruler above a grid.
         if let Some(width) = grid::ruler_width(&item)
             && let Some(Item { row: Some(row), .. }) = self.peek()?
-            && (row.has_edge && row.squares.len() == width)
+            && row.squares.len() == width + usize::from(!row.has_edge)
+            && grid::width(&mut self.items)? == Some(width)
         {
             return Ok(None);
         }

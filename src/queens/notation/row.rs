@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! row   = [edge] cell+ [edge]     . Q . #      .Q.#      8 . Q . . 8
-//!       | [edge] bit+             0 1 0 0      0100
+//!       | [edge] bit+             0 1 0 0      0100      0 Q 0 0
 //!       | [edge] field+ [edge]    |   | Q |   |   |      ,Q,,      [ ][Q][ ][ ]
 //! edge  = number | letter
 //! field = cell | nothing          between bars, brackets, commas, semicolons or tabs
@@ -84,6 +84,7 @@ fn cells(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
 fn bits(group: Span) -> Option<Row> {
     let bit = |text: &str| match () {
         _ if text == "0" || text.starts_with("0.") && text.parse() == Ok(0.0) => Some(b'0'),
+        _ if text.parse().is_ok_and(is_queen) && group.text.contains('0') => Some(b'Q'),
         _ => (text == "1" || text.starts_with("1.") && text.parse() == Ok(1.0)).then_some(b'Q'),
     };
     let mut words = group.words().map(|word| word.text).peekable();
