@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Outcome, output, report};
 use crate::Error;
-use crate::report::Diff;
+use crate::report::{Diff, DiffFormat, Gate};
 use crate::samples::Results;
 
 #[derive(clap::Args)]
@@ -19,8 +19,17 @@ pub(super) struct Args {
     #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = percent)]
     #[arg(allow_negative_numbers = true)]
     threshold: f64,
-    /// Print one JSON object
+    /// Also fail for a cell that is missing, or that visits more nodes
     #[arg(long)]
+    strict: bool,
+    /// Show only the cells that changed
+    #[arg(long)]
+    changed: bool,
+    /// How to print the comparison
+    #[arg(long, value_enum, default_value_t)]
+    format: DiffFormat,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
     json: bool,
 }
 
@@ -34,9 +43,11 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     let old = Results::open(&args.old, &output::warning)?;
     let new = Results::open(&args.new, &output::warning)?;
-    let diff = Diff::new(&old, &new, args.threshold / 100.0)?;
+    let gate = Gate { threshold: args.threshold / 100.0, is_strict: args.strict };
+    let diff = Diff::new(&old, &new, gate)?;
     diff.warnings().iter().for_each(|warning| output::warning(warning));
-    let text = if args.json { diff.json().to_string() } else { diff.text(report::text_width()) };
+    let format = if args.json { DiffFormat::Json } else { args.format };
+    let text = diff.render(format, args.changed, report::text_width());
     let printed = output::line(text.trim_end());
     // A reader that stops early, such as `head`, must not turn a regression into a success.
     if diff.has_regression() { Ok(Outcome::No) } else { printed.map(|()| Outcome::Yes) }

@@ -45,7 +45,7 @@ pub(crate) mod warnings;
 mod workload_results;
 
 pub(crate) use compose::{Format, Report};
-pub(crate) use diff::Diff;
+pub(crate) use diff::{Diff, DiffFormat, Gate};
 pub(crate) use folder::refuse_foreign_pages;
 pub(crate) use plot::draw_timeline;
 pub(crate) use trace_events::trace_events;

@@ -1,24 +1,32 @@
-//! Two runs, cell by cell: what became slower. The statistics are in [`Change`].
+//! Two runs, cell by cell: what became slower. The statistics are in [`Change`], and `render`
+//! prints the result.
 
+mod render;
 #[cfg(test)]
 mod tests;
 
-use serde_json::json;
+pub(crate) use render::DiffFormat;
 
-use super::document::{BLANK, Block, Entry, Table};
-use super::grouping::grouped;
-use super::{formats, units, warnings};
+use super::{units, warnings};
 use crate::Error;
-use crate::samples::{Results, Series, Status, needs_simd_in_labels, rounded};
+use crate::samples::{NODES, Results, Series, Status};
 use crate::stats::Change;
 
 /// The comparison of an old result folder with a new one.
 pub(crate) struct Diff<'a> {
     old: &'a Results,
     new: &'a Results,
-    /// The least slowdown that matters, as a fraction.
-    threshold: f64,
+    gate: Gate,
     pairs: Vec<CellPair<'a>>,
+}
+
+/// What counts as a regression.
+#[derive(Clone, Copy)]
+pub(crate) struct Gate {
+    /// The least slowdown that matters, as a fraction.
+    pub(crate) threshold: f64,
+    /// Whether a cell that is missing, or that visits more nodes, is one too.
+    pub(crate) is_strict: bool,
 }
 
 /// A cell that both runs have.
@@ -28,6 +36,22 @@ struct CellPair<'a> {
     /// `None` unless it finished in both.
     change: Option<Change>,
     verdict: ChangeVerdict,
+    /// The old count and the new; `None` unless both runs counted, in the same unit.
+    nodes: Option<(u64, u64)>,
+}
+
+impl CellPair<'_> {
+    fn has_more_nodes(&self) -> bool {
+        self.nodes.is_some_and(|(old, new)| new > old)
+    }
+
+    fn has_fewer_nodes(&self) -> bool {
+        self.nodes.is_some_and(|(old, new)| new < old)
+    }
+
+    fn has_changed(&self) -> bool {
+        self.verdict != ChangeVerdict::Same || self.has_more_nodes() || self.has_fewer_nodes()
+    }
 }
 
 /// What became of a cell, in the order in which the summary counts them.
@@ -85,21 +109,21 @@ impl ChangeVerdict {
 }
 
 impl<'a> Diff<'a> {
-    /// `threshold` is the least slowdown that matters, as a fraction.
-    ///
     /// # Errors
     /// If the runs have no cell in common.
-    pub(crate) fn new(old: &'a Results, new: &'a Results, threshold: f64) -> Result<Self, Error> {
+    pub(crate) fn new(old: &'a Results, new: &'a Results, gate: Gate) -> Result<Self, Error> {
+        let is_same_unit = |cell: &Series| work_unit(old, cell) == work_unit(new, cell);
         let mut pairs = Vec::new();
         for new in new.series() {
             let Some(old) = old.get(&new.key) else { continue };
             let change = Change::between(&old.timings, &new.timings, new.key.setup.threads)
                 .filter(|_| old.status.is_finished() && new.status.is_finished());
             let verdict = match change {
-                Some(change) => ChangeVerdict::of_change(change, threshold),
+                Some(change) => ChangeVerdict::of_change(change, gate.threshold),
                 None => ChangeVerdict::of_statuses(old.status, new.status),
             };
-            pairs.push(CellPair { old, new, change, verdict });
+            let nodes = old.effort.nodes.zip(new.effort.nodes).filter(|_| is_same_unit(new));
+            pairs.push(CellPair { old, new, change, verdict, nodes });
         }
         if pairs.is_empty() {
             return Err(Error::Conflict(
@@ -108,12 +132,21 @@ impl<'a> Diff<'a> {
                     .into(),
             ));
         }
-        Ok(Diff { old, new, threshold, pairs })
+        Ok(Diff { old, new, gate, pairs })
     }
 
-    /// Whether any cell is slower or broken.
+    /// Whether any cell is slower or broken or, for a strict gate, missing or with more nodes.
     pub(crate) fn has_regression(&self) -> bool {
-        self.has(ChangeVerdict::Slower) || self.has(ChangeVerdict::Broken)
+        let is_worse =
+            self.missing().next().is_some() || self.pairs.iter().any(CellPair::has_more_nodes);
+        self.has(ChangeVerdict::Slower)
+            || self.has(ChangeVerdict::Broken)
+            || (self.gate.is_strict && is_worse)
+    }
+
+    /// The cells that only the old run has.
+    fn missing(&self) -> impl Iterator<Item = &'a Series> {
+        self.old.series().iter().filter(|series| self.new.get(&series.key).is_none())
     }
 
     fn has(&self, verdict: ChangeVerdict) -> bool {
@@ -140,6 +173,18 @@ impl<'a> Diff<'a> {
                 warnings.push(format!("only the {name} run has {}", units::some_of(&alone)));
             }
         }
+        let uncompared = self.pairs.iter().filter(|pair| {
+            pair.change.is_some()
+                && pair.nodes.is_none()
+                && pair.old.effort.nodes.or(pair.new.effort.nodes).is_some()
+        });
+        let uncompared = Vec::from_iter(uncompared.map(|pair| warnings::cell_name(pair.new)));
+        if self.gate.is_strict && !uncompared.is_empty() {
+            warnings.push(format!(
+                "nodes are not compared for {}: one run did not count them, or counted in another unit",
+                units::some_of(&uncompared)
+            ));
+        }
         if self.has(ChangeVerdict::Unclear) {
             warnings.push(
                 "some changes are unclear, because of noise or the machine's own speed; \
@@ -149,81 +194,10 @@ impl<'a> Diff<'a> {
         }
         warnings
     }
-
-    /// A table for each workload and a summary, wrapped to `width` columns.
-    pub(crate) fn text(&self, width: usize) -> String {
-        let mut blocks = Vec::new();
-        for (workload, pairs) in grouped(self.pairs.iter().map(|it| (&it.new.key.workload, it))) {
-            blocks.extend([Block::Heading(workload.clone()), Block::Table(table(pairs))]);
-        }
-        let mut by_verdict = grouped(self.pairs.iter().map(|pair| (pair.verdict, pair)));
-        by_verdict.sort_keys();
-        let counts: Vec<_> =
-            by_verdict.iter().map(|(it, pairs)| format!("{} {}", pairs.len(), it.name())).collect();
-        blocks.push(Block::Text(format!(
-            "{}. A change counts if its interval leaves out zero and it is over {}%.",
-            counts.join(", "),
-            rounded(100.0 * self.threshold)
-        )));
-        formats::text(&blocks, width)
-    }
-
-    /// The same for programs.
-    pub(crate) fn json(&self) -> serde_json::Value {
-        let cell = |CellPair { old, new, change, verdict }: &CellPair| {
-            let setup = &new.key.setup;
-            json!({
-                "workload": new.key.workload,
-                "case": new.key.case,
-                "solver": setup.solver,
-                "scheduler": setup.scheduler,
-                "threads": setup.threads,
-                "cutoff": setup.cutoff,
-                "simd": (!setup.simd.is_empty()).then_some(&setup.simd),
-                "old_status": old.status.name(),
-                "new_status": new.status.name(),
-                "old_seconds": change.map(|it| rounded(it.old)),
-                "new_seconds": change.map(|it| rounded(it.new)),
-                "ratio": change.map(|it| rounded(it.ratio())),
-                "low": change.map(|it| rounded(it.low)),
-                "high": change.map(|it| rounded(it.high)),
-                "verdict": verdict.name(),
-            })
-        };
-        json!({
-            "regression": self.has_regression(),
-            "threshold_percent": rounded(100.0 * self.threshold),
-            "cells": Vec::from_iter(self.pairs.iter().map(cell)),
-        })
-    }
 }
 
-/// The cells of one workload, smallest case first.
-fn table(mut pairs: Vec<&CellPair>) -> Table {
-    let mut table = Table::new(
-        "Change in time",
-        &["solver", "case", "old", "new", "change", "interval", "verdict"],
-        "The times are medians of the samples that were taken at the same machine speed.",
-    );
-    let with_simd = needs_simd_in_labels(pairs.iter().map(|pair| &pair.new.key.setup));
-    pairs.sort_by_cached_key(|pair| (pair.new.size, pair.new.key.setup.label(with_simd)));
-    let percent = |ratio: f64, decimals| format!("{:+.decimals$}%", 100.0 * (ratio - 1.0));
-    for CellPair { old, new, change, verdict } in pairs {
-        let time_or_status = |it: &Series| {
-            it.estimate().map_or(it.status.name().into(), |it| units::time(it.median))
-        };
-        let figures = match change {
-            Some(it) => [
-                units::time(it.old),
-                units::time(it.new),
-                percent(it.ratio(), 1),
-                format!("{} to {}", percent(it.low, 0), percent(it.high, 0)),
-            ],
-            None => [time_or_status(old), time_or_status(new), BLANK.into(), BLANK.into()],
-        };
-        let texts =
-            [new.key.case.clone()].into_iter().chain(figures).chain([verdict.name().into()]);
-        table.push_row(&new.key.setup.label(with_simd), texts.map(Entry::from));
-    }
-    table
+/// What the solver of `cell` counts as its nodes in `run`.
+fn work_unit(run: &Results, cell: &Series) -> String {
+    let info = run.host.as_ref().and_then(|host| host.workloads.get(&cell.key.workload));
+    info.map_or(NODES.into(), |info| info.work_unit_of(&cell.key.setup.solver))
 }

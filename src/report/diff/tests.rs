@@ -12,13 +12,17 @@ fn run(seed: u64, states: &[(f64, f64)]) -> Results {
     results
 }
 
+fn gate(threshold: f64) -> Gate {
+    Gate { threshold, is_strict: false }
+}
+
 fn sample(status: Status) -> Sample {
     let key = CellKey { setup: Setup { threads: 1, ..Setup::default() }, ..CellKey::default() };
     Sample { key, status, seconds: 1.0, ..Sample::default() }
 }
 
 fn verdict(old: &[(f64, f64)], new: &[(f64, f64)], threshold: f64) -> ChangeVerdict {
-    Diff::new(&run(1, old), &run(2, new), threshold).unwrap().pairs[0].verdict
+    Diff::new(&run(1, old), &run(2, new), gate(threshold)).unwrap().pairs[0].verdict
 }
 
 #[test]
@@ -50,10 +54,10 @@ fn losing_an_answer_is_a_regression() {
     for status in [Status::Wrong, Status::Timeout, Status::Failed] {
         let mut new = Results::default();
         new.add(sample(status));
-        assert!(Diff::new(&old, &new, 0.05).unwrap().has_regression());
-        assert!(!Diff::new(&new, &old, 0.05).unwrap().has_regression());
+        assert!(Diff::new(&old, &new, gate(0.05)).unwrap().has_regression());
+        assert!(!Diff::new(&new, &old, gate(0.05)).unwrap().has_regression());
     }
-    assert!(Diff::new(&old, &Results::default(), 0.05).is_err());
+    assert!(Diff::new(&old, &Results::default(), gate(0.05)).is_err());
 }
 
 fn only(status: Status, times: &[f64]) -> Results {
@@ -67,7 +71,8 @@ fn only(status: Status, times: &[f64]) -> Results {
 #[test]
 fn a_case_too_slow_for_many_samples_is_still_judged() {
     let verdict = |old: &[f64], new: &[f64]| {
-        Diff::new(&only(Status::Ok, old), &only(Status::Ok, new), 0.05).unwrap().pairs[0].verdict
+        Diff::new(&only(Status::Ok, old), &only(Status::Ok, new), gate(0.05)).unwrap().pairs[0]
+            .verdict
     };
     assert_eq!(verdict(&[2.0], &[2.4]), ChangeVerdict::Slower);
     assert_eq!(verdict(&[0.60, 0.62], &[0.72, 0.744]), ChangeVerdict::Slower);
@@ -78,5 +83,5 @@ fn a_case_too_slow_for_many_samples_is_still_judged() {
 #[test]
 fn a_new_crash_is_a_regression_even_after_a_timeout() {
     let (old, new) = (only(Status::Timeout, &[1.0]), only(Status::Failed, &[1.0]));
-    assert!(Diff::new(&old, &new, 0.05).unwrap().has_regression());
+    assert!(Diff::new(&old, &new, gate(0.05)).unwrap().has_regression());
 }

@@ -86,6 +86,35 @@ fn diff_exits_1_on_a_slowdown_over_the_threshold() {
 }
 
 #[test]
+fn a_strict_diff_fails_on_more_nodes_or_a_missing_cell() {
+    let folder = Folder::with_stored_results();
+    let samples = folder.read("v1/samples.csv");
+    folder.write("more/samples.csv", samples.replace(",2057,", ",2058,"));
+    folder.run("diff v1 more").exits(0);
+    folder.run("diff v1 more --strict").exits(1).shows("2,057 to 2,058").shows("with more nodes");
+    folder.run("diff more v1 --strict").exits(0).shows("with fewer nodes");
+    assert_eq!(folder.run("diff v1 more --strict --json").exits(1).json()["regression"], true);
+
+    let others = samples.split_inclusive('\n').filter(|line| !line.starts_with("queens,9,a|b"));
+    folder.write("less/samples.csv", String::from_iter(others));
+    folder.run("diff v1 less").exits(0);
+    folder.run("diff v1 less --strict").exits(1).shows("missing: a|b on queens 9");
+    folder.run("diff less v1 --strict").exits(0);
+}
+
+#[test]
+fn diff_shows_only_the_changed_cells_as_markdown() {
+    let folder = Folder::with_stored_results();
+    folder.write_scaled_results("v2", |solver| if solver == "a|b" { 2.0 } else { 1.0 });
+    let run = folder.run("diff v1 v2 --changed --format markdown");
+    run.exits(1).shows(r"| a\|b | 8 | 1.50 ms | 3.00 ms | +100.0% |").shows("2 slower, 9 same");
+    assert!(!run.out.contains("array"), "{}", run.out);
+    let json = folder.run("diff v1 v2 --changed --format json").exits(1).json();
+    assert_eq!(json["cells"].as_array().unwrap().len(), 2);
+    assert!(folder.run("diff v1 v1 --changed").output().starts_with("11 same."));
+}
+
+#[test]
 #[ignore = "needs pdflatex with booktabs"]
 fn latex_compiles_whatever_the_names() {
     let folder = Folder::with_stored_results();
