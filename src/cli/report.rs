@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::lists::{self, Numbers};
 use super::{Outcome, output};
 use crate::Error;
-use crate::report::{Format, Report, View};
+use crate::report::{Figure, Format, Report, TimeUnit, View};
 use crate::samples::Results;
 
 /// The width of text that goes to a file or a pipe.
@@ -24,11 +24,54 @@ pub(super) struct Args {
     /// Show only these sizes: 8,10 or 8..16
     #[arg(short = 'n', long, value_parser = lists::sizes, allow_negative_numbers = true)]
     sizes: Vec<Numbers<u32>>,
+    /// Show only these solvers, or the rows with these labels
+    #[arg(long, value_name = "NAMES")]
+    solver: Vec<String>,
+    /// Print only one table, with this figure alone in its cells
+    #[arg(long, value_name = "FIGURE", value_enum, conflicts_with = "brief")]
+    show: Option<Figure>,
+    /// Write all times in this unit [default: the one that fits each]
+    #[arg(long, value_enum)]
+    unit: Option<TimeUnit>,
+    /// Print LaTeX or HTML to paste into a document, and not a whole one
+    #[arg(long)]
+    fragment: bool,
     /// Also write README.md, index.html and the SVG plots to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
     report: ReportFlags,
+}
+
+impl Args {
+    /// A warning for each flag that the format takes no notice of.
+    fn flags_without_effect(&self) -> Vec<String> {
+        let mut warnings = Vec::from_iter(self.report.flag_without_effect());
+        let format = self.report.format();
+        if matches!(format, Format::Csv | Format::Json) {
+            if self.show.is_some() {
+                warnings.push("--show has no effect: CSV and JSON always have every figure".into());
+            }
+            if self.unit.is_some() && self.out.is_none() {
+                warnings
+                    .push("--unit has no effect: each field of CSV and JSON has its own".into());
+            }
+        }
+        if self.fragment && !matches!(format, Format::Latex | Format::Html) {
+            warnings.push("--fragment has no effect: it needs --format latex or html".into());
+        }
+        warnings
+    }
+}
+
+/// The names in a list. A comma in brackets belongs to a label: `a,b (steal×2, cutoff 1)` is two.
+fn names(list: &str) -> Vec<String> {
+    let mut depth = 0;
+    let is_separator = |character| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        character == ',' && depth <= 0
+    };
+    list.split(is_separator).map(|name| name.trim().into()).collect()
 }
 
 /// The flags of every command that prints a report.
@@ -80,16 +123,28 @@ pub(super) fn text_width() -> usize {
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
-    args.report.flag_without_effect().iter().for_each(|text| output::warning(text));
+    args.flags_without_effect().iter().for_each(|text| output::warning(text));
     let folders = Results::open_all(&args.folders, &output::warning)?;
     let view = View {
         workload: args.workload.clone(),
         sizes: (!args.sizes.is_empty()).then(|| lists::merged(&args.sizes)),
+        solvers: args.solver.iter().flat_map(|list| names(list)).collect(),
+        figure: args.show.filter(|_| !matches!(args.report.format(), Format::Csv | Format::Json)),
+        unit: args.unit.unwrap_or_default(),
+        is_fragment: args.fragment,
         ..args.report.view()
     };
     let report = Report::new(&folders, &view)?;
     if view.sizes.is_some() && report.is_empty() {
         return Err(Error::Input("there are no samples of the sizes that -n names".into()));
+    }
+    if report.lacks_its_figure() {
+        let cause = match args.show {
+            Some(Figure::Nodes) => "no nodes were counted in these samples",
+            Some(Figure::Speedup) => "none of these rows finished a case that the baseline did",
+            _ => "there are no samples",
+        };
+        return Err(Error::Input(format!("--show has nothing to show: {cause}")));
     }
     if let Some(folder) = &args.out {
         report.write_to(folder)?;

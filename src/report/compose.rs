@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
-use super::document::Block;
+use indexmap::IndexSet;
+
+use super::document::{Block, Glossary};
+use super::figure::{self, Figure};
 use super::view::View;
 use super::workload_results::WorkloadResults;
-use super::{effort, growth, instances, ranking, scaling, task_cost, times};
-use super::{folder, formats, plot, records, units, warnings};
+use super::{answer, effort, gains, growth, instances, ranking, scaling, task_cost, times};
+use super::{folder, formats, plot, records, warnings};
 use crate::Error;
 use crate::samples::Results;
 
@@ -31,7 +34,7 @@ enum Medium {
     Tables,
     /// A page that stands alone, with its warnings and plots.
     Page,
-    /// The same in a result folder, where it is never brief.
+    /// The same in a result folder, where it has every table.
     Folder,
 }
 
@@ -39,14 +42,14 @@ enum Medium {
 pub(crate) struct Report<'a> {
     folders: &'a [Results],
     workloads: Vec<WorkloadResults<'a>>,
-    brief: bool,
+    view: View,
 }
 
 impl<'a> Report<'a> {
     /// # Errors
-    /// If `view` names a workload or a baseline that the samples do not have.
+    /// If `view` names a workload, a solver or a baseline that the samples do not have.
     pub(crate) fn new(folders: &'a [Results], view: &View) -> Result<Report<'a>, Error> {
-        Ok(Report { folders, workloads: view.select(folders)?, brief: view.brief })
+        Ok(Report { folders, workloads: view.select(folders)?, view: view.clone() })
     }
 
     /// Whether it shows no samples.
@@ -54,19 +57,30 @@ impl<'a> Report<'a> {
         self.workloads.is_empty()
     }
 
+    /// Whether no workload has the one figure that the view asks for.
+    pub(crate) fn lacks_its_figure(&self) -> bool {
+        self.view.figure.is_some_and(|figure| !self.workloads.iter().any(|it| figure.is_in(it)))
+    }
+
     /// The whole report. Text is wrapped to `width` columns; the other formats ignore it.
     pub(crate) fn render(&self, format: Format, width: usize) -> String {
         match format {
             Format::Text => formats::text(&self.blocks(Medium::Tables), width),
             Format::Markdown => formats::markdown(&self.blocks(Medium::Tables)),
+            Format::Latex if self.view.is_fragment => {
+                formats::latex_fragment(&self.blocks(Medium::Tables))
+            }
             Format::Latex => formats::latex(&self.blocks(Medium::Tables)),
+            Format::Html if self.view.is_fragment => {
+                formats::html_fragment(&self.blocks(Medium::Page))
+            }
             Format::Html => formats::html(&self.blocks(Medium::Page)),
             Format::Csv => records::csv(&self.workloads),
             Format::Json => records::json(self.folders, &self.workloads),
         }
     }
 
-    /// Writes `README.md`, `index.html` and the plots. They are whole even if the view is brief.
+    /// Writes `README.md`, `index.html` and the plots. They have every table, even if the view is brief.
     pub(crate) fn write_to(&self, path: &Path) -> Result<(), Error> {
         folder::write_pages(path, &self.blocks(Medium::Folder))
     }
@@ -89,23 +103,36 @@ impl<'a> Report<'a> {
     }
 
     fn blocks(&self, medium: Medium) -> Vec<Block> {
-        let mut blocks = self.host_blocks();
-        if medium != Medium::Tables {
+        if let Some(figure) = self.view.figure.filter(|_| medium != Medium::Folder) {
+            return self.figure_blocks(figure);
+        }
+        let is_brief = self.view.brief && medium != Medium::Folder;
+        let is_page = medium != Medium::Tables;
+
+        let mut blocks = Vec::new();
+        if is_page && !self.is_empty() {
+            blocks.push(Block::Answers(self.workloads.iter().map(answer::of).collect()));
+        }
+        blocks.extend(self.host_blocks());
+        if is_page {
             let warnings = self.warnings().into_iter();
             blocks.extend(warnings.map(|warning| Block::Text(format!("Warning: {warning}."))));
         }
         if self.is_empty() {
             blocks.push(Block::Text("There are no samples.".into()));
+        } else if is_page && !is_brief {
+            blocks.push(Block::Contents);
         }
         for (index, workload) in self.workloads.iter().enumerate() {
             blocks.push(Block::Heading(workload.name.into()));
             let main_table = if workload.has_instances { instances::by_size } else { times::table };
             blocks.push(Block::Table(main_table(workload)));
             blocks.extend(times::faults(workload).map(Block::List));
-            if self.brief && medium != Medium::Folder {
+            if is_brief {
                 continue;
             }
-            if medium != Medium::Tables {
+            if is_page {
+                blocks.extend(solvers(workload).map(Block::Glossary));
                 blocks.extend(plot::all(workload, index).into_iter().map(Block::Plot));
             }
             // Each is `None` unless the samples have something for it to show.
@@ -113,6 +140,7 @@ impl<'a> Report<'a> {
                 instances::totals(workload),
                 instances::by_case(workload),
                 ranking::table(workload),
+                gains::table(workload),
                 growth::table(workload),
                 scaling::thread_table(workload),
                 task_cost::table(workload),
@@ -120,6 +148,18 @@ impl<'a> Report<'a> {
                 effort::table(workload),
             ];
             blocks.extend(details.into_iter().flatten().map(Block::Table));
+        }
+        blocks
+    }
+
+    /// The one table of each workload that has the figure. A lone table needs no heading.
+    fn figure_blocks(&self, figure: Figure) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for workload in self.workloads.iter().filter(|workload| figure.is_in(workload)) {
+            if self.workloads.len() > 1 {
+                blocks.push(Block::Heading(workload.name.into()));
+            }
+            blocks.extend(figure::table(workload, figure).map(Block::Table));
         }
         blocks
     }
@@ -132,7 +172,7 @@ impl<'a> Report<'a> {
             let name =
                 if self.folders.len() > 1 { format!(" [{}]", folder.name) } else { String::new() };
             blocks.push(Block::Text(format!("Host{name}: {}", host.describe())));
-            if let Some(start_up) = host.process_start_seconds.map(units::time) {
+            if let Some(start_up) = host.process_start_seconds.map(|it| self.view.unit.time(it)) {
                 blocks.push(Block::Text(format!(
                     "Process start-up{name}: {start_up} for a program that does nothing. The \
                      times of outside programs include it, and their interpreter's own."
@@ -141,4 +181,13 @@ impl<'a> Report<'a> {
         }
         blocks
     }
+}
+
+/// What each solver is. `None` if the folder describes none of them.
+fn solvers(workload: &WorkloadResults) -> Option<Glossary> {
+    let rows = workload.rows.iter();
+    let entries: IndexSet<_> =
+        rows.filter_map(|row| Some((row.setup.solver.clone(), row.description.clone()?))).collect();
+    let entries = Vec::from_iter(entries);
+    (!entries.is_empty()).then(|| Glossary { title: "The solvers".into(), entries })
 }

@@ -7,8 +7,19 @@ pub(super) enum Block {
     Heading(String),
     Text(String),
     List(Vec<String>),
+    /// What the report comes to, a line for each workload. It stands out on a page.
+    Answers(Vec<String>),
+    /// Where a page lists its headings and titles.
+    Contents,
+    Glossary(Glossary),
     Table(Table),
     Plot(Plot),
+}
+
+/// Names, each with what it stands for.
+pub(super) struct Glossary {
+    pub(super) title: String,
+    pub(super) entries: Vec<(String, String)>,
 }
 
 /// The first column names the rows; the others hold figures.
@@ -16,7 +27,7 @@ pub(super) struct Table {
     pub(super) title: String,
     pub(super) header: Vec<String>,
     pub(super) rows: Vec<Vec<Entry>>,
-    /// The note under the table, on how to read it.
+    /// The note under the table, on how to read it. It may be empty.
     pub(super) legend: String,
 }
 
@@ -96,13 +107,41 @@ impl Table {
         (!self.rows.is_empty()).then_some(self)
     }
 
-    /// The legend, and what the format's `mark` for a winner means if the table has one.
-    pub(super) fn full_legend(&self, mark: &str) -> String {
-        if self.rows.iter().flatten().any(|entry| entry.tone == Tone::Best) {
-            format!("{} {mark} marks the fastest, where no interval overlaps its own.", self.legend)
-        } else {
-            self.legend.clone()
+    /// The table with its rows as columns. `corner` heads the new first column.
+    pub(super) fn transposed(self, corner: &str) -> Table {
+        let mut table = Table::new(self.title, &[corner], self.legend);
+        table.header.extend(self.rows.iter().map(|row| row[0].text.clone()));
+        for (column, name) in self.header.iter().enumerate().skip(1) {
+            table.push_row(name, self.rows.iter().map(|row| row[column].clone()));
         }
+        table
+    }
+
+    /// Adds a sentence to the legend.
+    pub(super) fn add_note(&mut self, note: &str) {
+        self.legend = format!("{} {note}", self.legend).trim_start().into();
+    }
+
+    /// Adds a note on a column, if the table has that column.
+    pub(super) fn explain(&mut self, column: &str, note: &str) {
+        if self.header.iter().any(|name| name == column) {
+            self.add_note(note);
+        }
+    }
+
+    /// All the entries but the rows' labels.
+    pub(super) fn figures(&self) -> impl Iterator<Item = &Entry> {
+        self.rows.iter().flat_map(|row| &row[1..])
+    }
+
+    /// The legend, and what the format's `mark` for a winner means if the table has one.
+    /// `None` if there is nothing to say.
+    pub(super) fn full_legend(&self, mark: &str) -> Option<String> {
+        let mut legend = self.legend.clone();
+        if self.figures().any(|entry| entry.tone == Tone::Best) {
+            legend += &format!(" {mark} marks the fastest, where no interval overlaps its own.");
+        }
+        Some(legend.trim_start().to_owned()).filter(|legend| !legend.is_empty())
     }
 
     /// The width of each column, where asides go under their entries. `width` measures a text.

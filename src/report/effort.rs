@@ -1,10 +1,12 @@
-//! The work behind the times: CPU time, search nodes, memory and tasks.
+//! The work behind the times: CPU time, memory and tasks. Nodes are in `gains`.
 
 use super::document::{Entry, Table};
 use super::units;
 use super::workload_results::WorkloadResults;
 use crate::samples::{Effort, Series};
 use crate::stats::median;
+
+pub(super) const BALANCE_NOTE: &str = "Balance is the least busy worker's time over the busiest's.";
 
 /// The least busy worker's time inside tasks, over the busiest one's. `None` for one worker.
 pub(super) fn balance(effort: &Effort) -> Option<f64> {
@@ -17,15 +19,14 @@ pub(super) fn balance(effort: &Effort) -> Option<f64> {
 pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Effort on each solver's largest case",
-        &["solver", "case", "CPU time", "nodes", "peak memory", "tasks", "steals", "balance"],
-        "Memory is the whole process's. Balance is the least busy worker's time over the busiest's.",
+        &["solver", "case", "CPU time", "peak memory", "tasks", "steals", "balance"],
+        "",
     );
     for row in &workload.rows {
         let Some((case, _)) = row.times().next_back() else { continue };
         let Series { timings, effort, .. } = row.cells[&case].series;
         let figures = [
-            median(&timings.cpu_seconds).map(units::time),
-            effort.nodes.map(units::count),
+            median(&timings.cpu_seconds).map(|seconds| workload.unit.time(seconds)),
             effort.peak_bytes.map(units::bytes),
             effort.tasks.map(units::count),
             effort.steals.filter(|_| !row.setup.is_serial()).map(units::count),
@@ -36,5 +37,8 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
             table.push_row(&row.label, entries.map(Entry::or_blank));
         }
     }
-    table.pruned()
+    let mut table = table.pruned()?;
+    table.explain("peak memory", "Memory is the whole process's.");
+    table.explain("balance", BALANCE_NOTE);
+    Some(table)
 }

@@ -3,6 +3,7 @@
 use super::document::{Entry, Table};
 use super::units;
 use super::workload_results::{Cell, SetupRow, WorkloadResults};
+use crate::samples::Status;
 
 /// The factor by which the time grows for each step of N, from the row's case before to this one.
 /// From 10 ms at N=8 to 250 ms at N=10, it is 5.
@@ -19,8 +20,12 @@ pub(super) struct LargestSize {
     is_exact: bool,
 }
 
+/// `None` for a row with a wrong answer, on whichever size.
 pub(super) fn within_a_second(workload: &WorkloadResults, row: &SetupRow) -> Option<LargestSize> {
-    let (case, _) = row.times().rfind(|(_, time)| time.median <= 1.0)?;
+    let (case, _) = row
+        .times()
+        .rfind(|(_, time)| time.median <= 1.0)
+        .filter(|_| row.count(Status::Wrong) == 0)?;
     let size = workload.cases[case].size.filter(|_| !workload.has_instances)?;
     let is_next_size = |cell: &Cell| cell.series.size == size.checked_add(1) && cell.time.is_some();
     let is_exact = row.cells.range(case + 1..).next().is_some_and(|(_, cell)| is_next_size(cell));
@@ -32,8 +37,7 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     if workload.has_instances || workload.cases.iter().filter_map(|it| it.size).count() < 2 {
         return None;
     }
-    let legend = "≥ means that the next size was not timed to its end.";
-    let mut table = Table::new("Growth per step of N", &["solver"], legend);
+    let mut table = Table::new("Growth per step of N", &["solver"], "");
     let later_cases = 1..workload.cases.len();
     table.header.extend(later_cases.clone().map(|it| format!("to {}", workload.case_label(it))));
     table.header.push("largest N in 1 s".into());
@@ -41,7 +45,13 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
         let steps = later_cases.clone().map(|case| per_step(workload, row, case).map(units::ratio));
         let largest = within_a_second(workload, row)
             .map(|it| if it.is_exact { it.size.to_string() } else { format!("≥ {}", it.size) });
-        table.push_row(&row.label, steps.chain([largest]).map(Entry::or_blank));
+        let figures = Vec::from_iter(steps.chain([largest]));
+        if figures.iter().any(Option::is_some) {
+            table.push_row(&row.label, figures.into_iter().map(Entry::or_blank));
+        }
+    }
+    if table.figures().any(|entry| entry.text.starts_with('≥')) {
+        table.add_note("≥ means that the next size was not timed to its end.");
     }
     table.pruned()
 }

@@ -13,12 +13,15 @@ const MOST_CASES_LISTED: usize = 500;
 
 /// The main table: setups down and sizes across.
 pub(super) fn by_size(workload: &WorkloadResults) -> Table {
-    let mut table = Table::new(
-        format!("Median time, cases solved, and speed-up over {}", workload.baseline().label),
-        &["solver"],
-        "The median is over the solved cases of a size. The speed-up is the geometric mean over \
-         those that the baseline solved too.",
-    );
+    let legend = "The median is over the solved cases of a size.";
+    let mut table = Table::new("Median time, and cases solved", &["solver"], legend);
+    if workload.has_speedups() {
+        let baseline = &workload.baseline.label;
+        table.title = format!("Median time, cases solved, and speed-up over {baseline}");
+        table.add_note(
+            "The speed-up is the geometric mean over those that the baseline solved too.",
+        );
+    }
     let sizes = grouped(workload.cases.iter().enumerate().map(|(index, case)| (case.size, index)));
     let name = |size: Option<u32>| size.map_or("cases".into(), |size| format!("N={size}"));
     table.header.extend(sizes.keys().copied().map(name));
@@ -41,10 +44,14 @@ fn size_entry(workload: &WorkloadResults, row: &SetupRow, cases: &[usize]) -> En
         Some(time) => {
             let speedup =
                 geometric_mean(cases.iter().filter_map(|&case| workload.speedup(row, case)));
+            let speedup = speedup.filter(|_| workload.has_speedups());
             let speedup = speedup.map(|speedup| format!(", {}", units::ratio(speedup)));
-            Entry { aside: solved + &speedup.unwrap_or_default(), ..units::time(time).into() }
+            Entry {
+                aside: solved + &speedup.unwrap_or_default(),
+                ..workload.unit.time(time).into()
+            }
         }
-        None => Entry { aside: solved, ..times::entry(Some(worst)) },
+        None => Entry { aside: solved, ..times::entry(workload, Some(worst)) },
     }
 }
 
@@ -55,8 +62,10 @@ pub(super) fn totals(workload: &WorkloadResults) -> Option<Table> {
     }
     let header =
         ["solver", "solved", "timeouts", "gave up", "failed", "wrong", "not run", "time on solved"];
-    let legend = "Wrong includes disagreeing with the other solvers.";
-    let mut table = Table::new("Solved counts", &header, legend);
+    let mut table = Table::new("Solved counts", &header, "");
+    if workload.rows.iter().any(|row| row.count(Status::Wrong) > 0) {
+        table.add_note("Wrong includes disagreeing with the other solvers.");
+    }
     for row in &workload.rows {
         let count = |status| Entry::from(row.count(status).to_string());
         let fault = |status| Entry {
@@ -71,7 +80,7 @@ pub(super) fn totals(workload: &WorkloadResults) -> Option<Table> {
             fault(Status::Failed),
             fault(Status::Wrong),
             (workload.cases.len() - row.cells.len()).to_string().into(),
-            Entry::or_blank(total.map(units::time)),
+            Entry::or_blank(total.map(|total| workload.unit.time(total))),
         ];
         table.push_row(&row.label, figures);
     }
@@ -83,8 +92,7 @@ pub(super) fn by_case(workload: &WorkloadResults) -> Option<Table> {
     if !workload.has_instances || workload.cases.len() > MOST_CASES_LISTED {
         return None;
     }
-    let legend = "? marks an unchecked answer: no other solver settled the case.";
-    let mut table = Table::new("Median time of each case", &["case", "answer"], legend);
+    let mut table = Table::new("Median time of each case", &["case", "answer"], "");
     table.header.extend(workload.rows.iter().map(|row| row.label.clone()));
     for (case, winner) in workload.winners().into_iter().enumerate() {
         let cells = || workload.rows.iter().map(|row| row.cells.get(&case));
@@ -95,9 +103,11 @@ pub(super) fn by_case(workload: &WorkloadResults) -> Option<Table> {
             None if is_disputed => Entry { tone: Tone::Bad, .."disputed".into() },
             answer => Entry::or_blank(answer.map(|cell| cell.series.answer.clone())),
         };
-        let entries =
-            cells().enumerate().map(|(row, cell)| times::entry(cell).best_if(winner == Some(row)));
+        let entries = cells()
+            .enumerate()
+            .map(|(row, cell)| times::entry(workload, cell).best_if(winner == Some(row)));
         table.push_row(&workload.case_label(case), [answer].into_iter().chain(entries));
     }
+    times::explain_marks(&mut table);
     table.pruned()
 }

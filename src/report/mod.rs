@@ -8,9 +8,10 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `compose` | [`Report`]: which tables it has, in which order. Start here. |
-//! | `view` | Picks the workloads, the sizes and the baseline |
+//! | `view` | Picks the workloads, the rows, the sizes and the baseline |
 //! | `workload_results` | One workload's samples, with setups down and cases across |
-//! | `times`, `instances`, `ranking`, `growth`, `scaling`, `task_cost`, `effort` | Figures, and their tables |
+//! | `times`, `instances`, `figure`, `ranking`, `gains`, `growth`, `scaling`, `task_cost`, `effort` | Figures, and their tables |
+//! | `answer` | Who won, in a sentence |
 //! | `plot` | The SVG plots |
 //! | `document` | Headings, text and tables, before they have a format |
 //! | `formats` | The formats for people |
@@ -21,12 +22,15 @@
 //! | `diff` | [`Diff`]: two runs, cell by cell |
 //! | `units`, `grouping` | Small helpers |
 
+mod answer;
 mod compose;
 mod diff;
 mod document;
 mod effort;
+mod figure;
 mod folder;
 mod formats;
+mod gains;
 mod grouping;
 mod growth;
 mod instances;
@@ -46,7 +50,9 @@ mod workload_results;
 
 pub(crate) use compose::{Format, Report};
 pub(crate) use diff::{Diff, DiffFormat, Gate};
+pub(crate) use figure::Figure;
 pub(crate) use folder::refuse_foreign_pages;
 pub(crate) use plot::draw_timeline;
 pub(crate) use trace_events::trace_events;
+pub(crate) use units::TimeUnit;
 pub(crate) use view::View;

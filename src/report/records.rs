@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::gains::Work;
 use super::workload_results::{Cell, SetupRow, WorkloadResults};
 use super::{growth, ranking, scaling, task_cost};
 use crate::samples::{FORMAT_VERSION, Results, Status};
@@ -43,6 +44,8 @@ struct CellRecord {
     label: Option<String>,
     note: Option<String>,
     ns_per_task: Option<f64>,
+    ns_per_node: Option<f64>,
+    work_unit: Option<String>,
 }
 
 /// The two formats, which differ in how they write text and lists.
@@ -131,7 +134,7 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         low_seconds: interval.map(|(low, _)| rounded(low)),
         high_seconds: interval.map(|(_, high)| rounded(high)),
         cpu_seconds: time.and(median(&series.timings.cpu_seconds)).map(rounded),
-        baseline: syntax.text(&workload.baseline().label),
+        baseline: syntax.text(&workload.baseline.label),
         speedup: workload.speedup(row, case).map(rounded),
         fastest: false,
         growth: growth::per_step(workload, row, case).map(rounded),
@@ -146,25 +149,34 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         label: syntax.text(&row.label),
         note: syntax.text(&series.note),
         ns_per_task: task_cost.map(|seconds| rounded(seconds * 1e9)),
+        ns_per_node: Work::of(row, case).map(|work| rounded(work.seconds_per_node() * 1e9)),
+        work_unit: series.effort.nodes.and_then(|_| syntax.text(&row.work_unit)),
     }
 }
 
 /// What the JSON says of a workload as a whole: each row's totals, and the ranking.
 fn summary(workload: &WorkloadResults) -> Value {
     let ranking = ranking::rank(workload);
-    let ranked = ranking.rows.iter().map(|ranked| {
+    // The ranking does not rest on these cases, but programs compare rows by their mean on them.
+    let all_finished = |&case: &usize| ranking.iter().all(|it| it.row.time(case).is_some());
+    let shared_cases = Vec::from_iter((0..workload.cases.len()).filter(all_finished));
+    let ranked = ranking.iter().map(|ranked| {
+        let shared_mean = ranking::mean_time(ranked.row, &shared_cases);
         json!({
             "label": ranked.row.label,
             "solver": ranked.row.setup.solver,
             "rank": ranked.rank,
             "tied": ranked.is_tied,
-            "geometric_mean_seconds": rounded(ranked.mean.median),
+            "geometric_mean_seconds": shared_mean.map(|mean| rounded(mean.median)),
+            "cases": Vec::from_iter(ranked.cases.iter().map(|&it| workload.cases[it].name)),
+            "seconds": rounded(ranked.time.median),
         })
     });
     let totals = workload.rows.iter().map(|row| {
         json!({
             "label": row.label,
             "solver": row.setup.solver,
+            "description": row.description,
             "solved": row.times().count(),
             "timeouts": row.count(Status::Timeout),
             "largest_n_within_a_second": growth::within_a_second(workload, row).map(|it| it.size),
@@ -172,9 +184,9 @@ fn summary(workload: &WorkloadResults) -> Value {
     });
     json!({
         "workload": workload.name,
-        "baseline": workload.baseline().label,
+        "baseline": workload.baseline.label,
         "rows": Vec::from_iter(totals),
-        "ranked_cases": Vec::from_iter(ranking.cases.iter().map(|&it| workload.cases[it].name)),
+        "ranked_cases": Vec::from_iter(shared_cases.iter().map(|&it| workload.cases[it].name)),
         "ranking": Vec::from_iter(ranked),
     })
 }

@@ -34,24 +34,26 @@ pub(super) struct Sweep<'a> {
     /// In rising order of the setting. Each has a figure for the case.
     pub(super) rows: Vec<&'a SetupRow<'a>>,
     pub(super) case: usize,
+    /// Those and the rows that have no figure for the case, in the same order.
+    pub(super) all_rows: Vec<&'a SetupRow<'a>>,
 }
 
 impl<'a> Sweep<'a> {
     /// Takes the largest of the cases that the most rows have a figure for.
     fn new(
         label: String,
-        mut rows: Vec<&'a SetupRow<'a>>,
+        all_rows: Vec<&'a SetupRow<'a>>,
         has_figure: impl Fn(&SetupRow, usize) -> bool,
     ) -> Option<Sweep<'a>> {
         let mut rows_by_case = BTreeMap::<usize, usize>::new();
-        for row in &rows {
+        for row in &all_rows {
             for &case in row.cells.keys().filter(|&&case| has_figure(row, case)) {
                 *rows_by_case.entry(case).or_default() += 1;
             }
         }
         let (case, _) = rows_by_case.into_iter().max_by_key(|&(case, rows)| (rows, case))?;
-        rows.retain(|row| has_figure(row, case));
-        Some(Sweep { label, rows, case })
+        let rows = all_rows.iter().copied().filter(|row| has_figure(row, case)).collect();
+        Some(Sweep { label, rows, case, all_rows })
     }
 }
 
@@ -86,8 +88,7 @@ pub(super) fn thread_table(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Scaling with threads",
         &["solver", "case", "speed-up", "efficiency", "serial fraction"],
-        "Speed-up is over the same solver's serial run, and efficiency is that per thread. \
-         The serial fraction is the Karp-Flatt metric.",
+        "Speed-up is over the same solver's serial run, and efficiency is that per thread.",
     );
     for Sweep { rows, case, .. } in thread_sweeps(workload) {
         for row in rows {
@@ -101,7 +102,9 @@ pub(super) fn thread_table(workload: &WorkloadResults) -> Option<Table> {
             table.push_row(&row.label, figures);
         }
     }
-    table.pruned()
+    let mut table = table.pruned()?;
+    table.explain("serial fraction", "The serial fraction is the Karp-Flatt metric.");
+    Some(table)
 }
 
 pub(super) fn cutoff_table(workload: &WorkloadResults) -> Option<Table> {
@@ -118,10 +121,12 @@ pub(super) fn cutoff_table(workload: &WorkloadResults) -> Option<Table> {
                 Entry::or_blank(cell.series.effort.tasks.map(units::count)),
                 Entry::or_blank(cell.series.effort.steals.map(units::count)),
                 Entry::or_blank(effort::balance(&cell.series.effort).map(units::percent)),
-                times::entry(Some(cell)),
+                times::entry(workload, Some(cell)),
             ];
             table.push_row(&row.label, figures);
         }
     }
-    table.pruned()
+    let mut table = table.pruned()?;
+    table.explain("balance", effort::BALANCE_NOTE);
+    Some(table)
 }

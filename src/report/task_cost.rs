@@ -10,13 +10,12 @@
 //! ```
 //!
 //! The further 200,000 tasks take 8 ms more on each of two threads, which is 80 ns a task.
-//! Half of the efficiency is
-//! lost at 8 ms, which is at 100,100 tasks, each with 80 ns of work. Task Bench (Slaughter and
-//! others, 2020) calls that size the *minimum effective task granularity*.
+//! Half of the efficiency is lost at 8 ms, which is at 100,100 tasks, each with 80 ns of work. Task
+//! Bench (Slaughter and others, 2020) calls that size the *minimum effective task granularity*.
 
 use super::document::{Entry, Table};
 use super::scaling::{self, Sweep};
-use super::units;
+use super::units::{self, TimeUnit};
 use super::workload_results::{SetupRow, WorkloadResults};
 use crate::stats::Estimate;
 
@@ -100,16 +99,16 @@ pub(super) fn seconds_per_task(grains: &[Grain]) -> Option<f64> {
 }
 
 /// The smallest task that is large enough, as text. `None` if no grain is efficient enough.
-fn smallest_task(grains: &[Grain]) -> Option<String> {
+fn smallest_task(grains: &[Grain], unit: TimeUnit) -> Option<String> {
     let last_good = grains.iter().rposition(|grain| grain.efficiency() >= LEAST_EFFICIENCY)?;
     let good = grains[last_good];
     let Some(bad) = grains.get(last_good + 1) else {
-        return Some(format!("≤ {}", units::time(good.task_size())));
+        return Some(format!("≤ {}", unit.time(good.task_size())));
     };
     // Time grows in a straight line with the number of tasks.
     let longest_time = good.work / (good.threads * LEAST_EFFICIENCY);
     let along = (longest_time - good.time.median) / (bad.time.median - good.time.median);
-    Some(units::time(good.work / (good.tasks + along * (bad.tasks - good.tasks))))
+    Some(unit.time(good.work / (good.tasks + along * (bad.tasks - good.tasks))))
 }
 
 pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
@@ -117,21 +116,26 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
         "The cost of a task",
         &["solver", "case", "best share of ideal", "per task", "smallest task"],
         "The ideal is the best time on one thread, divided by the threads; with no such run, the best \
-         row stands for it. Per task is the threads' extra time for each further task, where the \
-         sweep shows any. The smallest task is the least work in a task that keeps half of the ideal.",
+         row stands for it.",
     );
-    for Sweep { label, rows, case } in scaling::cutoff_sweeps(workload) {
+    for Sweep { label, rows, case, .. } in scaling::cutoff_sweeps(workload) {
         let grains = grains(workload, rows[0], case);
         let Some(best) = grains.iter().map(Grain::efficiency).reduce(f64::max) else { continue };
         let figures = [
             Some(workload.case_label(case)),
             Some(units::percent(best)),
-            seconds_per_task(&grains).map(units::time),
-            smallest_task(&grains),
+            seconds_per_task(&grains).map(|seconds| workload.unit.time(seconds)),
+            smallest_task(&grains, workload.unit),
         ];
         table.push_row(&label, figures.map(Entry::or_blank));
     }
-    table.pruned()
+    let mut table = table.pruned()?;
+    let note =
+        "Per task is the threads' extra time for each further task, where the sweep shows any.";
+    table.explain("per task", note);
+    let note = "The smallest task is the least work in a task that keeps half of the ideal.";
+    table.explain("smallest task", note);
+    Some(table)
 }
 
 #[cfg(test)]
@@ -153,14 +157,14 @@ mod tests {
     fn the_figures_are_those_of_the_example() {
         let grains = [grain(1, &[8.1]), grain(100, &[4.0]), grain(200_100, &[12.0])];
         assert_eq!(seconds_per_task(&grains).map(units::time).unwrap(), "80.0 ns");
-        assert_eq!(smallest_task(&grains).unwrap(), "79.9 ns");
+        assert_eq!(smallest_task(&grains, TimeUnit::Fitting).unwrap(), "79.9 ns");
     }
 
     #[test]
     fn a_sweep_claims_only_what_it_shows() {
         let flat = [grain(100, &[4.0, 4.2, 4.4]), grain(1000, &[4.1, 4.3, 4.5])];
         assert_eq!(seconds_per_task(&flat), None);
-        assert_eq!(smallest_task(&flat).unwrap(), "≤ 8.00 µs");
-        assert_eq!(smallest_task(&[grain(1, &[9.0]), grain(10, &[9.0])]), None);
+        assert_eq!(smallest_task(&flat, TimeUnit::Fitting).unwrap(), "≤ 8.00 µs");
+        assert_eq!(smallest_task(&[grain(1, &[9.0]), grain(10, &[9.0])], TimeUnit::Fitting), None);
     }
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::samples::{CellKey, Host, Results, Sample, Setup, Status};
+use crate::samples::{CellKey, Host, Results, Sample, Setup, Status, WorkloadInfo};
 
 /// Seven samples around `seconds`, 1% apart.
 fn cell(solver: &str, threads: usize, size: u32, seconds: f64, status: Status) -> Vec<Sample> {
@@ -22,6 +22,12 @@ fn ok(solver: &str, size: u32, seconds: f64) -> Vec<Sample> {
     cell(solver, 1, size, seconds, Status::Ok)
 }
 
+fn counted(solver: &str, size: u32, seconds: f64, nodes: u64) -> Vec<Sample> {
+    let mut samples = ok(solver, size, seconds);
+    samples.iter_mut().for_each(|sample| sample.effort.nodes = Some(nodes));
+    samples
+}
+
 fn results(cells: &[Vec<Sample>]) -> [Results; 1] {
     let mut results = Results::default();
     cells.concat().into_iter().for_each(|sample| results.add(sample));
@@ -30,6 +36,10 @@ fn results(cells: &[Vec<Sample>]) -> [Results; 1] {
 
 fn render(cells: &[Vec<Sample>], format: Format, width: usize) -> String {
     Report::new(&results(cells), &View::default()).unwrap().render(format, width)
+}
+
+fn markdown(cells: &[Vec<Sample>]) -> String {
+    render(cells, Format::Markdown, 0)
 }
 
 fn json(cells: &[Vec<Sample>]) -> Value {
@@ -49,22 +59,149 @@ fn a_winner_is_named_only_where_intervals_are_apart() {
 }
 
 #[test]
-fn the_ranking_is_over_shared_cases_with_ties_and_without_wrong_solvers() {
+fn the_ranking_is_by_reach_and_then_by_time_there() {
     let report = json(&[
-        [ok("slow", 8, 4.0), ok("slow", 9, 16.0), cell("slow", 1, 10, 60.0, Status::Timeout)]
-            .concat(),
+        [ok("slow", 8, 0.5), cell("slow", 1, 9, 60.0, Status::Timeout)].concat(),
         [ok("a", 8, 1.0), ok("a", 9, 4.0), ok("a", 10, 50.0)].concat(),
-        [ok("b", 8, 1.01), ok("b", 9, 4.04), ok("b", 10, 5.0)].concat(),
-        [ok("liar", 8, 0.1), cell("liar", 1, 9, 0.1, Status::Wrong)].concat(),
+        // Its set-up makes it the slowest on the one case that all finished.
+        [ok("b", 8, 2.0), ok("b", 9, 3.0), ok("b", 10, 5.0)].concat(),
+        [ok("liar", 10, 0.1), cell("liar", 1, 9, 0.1, Status::Wrong)].concat(),
     ]);
-    let workload = &report["workloads"][0];
-    assert_eq!(workload["ranked_cases"], json!(["8", "9"]));
-    assert_eq!(column(&workload["ranking"], "solver"), json!(["a", "b", "slow"]));
-    assert_eq!(column(&workload["ranking"], "rank"), json!([1, 1, 3]));
-    assert_eq!(column(&workload["ranking"], "tied"), json!([true, true, false]));
-    assert_eq!(column(&workload["ranking"], "geometric_mean_seconds"), json!([2.0, 2.02, 8.0]));
-    let [.., right, wrong] = &report["cells"].as_array().unwrap()[..] else { panic!() };
+    let (workload, ranking) = (&report["workloads"][0], &report["workloads"][0]["ranking"]);
+    assert_eq!(column(ranking, "solver"), json!(["b", "a", "slow"]));
+    assert_eq!(column(ranking, "rank"), json!([1, 2, 3]));
+    assert_eq!(column(ranking, "cases"), json!([["10"], ["10"], ["8"]]));
+    assert_eq!(column(ranking, "seconds"), json!([5.0, 50.0, 0.5]));
+    assert_eq!(workload["ranked_cases"], json!(["8"]));
+    assert_eq!(column(ranking, "geometric_mean_seconds"), json!([2.0, 1.0, 0.5]));
+    let [.., wrong, right] = &report["cells"].as_array().unwrap()[..] else { panic!() };
     assert_eq!((&right["fastest"], &wrong["median_seconds"]), (&json!(false), &Value::Null));
+}
+
+#[test]
+fn ranks_rise_even_where_one_interval_overlaps_all_others() {
+    let lone_sample = ok("vague", 8, 1.6)[..1].to_vec();
+    let report =
+        json(&[ok("a", 8, 1.0), ok("b", 8, 1.2), ok("c", 8, 1.21), ok("d", 8, 1.5), lone_sample]);
+    let ranking = &report["workloads"][0]["ranking"];
+    assert_eq!(column(ranking, "rank"), json!([1, 2, 2, 4, 4]));
+    assert_eq!(column(ranking, "tied"), json!([false, true, true, true, true]));
+}
+
+#[test]
+fn a_fast_row_that_was_not_tried_on_the_largest_case_is_pointed_out() {
+    let text = markdown(&[ok("a", 8, 2.0), ok("a", 9, 9.0), ok("b", 8, 1.0), ok("c", 8, 3.0)]);
+    assert!(text.contains("were not run on larger cases: b."), "{text}");
+}
+
+#[test]
+fn a_gain_splits_into_fewer_nodes_and_cheaper_nodes_on_a_shared_case() {
+    let cells = [
+        counted("a", 8, 1e-6, 100),
+        counted("a", 9, 8e-6, 1000),
+        counted("b", 9, 2e-6, 200),
+        counted("b", 10, 9e-6, 900),
+        counted("c", 9, 1e-6, 400),
+    ];
+    let mut folders = results(&cells);
+    let mut info = WorkloadInfo::default();
+    info.about.entry("c".into()).or_default().work_unit = "words".into();
+    folders[0].host = Some(Host { workloads: [("queens".into(), info)].into(), ..Host::default() });
+    let report = Report::new(&folders, &View::default()).unwrap();
+
+    let text = report.render(Format::Markdown, 0);
+    for line in [
+        "### Nodes, and the time for each, on N=9",
+        "| a | 1,000 | 8.00 ns | 8.00 µs | - | - | - |",
+        "| b | 200 | 10.0 ns | 2.00 µs | 4.00× | 5.00× | 0.800× |",
+        "| c | 400 (words) | 2.50 ns | 1.00 µs | 2.00× | 0.500×† | 4.00×† |",
+    ] {
+        assert!(text.contains(line), "{text}");
+    }
+    assert!(report.render(Format::Html, 0).contains("c, in words at 9: 400"));
+    let json: Value = serde_json::from_str(&report.render(Format::Json, 0)).unwrap();
+    assert_eq!(column(&json["cells"], "ns_per_node"), json!([10.0, 8.0, 10.0, 10.0, 2.5]));
+    assert_eq!(json["cells"][4]["work_unit"], "words");
+}
+
+#[test]
+fn solvers_that_search_the_same_tree_share_a_line_of_the_nodes_plot() {
+    let tree =
+        |solver, nodes| [counted(solver, 8, 1.0, 100), counted(solver, 9, 1.0, nodes)].concat();
+    let page = render(&[tree("a", 500), tree("b", 500), tree("c", 300)], Format::Html, 0);
+    assert!(page.contains("<title>a, b at 9: 500<") && page.contains("<title>c at 9: 300<"));
+}
+
+#[test]
+fn a_wrong_answer_breaks_its_line_and_leaves_no_largest_n() {
+    let with_middle = |status| {
+        [ok("a", 8, 0.1), ok("a", 9, 0.2), cell("a", 1, 10, 0.3, status), ok("a", 11, 0.4)]
+    };
+    let cells = with_middle(Status::Wrong);
+    assert_eq!(json(&cells)["workloads"][0]["rows"][0]["largest_n_within_a_second"], Value::Null);
+    assert!(!markdown(&cells).contains("largest N"));
+
+    // The most points that a line of the time plot joins.
+    let longest_line = |page: &str| {
+        let lines =
+            page.lines().filter(|it| it.contains("<polyline") && it.contains(r#"width="2""#));
+        lines.map(|line| line.matches(',').count()).max()
+    };
+    let page = render(&cells, Format::Html, 0);
+    assert!(page.contains("at 10: wrong answer") && page.contains("a: × wrong on N=10"));
+    assert_eq!(longest_line(&page), Some(2));
+    assert_eq!(longest_line(&render(&with_middle(Status::Ok), Format::Html, 0)), Some(4));
+}
+
+#[test]
+fn a_wrong_solver_is_marked_in_the_nodes_plot_and_gains_nothing() {
+    let tree = |solver| [counted(solver, 8, 1.0, 100), counted(solver, 9, 1.0, 500)].concat();
+    let cells = [tree("a"), tree("liar"), cell("liar", 1, 10, 0.1, Status::Wrong)];
+    let page = render(&cells, Format::Html, 0);
+    assert!(page.contains("<title>a at 9: 500<"));
+    assert!(page.contains("<title>liar: × wrong on N=10 at 9: 500<"));
+    assert!(page.contains("for a wrong answer or no count on this case: liar."));
+    assert!(!page.contains("fewer nodes"));
+}
+
+#[test]
+fn a_load_plot_with_too_many_runs_keeps_every_scheduler() {
+    let schedulers = ["chili", "queue", "rayon", "static", "steal"];
+    let run = |scheduler: &str, cutoff| {
+        let mut samples = cell("a", 2, 8, 1.0, Status::Ok);
+        for sample in &mut samples {
+            sample.key.setup.scheduler = scheduler.into();
+            sample.key.setup.cutoff = Some(cutoff);
+            sample.effort.busy_seconds = vec![1.0, 0.5];
+        }
+        samples
+    };
+    let cells = schedulers.map(|name| (0..11).flat_map(|cutoff| run(name, cutoff)).collect());
+    let page = render(&cells, Format::Html, 0);
+    let plot = page.split("<svg").find(|svg| svg.contains("worker 0:")).unwrap();
+    let (plot, _) = plot.split_once("</svg>").unwrap();
+    assert_eq!(schedulers.map(|name| plot.matches(&format!("({name}×2")).count()), [3; 5]);
+}
+
+#[test]
+fn tables_and_notes_that_say_nothing_are_left_out() {
+    let mut cells = [ok("a", 8, 1.0), ok("b", 8, 2.0)];
+    cells[0].iter_mut().for_each(|sample| sample.cpu_seconds = Some(1.0));
+    let text = markdown(&cells);
+    assert!(text.contains("CPU time"), "{text}");
+    for absent in ["Ranking", "Growth", "Nodes", "Memory", "Balance", "?", "one sample"] {
+        assert!(!text.contains(absent), "{absent}: {text}");
+    }
+    let lone_row = markdown(&[ok("a", 8, 1.0), ok("a", 9, 2.0)]);
+    assert!(!lone_row.contains("speed-up") && !lone_row.contains("Ranking"), "{lone_row}");
+}
+
+#[test]
+fn the_answer_quotes_no_ratio_from_a_lone_sample() {
+    let lone_sample = ok("a", 9, 90.0)[..1].to_vec();
+    let cells = [ok("a", 8, 4.0), lone_sample, ok("b", 8, 1.0), ok("b", 9, 2.0)];
+    let answer = "queens: b ranks first, with 2.00 s on N=9. On N=8 it is 4.00× as fast as a.";
+    assert!(render(&cells, Format::Html, 0).contains(answer));
 }
 
 #[test]

@@ -3,44 +3,63 @@
 use std::cmp::Reverse;
 
 use super::document::{BLANK, Entry, Table, Tone};
-use super::units;
+use super::units::{self, MARGIN_SIGN};
 use super::workload_results::{Cell, WorkloadResults};
 use crate::samples::Status;
 
+/// Follows the figure of an answer that there was nothing to compare with.
+pub(super) const UNCHECKED_MARK: &str = " ?";
 /// More faults than this are left to the CSV and JSON formats.
 const MOST_FAULTS: usize = 20;
 
 /// Setups down and cases across: the median time, and the speed-up over the baseline.
 pub(super) fn table(workload: &WorkloadResults) -> Table {
-    let cells = || workload.rows.iter().flat_map(|row| row.cells.values());
-    let mut legend = String::from("± is the 95% interval of the median.");
-    if cells().any(|cell| cell.time.is_some_and(|time| time.interval.is_none())) {
-        legend += " A time without it is from one sample.";
-    }
-    if cells().any(|cell| cell.series.status == Status::Unchecked) {
-        legend += " ? marks an unchecked answer: there was nothing to compare it with.";
-    }
-    let title = format!("Median time, and speed-up over {}", workload.baseline().label);
-    let mut table = Table::new(title, &["solver"], legend);
+    let title = if workload.has_speedups() {
+        format!("Median time, and speed-up over {}", workload.baseline.label)
+    } else {
+        "Median time".into()
+    };
+    let mut table = Table::new(title, &["solver"], "");
     table.header.extend((0..workload.cases.len()).map(|case| workload.case_label(case)));
     let winners = workload.winners();
     for (index, row) in workload.rows.iter().enumerate() {
-        let entries = winners.iter().enumerate().map(|(case, &winner)| Entry {
-            aside: workload.speedup(row, case).map(units::ratio).unwrap_or_default(),
-            ..entry(row.cells.get(&case)).best_if(winner == Some(index))
+        let entries = winners.iter().enumerate().map(|(case, &winner)| {
+            let speedup = workload.speedup(row, case).filter(|_| workload.has_speedups());
+            Entry {
+                aside: speedup.map(units::ratio).unwrap_or_default(),
+                ..entry(workload, row.cells.get(&case)).best_if(winner == Some(index))
+            }
         });
         table.push_row(&row.label, entries);
+    }
+
+    explain_marks(&mut table);
+    let times = || workload.rows.iter().flat_map(|row| row.times()).map(|(_, time)| time);
+    if times().any(|time| time.interval.is_none()) {
+        let has_intervals = times().any(|time| time.interval.is_some());
+        let which = if has_intervals { "A time without ±" } else { "Each time" };
+        table.add_note(&format!("{which} is from one sample."));
     }
     table
 }
 
+/// Adds a note on each mark that [`entry`] has left in the table.
+pub(super) fn explain_marks(table: &mut Table) {
+    if table.figures().any(|entry| entry.text.contains(MARGIN_SIGN)) {
+        table.add_note("± is the 95% interval of the median.");
+    }
+    if table.figures().any(|entry| entry.text.ends_with(UNCHECKED_MARK)) {
+        table.add_note("? marks an unchecked answer: there was nothing to compare it with.");
+    }
+}
+
 /// The cell's time, or the reason why it has none.
-pub(super) fn entry(cell: Option<&Cell>) -> Entry {
+pub(super) fn entry(workload: &WorkloadResults, cell: Option<&Cell>) -> Entry {
     let Some(cell) = cell else { return BLANK.into() };
     let status = cell.series.status;
-    match (cell.time, status) {
-        (Some(time), Status::Unchecked) => format!("{} ?", units::estimate(&time)).into(),
-        (Some(time), _) => units::estimate(&time).into(),
+    match (cell.time.map(|time| workload.unit.estimate(&time)), status) {
+        (Some(time), Status::Unchecked) => (time + UNCHECKED_MARK).into(),
+        (Some(time), _) => time.into(),
         (None, Status::Wrong | Status::Failed) => Entry { tone: Tone::Bad, ..status.name().into() },
         (None, _) => status.name().into(),
     }

@@ -2,6 +2,9 @@
 
 use crate::stats::Estimate;
 
+/// What stands between a time and its margin.
+pub(super) const MARGIN_SIGN: &str = " ±";
+
 /// The number with at least three significant digits, and no exponent.
 pub(super) fn digits(number: f64) -> String {
     // The odd bounds allow for rounding up: 9.996 must become 10.0, and not 10.00.
@@ -19,21 +22,48 @@ fn in_units<'a>(number: f64, units: &[(f64, &'a str)]) -> (f64, &'a str) {
     (number / size, unit)
 }
 
-/// A time as a number and its unit: 0.0123 is `(12.3, "ms")`.
+/// The units of time with their lengths in seconds, in the order of [`TimeUnit`].
+const TIME_UNITS: [(f64, &str); 4] = [(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")];
+
+/// The unit in which a report writes times.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum TimeUnit {
+    Ns,
+    #[value(alias = "µs")]
+    Us,
+    Ms,
+    S,
+    /// For each time, the unit that fits it.
+    #[default]
+    #[value(skip)]
+    Fitting,
+}
+
+impl TimeUnit {
+    /// `12.3 ms`.
+    pub(super) fn time(self, seconds: f64) -> String {
+        let (number, unit) = match TIME_UNITS.get(self as usize) {
+            Some(&(length, unit)) => (seconds / length, unit),
+            None => time_parts(seconds),
+        };
+        format!("{} {unit}", digits(number))
+    }
+
+    /// `12.3 ms ±1.2%`, or the time alone for a lone sample.
+    pub(super) fn estimate(self, estimate: &Estimate) -> String {
+        let margin = estimate.margin().map(|margin| format!("{MARGIN_SIGN}{}", percent(margin)));
+        self.time(estimate.median) + &margin.unwrap_or_default()
+    }
+}
+
+/// A time as a number and the unit that fits it: 0.0123 is `(12.3, "ms")`.
 pub(super) fn time_parts(seconds: f64) -> (f64, &'static str) {
-    in_units(seconds, &[(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")])
+    in_units(seconds, &TIME_UNITS)
 }
 
-/// `12.3 ms`.
+/// `12.3 ms`, in the unit that fits.
 pub(super) fn time(seconds: f64) -> String {
-    let (number, unit) = time_parts(seconds);
-    format!("{} {unit}", digits(number))
-}
-
-/// `12.3 ms ±1.2%`, or the time alone for a lone sample.
-pub(super) fn estimate(estimate: &Estimate) -> String {
-    let margin = estimate.margin().map(|margin| format!(" ±{}", percent(margin)));
-    time(estimate.median) + &margin.unwrap_or_default()
+    TimeUnit::Fitting.time(seconds)
 }
 
 /// `1.2%` or `12%`.
@@ -84,5 +114,12 @@ mod tests {
         );
         assert_eq!([0.0123, 1.0, 5432.1].map(ratio), ["0.0123×", "1.00×", "5432×"]);
         assert_eq!([7, 1_002_030].map(count), ["7", "1,002,030"]);
+    }
+
+    #[test]
+    fn a_chosen_unit_keeps_three_digits() {
+        let units = [TimeUnit::Ns, TimeUnit::Us, TimeUnit::Ms, TimeUnit::S];
+        let expected = ["12300 ns", "12.3 µs", "0.0123 ms", "0.0000123 s"];
+        assert_eq!(units.map(|unit| unit.time(12.3e-6)), expected);
     }
 }

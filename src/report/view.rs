@@ -1,8 +1,13 @@
 //! Choosing what a report shows.
 
+use std::collections::HashSet;
+use std::ptr;
+
 use indexmap::IndexSet;
 
+use super::figure::Figure;
 use super::grouping::grouped;
+use super::units::TimeUnit;
 use super::workload_results::WorkloadResults;
 use crate::Error;
 use crate::samples::{Results, Series};
@@ -18,6 +23,13 @@ pub(crate) struct View {
     pub(crate) sizes: Option<Vec<u32>>,
     /// Only each workload's table of times.
     pub(crate) brief: bool,
+    /// Only the rows with these solvers or labels; all of them if it is empty.
+    pub(crate) solvers: Vec<String>,
+    /// Only one table for each workload, with this figure alone in its cells.
+    pub(crate) figure: Option<Figure>,
+    pub(crate) unit: TimeUnit,
+    /// LaTeX or HTML without the document around it.
+    pub(crate) is_fragment: bool,
 }
 
 impl View {
@@ -36,17 +48,58 @@ impl View {
             }
             by_name.retain(|name, _| *name == wanted);
         }
-        let mut workloads = Vec::new();
-        for (name, mut members) in by_name {
+        for members in by_name.values_mut() {
             members.retain(|(_, series)| self.shows_size_of(series));
-            if !members.is_empty() {
-                workloads.push(WorkloadResults::new(name, folders, &members));
+        }
+        by_name.retain(|_, members| !members.is_empty());
+        let mut workloads = Vec::from_iter(
+            by_name.iter().map(|(name, members)| WorkloadResults::new(name, folders, members)),
+        );
+        if workloads.is_empty() {
+            return Ok(workloads);
+        }
+
+        if let Some(wanted) = &self.baseline {
+            require_row(&workloads, "baseline", wanted)?;
+            // A workload that has no such row keeps its own baseline.
+            for workload in &mut workloads {
+                if let Some(row) = workload.row_named(wanted) {
+                    workload.baseline = row.as_baseline();
+                }
             }
         }
-        if let Some(wanted) = self.baseline.as_ref().filter(|_| !workloads.is_empty()) {
-            choose_baseline(&mut workloads, wanted)?;
+        if !self.solvers.is_empty() {
+            self.solvers.iter().try_for_each(|name| require_row(&workloads, "solver", name))?;
+            let narrowed = workloads.into_iter().zip(by_name.into_values());
+            workloads =
+                narrowed.filter_map(|(all, members)| self.narrow(all, folders, members)).collect();
         }
+        workloads.iter_mut().for_each(|workload| workload.unit = self.unit);
         Ok(workloads)
+    }
+
+    /// The chosen rows of `all`, which was made from `members`, with the baseline that it had.
+    /// `None` if it has none of them.
+    fn narrow<'a>(
+        &self,
+        all: WorkloadResults<'a>,
+        folders: &'a [Results],
+        mut members: Vec<(usize, &'a Series)>,
+    ) -> Option<WorkloadResults<'a>> {
+        let rows = all.rows.iter().filter(|row| self.solvers.iter().any(|name| row.is_named(name)));
+        // By address, since two folders may hold equal series.
+        let chosen: HashSet<_> = rows
+            .flat_map(|row| row.cells.values())
+            .map(|cell| ptr::from_ref(cell.series))
+            .collect();
+        members.retain(|&(_, series)| chosen.contains(&ptr::from_ref(series)));
+        let narrowed =
+            (!members.is_empty()).then(|| WorkloadResults::new(all.name, folders, &members))?;
+        Some(WorkloadResults {
+            baseline: all.baseline,
+            has_instances: all.has_instances,
+            ..narrowed
+        })
     }
 
     fn shows_size_of(&self, series: &Series) -> bool {
@@ -54,15 +107,12 @@ impl View {
     }
 }
 
-/// A workload that has no such row keeps its own baseline, but one of them must have it.
-fn choose_baseline(workloads: &mut [WorkloadResults], wanted: &str) -> Result<(), Error> {
-    if workloads.iter().all(|workload| workload.row_named(wanted).is_none()) {
-        let rows = workloads.iter().flat_map(|workload| &workload.rows);
-        let solvers: IndexSet<_> = rows.map(|row| row.setup.solver.as_str()).collect();
-        return Err(Error::unknown_name("baseline", wanted, &Vec::from_iter(solvers)));
+/// Fails unless some workload has a row of this name. `role` is what the error calls it.
+fn require_row(workloads: &[WorkloadResults], role: &'static str, name: &str) -> Result<(), Error> {
+    let rows = || workloads.iter().flat_map(|workload| &workload.rows);
+    if rows().any(|row| row.is_named(name)) {
+        return Ok(());
     }
-    for workload in workloads {
-        workload.baseline_row = workload.row_named(wanted).unwrap_or(workload.baseline_row);
-    }
-    Ok(())
+    let solvers: IndexSet<_> = rows().map(|row| row.setup.solver.as_str()).collect();
+    Err(Error::unknown_name(role, name, &Vec::from_iter(solvers)))
 }

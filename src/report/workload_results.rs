@@ -8,7 +8,10 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::grouping::grouped;
-use crate::samples::{Results, Series, Setup, Status, WorkloadInfo, needs_simd_in_labels};
+use super::units::TimeUnit;
+use crate::samples::{
+    EXTERNAL, NODES, Results, Series, Setup, Status, WorkloadInfo, needs_simd_in_labels,
+};
 use crate::stats::Estimate;
 
 /// All that was measured of one workload, in one result folder or several.
@@ -17,10 +20,19 @@ pub(super) struct WorkloadResults<'a> {
     /// Smallest first.
     pub(super) cases: Vec<CaseColumn<'a>>,
     pub(super) rows: Vec<SetupRow<'a>>,
-    /// The index of the row that speed-ups are over.
-    pub(super) baseline_row: usize,
+    pub(super) baseline: Baseline<'a>,
+    /// How its tables write times.
+    pub(super) unit: TimeUnit,
     /// Whether the cases are separate instances, and not one problem at growing sizes.
     pub(super) has_instances: bool,
+}
+
+/// The row that speed-ups are over. It stays the baseline even if a view hides it.
+#[derive(Default)]
+pub(super) struct Baseline<'a> {
+    pub(super) label: String,
+    /// By the name of the case.
+    times: HashMap<&'a str, Estimate>,
 }
 
 /// A case that at least one setup was run on.
@@ -40,6 +52,10 @@ pub(super) struct SetupRow<'a> {
     /// The name of its folder, if there are several.
     pub(super) folder: Option<&'a str>,
     pub(super) setup: &'a Setup,
+    /// Its solver's idea in a few words, if the folder says.
+    pub(super) description: Option<String>,
+    /// What its nodes are: [`NODES`], or the other unit of work that its solver counts.
+    pub(super) work_unit: String,
     /// By case. A case that it was not run on has no cell.
     pub(super) cells: BTreeMap<usize, Cell<'a>>,
     /// The index of the row of its family on one thread; `None` if it is serial itself.
@@ -55,7 +71,7 @@ pub(super) struct Cell<'a> {
     pub(super) time: Option<Estimate>,
 }
 
-impl SetupRow<'_> {
+impl<'a> SetupRow<'a> {
     /// `None` unless it finished the case.
     pub(super) fn time(&self, case: usize) -> Option<Estimate> {
         self.cells.get(&case)?.time
@@ -64,6 +80,30 @@ impl SetupRow<'_> {
     /// The cases that it finished, smallest first, each with its time.
     pub(super) fn times(&self) -> impl DoubleEndedIterator<Item = (usize, Estimate)> {
         self.cells.iter().filter_map(|(&case, cell)| Some((case, cell.time?)))
+    }
+
+    /// How much work the case took, in its `work_unit`. `None` unless it finished and counted.
+    pub(super) fn nodes(&self, case: usize) -> Option<u64> {
+        self.time(case).and(self.cells.get(&case)?.series.effort.nodes)
+    }
+
+    /// Its label, and its unit of work unless that is nodes: `color-split, in words`.
+    pub(super) fn label_with_unit(&self) -> String {
+        match self.work_unit.as_str() {
+            NODES => self.label.clone(),
+            unit => format!("{}, in {unit}", self.label),
+        }
+    }
+
+    /// Whether `name` is its label or its solver's name.
+    pub(super) fn is_named(&self, name: &str) -> bool {
+        self.label == name || self.setup.solver == name
+    }
+
+    pub(super) fn as_baseline(&self) -> Baseline<'a> {
+        let cells = self.cells.values();
+        let times = cells.filter_map(|cell| Some((cell.series.key.case.as_str(), cell.time?)));
+        Baseline { label: self.label.clone(), times: times.collect() }
     }
 
     /// How many of its cells have this status.
@@ -94,31 +134,47 @@ impl<'a> WorkloadResults<'a> {
         let has_instances = infos.iter().any(|info| info.instances)
             || cases.windows(2).any(|pair| pair[0].size.is_some() && pair[0].size == pair[1].size);
 
-        let mut rows = setup_rows(folders, members, &infos, &cases);
+        let mut rows = setup_rows(name, folders, members, &infos, &cases);
         link_families(&mut rows);
 
-        let mut workload = WorkloadResults { name, cases, rows, baseline_row: 0, has_instances };
+        let (baseline, unit) = Default::default();
+        let mut workload = WorkloadResults { name, cases, rows, baseline, unit, has_instances };
         // The workload's own baseline or, if that has no time, the first row that has one.
         let own = infos.iter().find_map(|info| workload.row_named(info.baseline.as_ref()?));
-        let has_time = |&row: &usize| workload.rows[row].times().next().is_some();
-        let baseline = own.into_iter().chain(0..workload.rows.len()).find(has_time);
-        workload.baseline_row = baseline.unwrap_or(0);
+        let baseline =
+            own.into_iter().chain(&workload.rows).find(|row| row.times().next().is_some());
+        workload.baseline = baseline.unwrap_or(&workload.rows[0]).as_baseline();
         workload
     }
 
-    /// The row that speed-ups are over.
-    pub(super) fn baseline(&self) -> &SetupRow<'a> {
-        &self.rows[self.baseline_row]
+    /// Whether its cases are one problem at growing sizes.
+    pub(super) fn grows(&self) -> bool {
+        !self.has_instances && self.cases.iter().all(|case| case.size.is_some())
+    }
+
+    /// Whether there is a row to compare with the baseline, besides the baseline itself.
+    pub(super) fn has_speedups(&self) -> bool {
+        self.rows.iter().any(|row| row.label != self.baseline.label)
+    }
+
+    /// `None` unless the baseline finished the case.
+    pub(super) fn baseline_time(&self, case: usize) -> Option<Estimate> {
+        self.baseline.times.get(self.cases[case].name).copied()
     }
 
     /// How many times as fast as the baseline `row` is, if both finished the case.
     pub(super) fn speedup(&self, row: &SetupRow, case: usize) -> Option<f64> {
-        Some(self.baseline().time(case)?.median / row.time(case)?.median)
+        Some(self.baseline_time(case)?.median / row.time(case)?.median)
     }
 
     /// The row of the same solver on one thread, for a `row` that is not serial itself.
     pub(super) fn serial_of(&self, row: &SetupRow) -> Option<&SetupRow<'a>> {
         row.serial_row.map(|index| &self.rows[index])
+    }
+
+    /// The rows, a family at a time.
+    pub(super) fn families(&self) -> impl Iterator<Item = &[SetupRow<'a>]> {
+        self.rows.chunk_by(|a, b| a.family == b.family)
     }
 
     /// The rows of the same family, `row` among them.
@@ -152,16 +208,17 @@ impl<'a> WorkloadResults<'a> {
         }
     }
 
-    /// The index of the row with this label, or else of this solver's first row, its serial one.
-    pub(super) fn row_named(&self, name: &str) -> Option<usize> {
-        let labeled = self.rows.iter().position(|row| row.label == name);
-        labeled.or_else(|| self.rows.iter().position(|row| row.setup.solver == name))
+    /// The row with this label, or else this solver's first row, its serial one.
+    pub(super) fn row_named(&self, name: &str) -> Option<&SetupRow<'a>> {
+        let labeled = self.rows.iter().find(|row| row.label == name);
+        labeled.or_else(|| self.rows.iter().find(|row| row.is_named(name)))
     }
 }
 
 /// A row for each setup of each folder. The solvers come in the order that `infos` state, and the
 /// rows of a family stand together, serial first.
 fn setup_rows<'a>(
+    workload: &str,
     folders: &'a [Results],
     members: &[(usize, &'a Series)],
     infos: &[&WorkloadInfo],
@@ -179,6 +236,12 @@ fn setup_rows<'a>(
     let columns: HashMap<_, _> = cases.iter().map(|case| case.name).zip(0..).collect();
     let mut rows = Vec::new();
     for ((folder, setup), all_series) in groups {
+        let info = folders[folder].host.as_ref().and_then(|host| host.workloads.get(workload));
+        let description = match setup.scheduler.as_str() {
+            EXTERNAL => Some("An outside program".into()),
+            _ => info.and_then(|info| info.description_of(&setup.solver)),
+        };
+        let work_unit = info.map_or(NODES.into(), |info| info.work_unit_of(&setup.solver));
         let folder = (folders.len() > 1).then_some(folders[folder].name.as_str());
         let suffix = folder.map(|name| format!(" [{name}]")).unwrap_or_default();
         let label = setup.label(with_simd) + &suffix;
@@ -194,6 +257,8 @@ fn setup_rows<'a>(
             family,
             folder,
             setup,
+            description,
+            work_unit,
             cells,
             serial_row: None,
             family_rows: 0..0,

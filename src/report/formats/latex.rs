@@ -1,4 +1,4 @@
-//! A whole LaTeX document with booktabs tables, for any engine.
+//! LaTeX with booktabs tables, for any engine: a whole document, or a fragment of one.
 
 use std::iter::once;
 
@@ -22,6 +22,20 @@ const GAP: usize = 3;
 const MOST_ROWS: usize = 24;
 
 pub(in crate::report) fn render(blocks: &[Block]) -> String {
+    format!("{PREAMBLE}\n{}\n\\end{{document}}\n", body(blocks))
+}
+
+/// For `\input`. A lone table is bare, so that it can stand in the author's own float, and its
+/// title and legend are a comment from which to write the caption.
+pub(in crate::report) fn fragment(blocks: &[Block]) -> String {
+    let needs = r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.";
+    let [Block::Table(table)] = blocks else { return format!("{needs}\n{}", body(blocks)) };
+    let caption = once(table.title.clone()).chain(table.full_legend("Bold"));
+    let comments = String::from_iter(caption.map(|line| format!("% {}\n", escape(&line))));
+    format!("{needs}\n{comments}{}", tabulars(table))
+}
+
+fn body(blocks: &[Block]) -> String {
     let item = |item: &String| format!("\\item {}\n", escape(item));
     let block = |block: &Block| match block {
         Block::Heading(text) => Some(format!("\\section*{{{}}}\n", escape(text))),
@@ -31,15 +45,21 @@ pub(in crate::report) fn render(blocks: &[Block]) -> String {
             items.iter().map(item).collect::<String>()
         )),
         Block::Table(it) => Some(table(it)),
-        Block::Plot(_) => None,
+        // Only pages have these.
+        Block::Answers(_) | Block::Contents | Block::Glossary(_) | Block::Plot(_) => None,
     };
-    let body: Vec<_> = blocks.iter().filter_map(block).collect();
-    format!("{PREAMBLE}\n{}\n\\end{{document}}\n", body.join("\n"))
+    blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
+}
+
+fn table(table: &Table) -> String {
+    let legend = table.full_legend("Bold").map(|legend| escape(&legend) + "\n");
+    let title = escape(&table.title);
+    format!("\\subsection*{{{title}}}\n{}{}", tabulars(table), legend.unwrap_or_default())
 }
 
 /// One `tabular` for each part that fits a page. An aside goes on a line under its entry.
-fn table(table: &Table) -> String {
-    let mut text = format!("\\subsection*{{{}}}\n", escape(&table.title));
+fn tabulars(table: &Table) -> String {
+    let mut text = String::new();
     let widths = table.widths(|text| text.chars().count());
     for part in fitting_parts(&widths, GAP, PAGE_WIDTH) {
         let columns = || once(0).chain(part.clone());
@@ -60,7 +80,7 @@ fn table(table: &Table) -> String {
             text += "\\bottomrule\n\\end{tabular}\n\n";
         }
     }
-    text + &escape(&table.full_legend("Bold")) + "\n"
+    text
 }
 
 fn entry(entry: &Entry) -> String {
@@ -94,6 +114,8 @@ fn escape(text: &str) -> String {
             '±' => escaped += r"$\pm$",
             '×' => escaped += r"$\times$",
             '≥' => escaped += r"$\geq$",
+            '≤' => escaped += r"$\leq$",
+            '†' => escaped += r"$^\dagger$",
             '÷' => escaped += r"$\div$",
             // The letters of the range below that the T1 encoding lacks.
             'Ħ' | 'ħ' | 'ĸ' | 'Ŀ' | 'ŀ' | 'ŉ' | 'Ŧ' | 'ŧ' => {

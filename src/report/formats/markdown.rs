@@ -1,16 +1,26 @@
 //! Markdown, with GitHub's tables.
 
-use crate::report::document::{Block, Entry, Table, Tone};
+use crate::report::document::{Block, Entry, Glossary, Table, Tone};
 
 pub(in crate::report) fn render(blocks: &[Block]) -> String {
+    let item = |item: &String| format!("- {}\n", escape(item));
     let block = |block: &Block| match block {
-        Block::Heading(text) => format!("## {}\n", escape(text)),
-        Block::Text(text) => escape(text) + "\n",
-        Block::List(items) => items.iter().map(|item| format!("- {}\n", escape(item))).collect(),
-        Block::Table(it) => table(it),
-        Block::Plot(plot) => format!("![{}]({})\n", escape(&plot.title), plot.file_name),
+        Block::Heading(text) => Some(format!("## {}\n", escape(text))),
+        Block::Text(text) => Some(escape(text) + "\n"),
+        Block::List(items) | Block::Answers(items) => Some(items.iter().map(item).collect()),
+        // Viewers of Markdown make their own outline, and differ in how they name anchors.
+        Block::Contents => None,
+        Block::Glossary(it) => Some(glossary(it)),
+        Block::Table(it) => Some(table(it)),
+        Block::Plot(plot) => Some(format!("![{}]({})\n", escape(&plot.title), plot.file_name)),
     };
-    blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+    blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
+}
+
+fn glossary(Glossary { title, entries }: &Glossary) -> String {
+    let lines =
+        entries.iter().map(|(name, text)| format!("- **{}**: {}\n", escape(name), escape(text)));
+    format!("### {}\n\n{}", escape(title), String::from_iter(lines))
 }
 
 fn table(table: &Table) -> String {
@@ -20,7 +30,8 @@ fn table(table: &Table) -> String {
     text += &line(table.header.iter().map(|name| escape(name)).collect());
     text += &line((0..table.header.len()).map(alignment).collect());
     text.extend(table.rows.iter().map(|row| line(row.iter().map(entry).collect())));
-    format!("{text}\n{}\n", escape(&table.full_legend("Bold")))
+    text.extend(table.full_legend("Bold").map(|legend| format!("\n{}\n", escape(&legend))));
+    text
 }
 
 fn entry(entry: &Entry) -> String {

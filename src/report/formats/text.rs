@@ -16,7 +16,8 @@ pub(in crate::report) fn render(blocks: &[Block], width: usize) -> String {
         Block::Text(text) => Some(wrap(text, "", width)),
         Block::List(items) => Some(items.iter().map(|item| wrap(item, "  ", width)).collect()),
         Block::Table(it) => Some(table(it, width)),
-        Block::Plot(_) => None,
+        // Only pages have these.
+        Block::Answers(_) | Block::Contents | Block::Glossary(_) | Block::Plot(_) => None,
     };
     blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
 }
@@ -60,7 +61,8 @@ fn table(table: &Table, room: usize) -> String {
             }
         }
     }
-    text + "\n" + &wrap(&table.full_legend("*"), "", room)
+    text.extend(table.full_legend("*").map(|legend| format!("\n{}", wrap(&legend, "", room))));
+    text
 }
 
 /// Breaks between words, and starts the later lines with `indent`.

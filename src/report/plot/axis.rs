@@ -130,6 +130,8 @@ impl ValueFormatter<f64> for Axis {
                 let (number, unit) = units::time_parts(tick);
                 format!("{} {unit}", number as f32)
             }
+            Scale::LogCount if tick >= 1e12 => format!("{}T", (tick / 1e12) as f32),
+            Scale::LogCount if tick >= 1e9 => format!("{}G", (tick / 1e9) as f32),
             Scale::LogCount if tick >= 1e6 => format!("{}M", (tick / 1e6) as f32),
             Scale::LogCount if tick >= 1e3 => format!("{}k", (tick / 1e3) as f32),
             Scale::Ratio => format!("{}×", tick as f32),

@@ -15,17 +15,18 @@ const GROUP_HEIGHT: f64 = 192.0;
 /// The share of its row that a bar fills.
 const BAR_THICKNESS: f64 = 0.8;
 const GROUP_GAP: i32 = 16;
-/// More groups than this make the picture too tall to take in, so the rest are left out.
-const MAX_GROUPS: usize = 16;
 
 /// The chart as SVG, or `None` if it has no groups.
 pub(super) fn draw(chart: &BarChart) -> Option<String> {
-    let groups = chart.groups.chunks(MAX_GROUPS).next()?;
+    let groups = &chart.groups;
+    if groups.is_empty() {
+        return None;
+    }
     let mut x = Axis::new(chart.x, &[]);
     // The groups are laid out in pixels, so the y axis has neither a caption nor ticks.
     let y = Axis { caption: String::new(), ticks: Vec::new(), ..x.clone() };
-    if chart.groups.len() > MAX_GROUPS {
-        x.caption += &format!(" ({} runs not drawn)", chart.groups.len() - MAX_GROUPS);
+    if chart.left_out > 0 {
+        x.caption += &format!(" ({} runs not drawn)", chart.left_out);
     }
     let left = 28 + canvas::label_width(groups.iter().flat_map(|it| [&it.label, &it.detail]));
     let bottom = TOP + groups.iter().map(|group| height(group) + GROUP_GAP).sum::<i32>();

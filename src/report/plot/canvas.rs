@@ -19,8 +19,8 @@ const PAPER: RGBColor = RGBColor(0xFF, 0xFF, 0xFF);
 const GRID: RGBColor = RGBColor(0xE3, 0xE7, 0xEB);
 pub(super) const INK: RGBColor = RGBColor(0x1F, 0x23, 0x28);
 pub(super) const FAINT: RGBColor = RGBColor(0x59, 0x63, 0x6E);
-/// The colors of data, after Okabe and Ito's palette for color-blind readers.
-pub(super) const PALETTE: [RGBColor; 7] = [
+/// The colors of data, after Okabe and Ito's palette for color-blind readers, and two more.
+pub(super) const PALETTE: [RGBColor; 9] = [
     RGBColor(0x00, 0x72, 0xB2),
     RGBColor(0xD5, 0x5E, 0x00),
     RGBColor(0x00, 0x9E, 0x73),
@@ -28,6 +28,8 @@ pub(super) const PALETTE: [RGBColor; 7] = [
     RGBColor(0xBD, 0x82, 0x00),
     INK,
     RGBColor(0x3D, 0x9B, 0xD1),
+    RGBColor(0x6F, 0x42, 0xC1),
+    RGBColor(0x8C, 0x56, 0x4B),
 ];
 
 /// The pixels above the frame, for the title.

@@ -34,12 +34,46 @@ pub(super) struct LineChart {
     pub(super) has_ideal: bool,
 }
 
-/// One entry of the legend, and its points from left to right.
+/// One entry of the legend, and its steps from left to right.
 pub(super) struct Line {
     pub(super) label: String,
     /// Lines of one solver share a color, unless the chart has no other solver.
     pub(super) solver: String,
-    pub(super) points: Vec<Point>,
+    pub(super) steps: Vec<Step>,
+}
+
+impl Line {
+    pub(super) fn points(&self) -> impl DoubleEndedIterator<Item = &Point> + Clone {
+        self.steps.iter().filter_map(Step::point)
+    }
+
+    /// The places along the x axis of its wrong answers.
+    pub(super) fn wrong_xs(&self) -> impl Iterator<Item = f64> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Wrong { x } => Some(*x),
+            _ => None,
+        })
+    }
+}
+
+/// What came of one run. A line is drawn only between points that follow each other.
+pub(super) enum Step {
+    Point(Point),
+    /// A wrong answer, which has no y. It is marked above the frame.
+    Wrong {
+        x: f64,
+    },
+    /// Any other run that has no place in the chart, such as one that timed out.
+    Gap,
+}
+
+impl Step {
+    pub(super) fn point(&self) -> Option<&Point> {
+        match self {
+            Step::Point(point) => Some(point),
+            _ => None,
+        }
+    }
 }
 
 /// One measurement, in the units of the chart's axes.
@@ -56,6 +90,8 @@ pub(super) struct BarChart {
     /// What the length of a bar measures.
     pub(super) x: Quantity,
     pub(super) groups: Vec<BarGroup>,
+    /// How many runs have no group, for lack of room.
+    pub(super) left_out: usize,
 }
 
 /// The bars of one run.

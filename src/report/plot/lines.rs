@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, format_value};
 use super::canvas::{self, BOTTOM, Canvas, Drawn, FAINT, Frame, INK, PALETTE, Pixel, TOP};
-use super::chart::{Line, LineChart};
+use super::chart::{Line, LineChart, Step};
 use crate::report::grouping::grouped;
 
 /// The left edge of the frame, in pixels.
@@ -25,9 +25,9 @@ const MAX_MARKERS: usize = 40;
 /// `plotters` are separate lines on whole pixels, which look uneven.
 const DASHES: [f64; 4] = [1.0, 0.99, 0.98, 0.97];
 /// The corners of each marker around its center: a disc, a square, a triangle pointing up, a
-/// diamond, a triangle pointing down, a star, a triangle pointing right and a cross.
+/// diamond, a triangle pointing down, a star and a triangle pointing right.
 #[rustfmt::skip]
-const MARKERS: [&[Pixel]; 8] = [
+const MARKERS: [&[Pixel]; 7] = [
     &[(1, -4), (3, -3), (4, -1), (4, 1), (3, 3), (1, 4), (-1, 4), (-3, 3), (-4, 1), (-4, -1), (-3, -3), (-1, -4)],
     &[(4, -4), (4, 4), (-4, 4), (-4, -4)],
     &[(0, -6), (5, 3), (-5, 3)],
@@ -35,8 +35,10 @@ const MARKERS: [&[Pixel]; 8] = [
     &[(0, 6), (5, -3), (-5, -3)],
     &[(0, -6), (2, -2), (6, -2), (3, 1), (4, 5), (0, 3), (-4, 5), (-3, 1), (-6, -2), (-2, -2)],
     &[(6, 0), (-3, 5), (-3, -5)],
-    &[(5, -5), (2, 0), (5, 5), (0, 2), (-5, 5), (-2, 0), (-5, -5), (0, -2)],
 ];
+/// The marker of a wrong answer.
+const CROSS: &[Pixel] = &[(6, -6), (2, 0), (6, 6), (0, 2), (-6, 6), (-2, 0), (-6, -6), (0, -2)];
+const CROSS_SPACING: i32 = 12;
 
 /// How one line looks.
 struct Look {
@@ -48,13 +50,18 @@ struct Look {
 
 /// The chart as SVG, or `None` if it has no points.
 pub(super) fn draw(chart: &LineChart) -> Option<String> {
-    let mut lines: Vec<_> = chart.lines.iter().filter(|line| !line.points.is_empty()).collect();
+    let mut lines: Vec<_> = chart
+        .lines
+        .iter()
+        .filter(|line| line.points().next().is_some() || line.wrong_xs().next().is_some())
+        .collect();
     let left_out = lines.split_off(MAX_LINES.min(lines.len())).len();
     let note = (left_out > 0).then(|| format!("{left_out} more are not drawn"));
 
-    let points = lines.iter().flat_map(|line| &line.points);
-    let xs: Vec<_> = points.clone().map(|point| point.x).collect();
+    let points = lines.iter().flat_map(|line| line.points());
+    let mut xs: Vec<_> = points.clone().map(|point| point.x).collect();
     let last_x = xs.iter().copied().reduce(f64::max)?;
+    xs.extend(lines.iter().flat_map(|line| line.wrong_xs()));
     let mut ys: Vec<_> = points.clone().map(|point| point.y).collect();
     ys.extend(points.filter_map(|point| point.interval).flat_map(|(low, high)| [low, high]));
     ys.extend(chart.has_ideal.then_some(last_x));
@@ -73,11 +80,13 @@ pub(super) fn draw(chart: &LineChart) -> Option<String> {
             frame.draw(&PathElement::new([(1.0, 1.0), (last_x, last_x)], stroke))?;
             draw_legend_row(canvas, 0, "ideal", stroke)?;
         }
-        for (row, (line, look)) in (first_row..).zip(with_looks(&lines)) {
-            draw_line(canvas, &frame, chart, line, &look)?;
+        let looks = with_looks(&lines);
+        for (row, (line, look)) in (first_row..).zip(&looks) {
+            draw_line(canvas, &frame, chart, line, look)?;
             let key_center = draw_legend_row(canvas, row, &line.label, look.stroke)?;
-            draw_marker(canvas, key_center, &look, &line.label)?;
+            draw_marker(canvas, key_center, look, &line.label)?;
         }
+        draw_wrong_answers(canvas, &frame, chart, &looks)?;
         if let Some(note) = &note {
             draw_legend_row(canvas, note_row, note, TRANSPARENT.into())?;
         }
@@ -102,10 +111,13 @@ fn with_looks<'a>(lines: &[&'a Line]) -> Vec<(&'a Line, Look)> {
 
 /// Draws the line with its intervals and markers.
 fn draw_line(canvas: &Canvas, frame: &Frame, chart: &LineChart, line: &Line, look: &Look) -> Drawn {
-    let path: Vec<_> = line.points.iter().map(|point| (point.x, point.y)).collect();
-    frame.draw(&PathElement::new(path, look.stroke))?;
+    for unbroken in line.steps.split(|step| step.point().is_none()).filter(|it| it.len() > 1) {
+        let points = unbroken.iter().filter_map(Step::point);
+        let path: Vec<_> = points.map(|point| (point.x, point.y)).collect();
+        frame.draw(&PathElement::new(path, look.stroke))?;
+    }
     // Counting from the end gives the last point a marker.
-    for point in line.points.iter().rev().step_by(line.points.len().div_ceil(MAX_MARKERS)) {
+    for point in line.points().rev().step_by(line.steps.len().div_ceil(MAX_MARKERS)) {
         if let Some((low, high)) = point.interval {
             frame.draw(&PathElement::new([(point.x, low), (point.x, high)], look.color))?;
         }
@@ -113,6 +125,29 @@ fn draw_line(canvas: &Canvas, frame: &Frame, chart: &LineChart, line: &Line, loo
         let y = format_value(chart.y.scale, point.y);
         let center = frame.map_coordinate(&(point.x, point.y));
         draw_marker(canvas, center, look, &format!("{} at {x}: {y}", line.label))?;
+    }
+    Ok(())
+}
+
+/// Draws a cross above the frame for each wrong answer, in its line's color. Crosses at the same x
+/// stand side by side.
+fn draw_wrong_answers(
+    canvas: &Canvas,
+    frame: &Frame,
+    chart: &LineChart,
+    looks: &[(&Line, Look)],
+) -> Drawn {
+    let wrong = looks.iter().flat_map(|(line, look)| {
+        line.wrong_xs().map(move |x| (frame.map_coordinate(&(x, 1.0)).0, (line, look, x)))
+    });
+    for (center, answers) in grouped(wrong) {
+        let first = center - CROSS_SPACING * (answers.len() as i32 - 1) / 2;
+        for (index, (line, look, x)) in (0..).zip(answers) {
+            let tooltip =
+                format!("{} at {}: wrong answer", line.label, format_value(chart.x.scale, x));
+            let cross = Look { marker: CROSS, ..*look };
+            draw_marker(canvas, (first + CROSS_SPACING * index, TOP - 6), &cross, &tooltip)?;
+        }
     }
     Ok(())
 }

@@ -38,6 +38,7 @@ pub(super) fn all(workload: &WorkloadResults, index: usize) -> Vec<Plot> {
         } else {
             ("time", workload_charts::time(workload))
         },
+        ("nodes", workload_charts::nodes(workload)),
         ("speedup", workload_charts::speedup(workload)),
         ("cutoff", workload_charts::cutoff(workload)),
         ("efficiency", workload_charts::efficiency(workload)),

@@ -2,18 +2,18 @@ use plotters::coord::ranged1d::ValueFormatter;
 use roxmltree::Document;
 
 use super::axis::Axis;
-use super::chart::{BarChart, BarGroup, Line, LineChart, Point, Quantity, Scale};
+use super::chart::{BarChart, BarGroup, Line, LineChart, Point, Quantity, Scale, Step};
 use super::{bars, lines};
 
 const NAME: &str = "皇后 <b>&\"tooltip\">$1";
 
-/// Eight solvers, enough for every color, with a point at (v, v) for each of `values`.
+/// Nine solvers, enough for every color, with a point at (v, v) for each of `values`.
 fn line_chart(scale: Scale, values: &[f64]) -> Option<String> {
     let point = |&value: &f64| Point { x: value, y: value, interval: Some((value, value)) };
-    let points = || values.iter().map(point).collect();
-    let line = |n: u32| Line { label: NAME.into(), solver: n.to_string(), points: points() };
+    let steps = || values.iter().map(point).map(Step::Point).collect();
+    let line = |n: u32| Line { label: NAME.into(), solver: n.to_string(), steps: steps() };
     let axis = Quantity { caption: "", scale };
-    let lines = (0..8).map(line).collect();
+    let lines = (0..9).map(line).collect();
     lines::draw(&LineChart { title: NAME.into(), x: axis, y: axis, lines, has_ideal: true })
 }
 
@@ -50,7 +50,7 @@ fn any_range_can_be_drawn() {
         assert_eq!(line_chart(scale, &[]), None);
         for pair in values.iter().flat_map(|&a| values.map(|b| [a, b])) {
             // The chart's title, and for each line the tooltips of its points and its legend.
-            assert_eq!(texts(&line_chart(scale, &pair).unwrap(), "title").len(), 1 + 8 * 3);
+            assert_eq!(texts(&line_chart(scale, &pair).unwrap(), "title").len(), 1 + 9 * 3);
         }
     }
 }
@@ -59,11 +59,11 @@ fn any_range_can_be_drawn() {
 fn names_stay_text_in_titles_labels_and_tooltips() {
     let svg = line_chart(Scale::Count, &[8.0]).unwrap();
     assert_eq!(texts(&svg, "title")[..3], [NAME, &format!("{NAME} at 8: 8"), NAME]);
-    assert_eq!(texts(&svg, "text").iter().filter(|text| *text == NAME).count(), 1 + 8);
+    assert_eq!(texts(&svg, "text").iter().filter(|text| *text == NAME).count(), 1 + 9);
 
     let group = BarGroup { label: NAME.into(), detail: String::new(), shares: vec![0.5] };
     let x = Quantity { caption: "", scale: Scale::Share };
-    let svg = bars::draw(&BarChart { title: NAME.into(), x, groups: vec![group] });
+    let svg = bars::draw(&BarChart { title: NAME.into(), x, groups: vec![group], left_out: 0 });
     assert_eq!(texts(&svg.unwrap(), "title"), [NAME, "worker 0: 50%"]);
 }
 

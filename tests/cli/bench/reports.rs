@@ -115,6 +115,60 @@ fn diff_shows_only_the_changed_cells_as_markdown() {
 }
 
 #[test]
+fn chosen_rows_keep_their_speedups_over_a_hidden_baseline() {
+    let folder = Folder::with_stored_results();
+    let rows = "--solver 'a|b,array (steal×2, cutoff 2)'";
+    let text = folder.run(&format!("report v1 {rows} --show speedup --format md")).output();
+    let table = [
+        "### Speed-up over array\n",
+        "| solver | N=8 | N=9 |",
+        "| :-- | --: | --: |",
+        "| array (steal×2, cutoff 2) | - | 1.60× |",
+        r"| a\|b | 0.667× | 2.00× |",
+    ];
+    assert!(text.replace("**", "").starts_with(&table.join("\n")), "{text}");
+    folder.run("report v1 --solver aray").fails(2).says("aray").says("array");
+}
+
+#[test]
+fn show_gives_one_figure_in_a_cell_in_the_chosen_unit() {
+    let folder = Folder::with_stored_results();
+    let times = folder.run("report v1 --show time --unit us --format md");
+    times.shows("| =1+1 | 3000 µs | - |").shows("| 5000 µs | *wrong* |");
+    folder.run("report v1 --show nodes --format md").shows("| array | 2,057 | 8,394 |");
+    assert!(!folder.run("report v1 --unit s").output().contains(" ms"));
+
+    folder.write("bare.csv", folder.read("v1/samples.csv").replacen("nodes", "other", 1));
+    folder.run("report bare.csv --show nodes").fails(2).says("no nodes were counted");
+    folder.run("report v1 --show time --json").exits(0).says("--show has no effect");
+    folder.run("report v1 --fragment").exits(0).says("--fragment has no effect");
+}
+
+#[test]
+fn a_fragment_has_no_document_around_it() {
+    let folder = Folder::with_stored_results();
+    let latex = folder.run("report v1 --show time --format latex --fragment").output();
+    let code = latex.lines().find(|line| !line.starts_with('%'));
+    assert_eq!(code, Some(r"\begin{tabular}{lrr}"));
+    assert!(latex.trim_end().ends_with(r"\end{tabular}"), "{latex}");
+    let html = folder.run("report v1 --format html --fragment").output();
+    assert!(html.contains("<table>") && !html.contains("<body") && !html.contains(" id="));
+}
+
+#[test]
+fn the_page_has_the_answer_and_then_contents_and_says_what_each_solver_is() {
+    let folder = Folder::new();
+    folder.run("bench -n 5,6 --solver array,bitboard --budget 1ms --out run").exits(0);
+    let page = folder.read("run/index.html");
+    let parts = ["ranks first", "<nav>", "<table", "<dt>bitboard</dt><dd>Backtracking"];
+    assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
+    for link in page.split("href=\"#").skip(1) {
+        let (id, _) = link.split_once('"').unwrap();
+        assert!(page.contains(&format!(" id=\"{id}\"")), "{id}");
+    }
+}
+
+#[test]
 #[ignore = "needs pdflatex with booktabs"]
 fn latex_compiles_whatever_the_names() {
     let folder = Folder::with_stored_results();
@@ -123,10 +177,35 @@ fn latex_compiles_whatever_the_names() {
     let row = format!("queens,8,\"[*{every_character}♛\",serial,1,,,1,ok,8,,,,,,,,,,,\n");
     folder.write("v1/samples.csv", folder.read("v1/samples.csv") + &row);
     folder.write("report.tex", folder.run("report v1 --format latex").output());
-    let mut latex = folder.program("pdflatex");
-    latex.args(["-halt-on-error", "-interaction=nonstopmode", "report.tex"]);
-    let output = latex.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    folder.write("all.tex", folder.run("report v1 --format latex --fragment").output());
+    folder.write("one.tex", folder.run("report v1 --format latex --fragment --show time").output());
+    let paper = r"\documentclass{article} \usepackage{booktabs} \usepackage[T1]{fontenc}
+        \begin{document} \input{all} \begin{table} \input{one} \caption{Mine} \end{table}
+        \end{document}";
+    folder.write("paper.tex", paper);
+    for file in ["report.tex", "paper.tex"] {
+        let mut latex = folder.program("pdflatex");
+        let output =
+            latex.args(["-halt-on-error", "-interaction=nonstopmode", file]).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    }
+}
+
+/// The file's document, once a browser with a window of 1280 pixels has loaded it.
+#[cfg(unix)]
+fn load(folder: &Folder, file: &str) -> String {
+    let mut browser = folder.program("chromium");
+    browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
+    browser.args(["--disable-background-networking", "--disable-component-update"]);
+    browser.args(["--disable-sync", "--window-size=1280,800", "--dump-dom"]);
+    // SAFETY: `geteuid` only reads this process's user id.
+    if unsafe { libc::geteuid() } == 0 {
+        // Chromium does not start its sandbox as root.
+        browser.arg("--no-sandbox");
+    }
+    browser.arg(format!("--user-data-dir={}", folder.path("profile").display()));
+    browser.arg(format!("file://{}", folder.path(file).display()));
+    String::from_utf8(browser.output().unwrap().stdout).unwrap()
 }
 
 #[test]
@@ -135,27 +214,36 @@ fn latex_compiles_whatever_the_names() {
 fn the_page_and_its_plots_load_in_a_browser() {
     let folder = Folder::with_stored_results();
     folder.run("report v1 --out v1").exits(0);
-    let load = |file: &str| {
-        let mut browser = folder.program("chromium");
-        browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
-        browser.args(["--disable-background-networking", "--disable-component-update"]);
-        browser.args(["--disable-sync", "--dump-dom"]);
-        // SAFETY: `geteuid` only reads this process's user id.
-        if unsafe { libc::geteuid() } == 0 {
-            // Chromium does not start its sandbox as root.
-            browser.arg("--no-sandbox");
-        }
-        browser.arg(format!("--user-data-dir={}", folder.path("profile").display()));
-        browser.arg(format!("file://{}", folder.path(file).display()));
-        String::from_utf8(browser.output().unwrap().stdout).unwrap()
-    };
-    let page = load("v1/index.html");
-    assert_eq!(page.matches("<svg ").count(), 4);
+    let page = load(&folder, "v1/index.html");
+    let plots = folder.read("v1/README.md").matches(".svg)").count();
+    assert!(plots > 0 && page.matches("<svg ").count() == plots);
     assert!(page.contains("<th scope=\"row\">&lt;b&gt;x&lt;/b&gt;</th>"));
     // No name has become markup, and the page runs and fetches nothing.
     for markup in ["<b>", "<script", " src=", "url(", "href=\"http"] {
         assert!(!page.contains(markup), "{markup}");
     }
-    let plot = load("v1/queens-time.svg");
+    let plot = load(&folder, "v1/queens-time.svg");
     assert!(plot.contains(">50%_é</text>") && !plot.contains("parsererror"));
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs chromium"]
+fn no_table_is_cut_off_in_a_window_of_1280_pixels() {
+    let mut samples =
+        String::from("workload,case,n,solver,scheduler,threads,cutoff,simd,seconds,status\n");
+    for n in 4..=24 {
+        for seconds in [1.00, 1.01, 1.02].map(|factor| factor * 4f64.powi(n - 18)) {
+            samples += &format!("queens,{n},{n},array,serial,1,,,{},ok\n", 1000.0 * seconds);
+            samples += &format!("queens,{n},{n},color-split,rayon-join,16,10,,{seconds},ok\n");
+        }
+    }
+    let folder = Folder::new();
+    folder.write("samples.csv", samples);
+    let probe = "<script>
+        const boxes = [document.documentElement, ...document.querySelectorAll('.scroll')];
+        document.title = 'cut off: ' + boxes.filter(it => it.scrollWidth > it.clientWidth).length;
+        </script>";
+    folder.write("page.html", folder.run("report samples.csv --format html").output() + probe);
+    assert!(load(&folder, "page.html").contains("<title>cut off: 0</title>"));
 }

@@ -62,6 +62,7 @@ fn a_saved_report_has_its_pages_and_plots() {
         "queens-cutoff.svg",
         "queens-efficiency.svg",
         "queens-load.svg",
+        "queens-nodes.svg",
         "queens-speedup.svg",
         "queens-time.svg",
     ];
