@@ -16,9 +16,12 @@ impl Registry {
 
 fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_workload(Queens)?;
+    registry.add_solver(count::Permutations)?;
     registry.add_solver(count::Matrix)?;
+    registry.add_solver(count::DancingLinks)?;
     registry.add_solver(count::Array)?;
     registry.add_solver(count::Bitboard)?;
+    registry.add_solver(count::Mirror)?;
     registry.add_solver(count::Symmetry)?;
     registry.add_solver(count::Frontier)?;
     registry.add_solver(count::ColorSplit)?;

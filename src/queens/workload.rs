@@ -4,7 +4,9 @@ use super::count::admit;
 use super::known;
 use crate::{Case, Error, Selection, Verdict, Workload};
 
-const DEFAULT_SIZES: [u32; 6] = [8, 10, 12, 14, 16, 18];
+/// Odd sizes too, since the middle column changes what symmetry saves. Every strategy reaches 11,
+/// so that a report can compare them all there.
+const DEFAULT_SIZES: [u32; 9] = [8, 10, 11, 12, 13, 14, 15, 16, 18];
 
 /// The workload of counting all solutions: the input is N, and the answer is Q(N).
 #[derive(Clone, Copy, Debug, Default)]

@@ -128,6 +128,6 @@ impl Solver<Queens> for Array {
     }
 
     fn largest_default_size(&self) -> Option<u32> {
-        Some(14)
+        Some(13)
     }
 }

@@ -77,7 +77,7 @@ pub(super) fn squares(mut mask: u32) -> impl Iterator<Item = u32> {
 /// The number of ways to fill the empty rows.
 ///
 /// The masks are separate arguments because a struct of three would be passed through memory.
-fn solutions(open: u32, left: u32, right: u32) -> u64 {
+pub(super) fn solutions(open: u32, left: u32, right: u32) -> u64 {
     let board = Masks { open, left, right };
     // With no open column, every row has its queen: that is one solution, and the loop is empty.
     let mut found = u64::from(open == 0);

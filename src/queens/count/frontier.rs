@@ -92,6 +92,29 @@ impl FrontierTree<'_> {
     fn choices(&self, board: Masks) -> u32 {
         self.empty_rows(board).first().map_or(0, |allowed| board.safe() & allowed)
     }
+
+    /// Searches the whole subtree of `board`, on this thread.
+    fn search(&self, board: Masks) -> Counts {
+        let rows = self.empty_rows(board);
+        let untried = self.choices(board);
+        let root = [untried, board.open, board.left, board.right];
+        match rows.len() {
+            0 => Counts { solutions: 1, nodes: 1 },
+            _ if untried == 0 => Counts { solutions: 0, nodes: 1 },
+            1 => Counts { solutions: 1, nodes: 2 },
+            _ => simd::dispatch(self.simd, CountSubtree { rows, root }),
+        }
+    }
+
+    /// The nodes of the subtree of `board`, with a poll before each part that is small.
+    fn nodes(&self, board: Masks, context: &Context) -> Result<u64, Error> {
+        context.check()?;
+        if self.is_small(&board) {
+            return Ok(self.search(board).nodes);
+        }
+        let children = squares(self.choices(board)).map(|queen| board.place(queen));
+        Ok(1 + children.map(|child| self.nodes(child, context)).sum::<Result<u64, _>>()?)
+    }
 }
 
 impl Tree for FrontierTree<'_> {
@@ -112,16 +135,15 @@ impl Tree for FrontierTree<'_> {
     }
 
     fn count(&self, board: Masks) -> u64 {
-        let rows = self.empty_rows(board);
-        let untried = self.choices(board);
-        let root = [untried, board.open, board.left, board.right];
-        match rows.len() {
-            0 => 1,
-            _ if untried == 0 => 0,
-            1 => untried.count_ones().into(),
-            _ => simd::dispatch(self.simd, CountSubtree { rows, root }),
-        }
+        self.search(board).solutions
     }
+}
+
+/// What the search of a subtree found.
+struct Counts {
+    solutions: u64,
+    /// The boards that it visited, the first one and the solutions included.
+    nodes: u64,
 }
 
 /// The boards that have a square to try in one row.
@@ -194,16 +216,17 @@ struct CountSubtree<'a> {
 }
 
 impl Kernel for CountSubtree<'_> {
-    type Output = u64;
+    type Output = Counts;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> u64 {
+    fn run<V: Vector>(self) -> Counts {
         let mut levels = vec![Level { masks: [[0; ROOM + MAX_LANES]; 4], len: 0 }; self.rows.len()];
         levels[0].masks.iter_mut().zip(self.root).for_each(|(array, mask)| array[0] = mask);
         levels[0].len = 1;
 
         let last = self.rows.len() - 1;
         let mut solutions = 0;
+        let mut children = 0;
         // The levels above `shallowest` are empty. No more boards can reach it, so it alone does
         // not wait for a full batch.
         for shallowest in 0..last {
@@ -212,6 +235,7 @@ impl Kernel for CountSubtree<'_> {
                 let [level, next, ..] = &mut levels[depth..] else {
                     unreachable!("the last level stays empty")
                 };
+                children += level.len.min(BATCH) as u64;
                 solutions += if depth + 1 == last {
                     level.expand::<V, true>(next, self.rows[last])
                 } else {
@@ -224,7 +248,7 @@ impl Kernel for CountSubtree<'_> {
                 }
             }
         }
-        solutions
+        Counts { solutions, nodes: 1 + children + solutions }
     }
 }
 
@@ -242,9 +266,10 @@ impl Solver<Queens> for Frontier {
         count_within(&vec![!0; n as usize], context)
     }
 
-    fn nodes(&self, n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        // `bitboard` visits the same boards.
-        super::Bitboard.nodes(n, context)
+    fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
+        super::admit(n)?;
+        let tree = FrontierTree { allowed: &vec![!0; n as usize], simd: context.simd() };
+        tree.nodes(Masks::empty(n), context).map(Some)
     }
 
     fn is_parallel(&self) -> bool {
@@ -256,6 +281,6 @@ impl Solver<Queens> for Frontier {
     }
 
     fn largest_default_size(&self) -> Option<u32> {
-        Some(16)
+        Some(15)
     }
 }

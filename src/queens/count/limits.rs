@@ -19,6 +19,17 @@ pub(crate) fn admit(n: u32) -> Result<(), Error> {
     Ok(())
 }
 
+/// The same for a `strategy` that would need years for any board beyond `largest`.
+pub(super) fn admit_up_to(largest: u32, strategy: &str, n: u32) -> Result<(), Error> {
+    admit(n)?;
+    if n > largest {
+        return Err(Error::Input(format!(
+            "N = {n} would take {strategy} years: its limit is {largest}"
+        )));
+    }
+    Ok(())
+}
+
 /// The default cutoff of a search that fills one row at a time.
 pub(super) fn row_cutoff(n: u32) -> u32 {
     /// This many rows give thousands of tasks, which is enough to keep many workers busy.

@@ -1,4 +1,4 @@
-//! `matrix`: the textbook start.
+//! `matrix`: the textbook backtracker.
 //!
 //! Fill the board row by row. In each row, try every square; if no earlier queen attacks it, put a
 //! queen there, count the ways to fill the rows below, and take the queen off again. That is

@@ -200,6 +200,9 @@ impl Solver<Queens> for Symmetry {
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
         admit(n)?;
+        if n < 2 {
+            return Bitboard.nodes(&n, context);
+        }
         let tree = SymmetryTree::new(n);
         context.count_nodes(&tree, tree.roots()).map(Some)
     }
@@ -213,7 +216,7 @@ impl Solver<Queens> for Symmetry {
     }
 
     fn largest_default_size(&self) -> Option<u32> {
-        Some(16)
+        Some(14)
     }
 }
 

@@ -1,10 +1,12 @@
 //! Every strategy against the published counts.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::*;
 use crate::queens::{Queens, known};
-use crate::{Registry, Scheduler, Simd};
+use crate::runtime::LoadRecorder;
+use crate::{Registry, Scheduler, Selection, Simd, Workload};
 
 fn serial() -> Context {
     Context::builder().threads(1).build().unwrap()
@@ -18,7 +20,9 @@ fn assert_all_count(sizes: std::ops::RangeInclusive<u32>, context: &Context) {
             assert!(matches!(solver.solve(&8, context), Err(Error::Input(_))));
             continue;
         }
-        for n in sizes.clone() {
+        // Beyond 9, `permutations` is too slow for a test.
+        let largest = if solver.name() == Permutations.name() { 9 } else { MAX_COUNT_SIZE };
+        for n in sizes.clone().filter(|&n| n <= largest) {
             let context = context.restarted();
             let place =
                 format!("{} at N = {n}, cutoff {:?}, {context:?}", solver.name(), context.cutoff());
@@ -50,7 +54,61 @@ fn every_counter_names_its_limit_and_can_be_stopped_at_it() {
     let context = Context::builder().cutoff(0).timeout(Duration::from_millis(30)).build().unwrap();
     for solver in Registry::standard().solvers::<Queens>() {
         assert!(solver.solve(&33, &context).unwrap_err().to_string().contains("limit is 32"));
-        assert!(matches!(solver.solve(&32, &context.restarted()), Err(Error::Timeout)));
+        let largest = (0..=32).rfind(|n| solver.admit(n).is_ok()).unwrap();
+        assert!(matches!(solver.solve(&largest, &context.restarted()), Err(Error::Timeout)));
+    }
+}
+
+#[test]
+fn the_slowest_counters_refuse_what_would_take_years() {
+    let registry = Registry::standard();
+    for (name, largest) in [("permutations", 17), ("dancing-links", 23), ("mirror", 23)] {
+        let solver = registry.solver::<Queens>(name).unwrap();
+        assert!(solver.admit(&largest).is_ok());
+        for n in largest + 1..=32 {
+            let expected = format!("N = {n} would take {name} years: its limit is {largest}");
+            assert_eq!(solver.solve(&n, &serial()).unwrap_err().to_string(), expected);
+            assert_eq!(solver.nodes(&n, &serial()).unwrap_err().to_string(), expected);
+        }
+    }
+}
+
+const TREE_SEARCHES: [&dyn Solver<Queens>; 8] =
+    [&Permutations, &Matrix, &DancingLinks, &Array, &Bitboard, &Mirror, &Symmetry, &Frontier];
+
+#[test]
+fn nodes_do_not_depend_on_the_scheduler_and_are_those_that_a_count_visits() {
+    for solver in TREE_SEARCHES {
+        let expected = solver.nodes(&7, &serial()).unwrap();
+        for scheduler in Scheduler::ALL {
+            // At this cutoff every node is a task.
+            let builder = Context::builder().scheduler(scheduler).threads(3).cutoff(64);
+            let loads = Arc::new(LoadRecorder::new(3));
+            let context = builder.build().unwrap();
+            let place = format!("{} on {scheduler:?}", solver.name());
+            assert_eq!(solver.nodes(&7, &context).unwrap(), expected, "{place}");
+            solver.solve(&7, &context.with_observer(loads.clone())).unwrap();
+            let tasks = loads.loads().iter().map(|load| load.tasks).sum();
+            assert_eq!(Some(tasks), expected, "{place}");
+        }
+    }
+}
+
+#[test]
+fn counting_nodes_can_be_stopped() {
+    let context = Context::builder().timeout(Duration::from_millis(10)).build().unwrap();
+    // `permutations` has a formula for them.
+    for solver in &TREE_SEARCHES[1..] {
+        assert!(matches!(solver.nodes(&23, &context.restarted()), Err(Error::Timeout)));
+    }
+}
+
+#[test]
+fn every_counter_shares_a_default_size_with_all_the_others() {
+    let cases = Queens.cases(&Selection::default()).unwrap();
+    assert!(cases.iter().any(|case| case.size() == Some(11)));
+    for solver in Registry::standard().solvers::<Queens>() {
+        assert!(solver.largest_default_size().is_none_or(|largest| largest >= 11));
     }
 }
 
@@ -60,6 +118,9 @@ fn the_backtrackers_visit_the_published_number_of_nodes() {
     for (n, nodes) in [(0, 1), (1, 2), (4, 17), (8, 2057), (10, 35539)] {
         assert_eq!(Array.nodes(&n, &serial()).unwrap(), Some(nodes));
         assert_eq!(Bitboard.nodes(&n, &serial()).unwrap(), Some(nodes));
+        for simd in Simd::available() {
+            assert_eq!(Frontier.nodes(&n, &serial().with_simd(simd)).unwrap(), Some(nodes));
+        }
     }
 }
 
