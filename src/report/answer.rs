@@ -5,7 +5,7 @@ use super::units;
 use super::workload_results::WorkloadResults;
 use crate::samples::Status;
 
-/// For example, `queens: b ranks first, with 2.00 ms on N=9. It is 2.00× as fast as a.`
+/// For example, `queens: b ranks first, with 2.00 ms on N=9. There it is 2.00× as fast as a.`
 pub(super) fn of(workload: &WorkloadResults) -> String {
     let ranked = ranking::rank(workload);
     let mut sentences = Vec::new();
@@ -13,7 +13,7 @@ pub(super) fn of(workload: &WorkloadResults) -> String {
         Some(first) => {
             sentences.push(winner(workload, &ranked, first));
             sentences.extend(lead_over_baseline(workload, first));
-            sentences.extend(ranking::untried_note(workload, &ranked));
+            sentences.extend(ranking::untried_note(workload, &ranked, &ranked[..1]));
         }
         None => sentences.push("No row can be ranked.".into()),
     }
@@ -34,13 +34,13 @@ fn winner(workload: &WorkloadResults, ranked: &[RankedRow], first: &RankedRow) -
     };
     let label = &first.row.label;
     let tied = Vec::from_iter(ranked[1..].iter().filter(|it| it.rank == 1).map(|it| &it.row.label));
-    if workload.rows.len() == 1 {
-        format!("{label} is the only row, with {result}.")
-    } else if tied.is_empty() {
-        format!("{label} ranks first, with {result}.")
-    } else {
-        format!("{label} ranks first, with {result}, level with {}.", units::some_of(&tied))
-    }
+    let level = match tied[..] {
+        _ if workload.rows.len() == 1 => return format!("{label} is the only row, with {result}."),
+        [] => String::new(),
+        [other] => format!(" It ties with {other}."),
+        _ => format!(" It ties with {} other rows.", tied.len()),
+    };
+    format!("{label} ranks first, with {result}.{level}")
 }
 
 /// The winner's speed-up on the largest case where neither time is from a lone sample.
@@ -54,5 +54,10 @@ fn lead_over_baseline(workload: &WorkloadResults, first: &RankedRow) -> Option<S
         time.interval.is_some() && other.is_some_and(|other| other.interval.is_some())
     })?;
     let speedup = units::ratio(workload.speedup(first.row, case)?);
-    Some(format!("On {} it is {speedup} as fast as {}.", workload.case_label(case), baseline.label))
+    let place = if first.cases == [case] {
+        "There".into()
+    } else {
+        format!("On {}", workload.case_label(case))
+    };
+    Some(format!("{place} it is {speedup} as fast as {}.", baseline.label))
 }

@@ -80,13 +80,17 @@ pub(super) fn mean_time(row: &SetupRow, cases: &[usize]) -> Option<Estimate> {
 }
 
 /// A sentence on the rows that may rank too low: they were never tried beyond their largest case,
-/// and on it they clearly beat a row that ranks above them.
-pub(super) fn untried_note(workload: &WorkloadResults, rows: &[RankedRow]) -> Option<String> {
+/// and on it they clearly beat one of the `rivals` that got further.
+pub(super) fn untried_note(
+    workload: &WorkloadResults,
+    rows: &[RankedRow],
+    rivals: &[RankedRow],
+) -> Option<String> {
     let is_untried = |it: &&RankedRow| {
         let beats = |other: &RankedRow| {
             other.row.time(it.reach).is_some_and(|time| it.time.bounds().1 < time.bounds().0)
         };
-        let mut further = rows.iter().take_while(|other| other.reach > it.reach);
+        let mut further = rivals.iter().take_while(|other| other.reach > it.reach);
         it.row.cells.range(it.reach + 1..).next().is_none() && further.any(beats)
     };
     let labels = Vec::from_iter(rows.iter().filter(is_untried).map(|it| &it.row.label));
@@ -126,7 +130,7 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     if rows.iter().any(|row| row.is_tied) {
         table.add_note("= marks rows whose intervals overlap.");
     }
-    if let Some(note) = untried_note(workload, &rows) {
+    if let Some(note) = untried_note(workload, &rows, &rows) {
         table.add_note(&note);
     }
     let unranked = workload.rows.iter().filter(|row| !row.can_be_ranked());
