@@ -57,6 +57,8 @@ pub(super) struct Plot {
     pub(super) file_name: String,
     pub(super) title: String,
     pub(super) svg: String,
+    /// The same picture for a phone.
+    pub(super) narrow_svg: String,
 }
 
 /// Stands where there is no figure.

@@ -133,6 +133,19 @@ fn solvers_that_search_the_same_tree_share_a_line_of_the_nodes_plot() {
 }
 
 #[test]
+fn a_solver_has_the_same_color_in_every_plot() {
+    let tree =
+        |solver, nodes| [counted(solver, 8, 1.0, 100), counted(solver, 9, 2.0, nodes)].concat();
+    let page = render(&[ok("uncounted", 8, 1.0), tree("a", 500), tree("b", 300)], Format::Html, 0);
+    let color = |tooltip| {
+        let marker = page.lines().find(|line| line.contains(tooltip)).unwrap();
+        marker.split('"').find(|value| value.starts_with('#')).unwrap()
+    };
+    assert_eq!(color(">b at 9: 2.00 s<"), color(">b at 9: 300<"));
+    assert_ne!(color(">a at 9: 500<"), color(">b at 9: 300<"));
+}
+
+#[test]
 fn a_wrong_answer_breaks_its_line_and_leaves_no_largest_n() {
     let with_middle = |status| {
         [ok("a", 8, 0.1), ok("a", 9, 0.2), cell("a", 1, 10, 0.3, status), ok("a", 11, 0.4)]

@@ -172,6 +172,12 @@ impl<'a> WorkloadResults<'a> {
         row.serial_row.map(|index| &self.rows[index])
     }
 
+    /// How many solvers come before that of `row`.
+    pub(super) fn solver_index(&self, row: &SetupRow) -> usize {
+        let solvers = self.rows.chunk_by(|a, b| a.setup.solver == b.setup.solver);
+        solvers.take_while(|rows| rows[0].setup.solver != row.setup.solver).count()
+    }
+
     /// The rows, a family at a time.
     pub(super) fn families(&self) -> impl Iterator<Item = &[SetupRow<'a>]> {
         self.rows.chunk_by(|a, b| a.family == b.family)

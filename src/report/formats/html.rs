@@ -4,7 +4,7 @@ use std::iter::once;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::report::document::{Block, Entry, Glossary, Table, Tone, fitting_parts};
+use crate::report::document::{Block, Entry, Glossary, Plot, Table, Tone, fitting_parts};
 use crate::report::units::MARGIN_SIGN;
 
 /// All that comes before the body, with the style sheet.
@@ -17,9 +17,14 @@ const GAP: usize = 2;
 pub(in crate::report) fn render(blocks: &[Block]) -> String {
     let mut body = String::new();
     for (index, it) in blocks.iter().enumerate() {
+        let id = format!(" id=\"part-{index}\"");
         match it {
             Block::Contents => body += &contents(blocks),
-            _ => body += &block(it, &format!(" id=\"part-{index}\"")),
+            // The style sheet shows the one that suits the screen.
+            Block::Plot(Plot { svg, narrow_svg, .. }) => {
+                body += &format!("<figure{id}>\n{svg}{narrow_svg}</figure>\n");
+            }
+            _ => body += &block(it, &id),
         }
     }
     format!("{HEAD}<body>\n<main>\n<h1>Queenside results</h1>\n{body}</main>\n</body>\n</html>\n")
@@ -49,7 +54,7 @@ fn block(block: &Block, id: &str) -> String {
         }
         Block::Table(it) => format!("<h3{id}>{}</h3>\n{}", escape(&it.title), table(it)),
         Block::Plot(plot) => {
-            format!("<figure{id} class=\"scroll\" tabindex=\"0\">\n{}</figure>\n", plot.svg)
+            format!("<figure{id}>\n{}</figure>\n", plot.svg)
         }
     }
 }

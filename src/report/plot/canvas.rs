@@ -6,6 +6,7 @@
 use std::error::Error;
 
 use plotters::coord::Shift;
+use plotters::coord::ranged1d::ValueFormatter;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use regex::Regex;
@@ -37,13 +38,31 @@ pub(super) const TOP: i32 = 50;
 /// The pixels below the frame, for the ticks and caption of the x axis.
 pub(super) const BOTTOM: i32 = 56;
 /// The pixels around the picture that stay blank.
-const MARGIN: i32 = 12;
+pub(super) const MARGIN: i32 = 12;
 /// 13 pixels: `plotters` divides a font's size by 1.24.
 const FONT_SIZE: f64 = 13.0 * 1.24;
 /// The mean width of a character in pixels, on the generous side. The reader's font is not known.
 const CHARACTER_WIDTH: f64 = 7.2;
+/// The least room between the labels of two ticks.
+const TICK_GAP: i32 = 6;
 /// The most characters of a label that are shown.
 const MAX_LABEL_LENGTH: usize = 56;
+
+/// The width in pixels of a picture for a phone, unless a label needs more.
+pub(super) const NARROW_WIDTH: i32 = 380;
+/// The most characters of a title that fit on a line of such a picture.
+const NARROW_TITLE_LENGTH: usize = 38;
+/// The height of a line of text.
+pub(super) const LINE_HEIGHT: i32 = 17;
+
+/// The screen that a chart is drawn for. Shrinking a wide one would leave its text too small.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// The labels stand beside the data.
+    Wide,
+    /// For a phone: the labels stand above or below the data.
+    Narrow,
+}
 
 /// A place in pixels, from the top left corner.
 pub(super) type Pixel = (i32, i32);
@@ -56,12 +75,23 @@ pub(super) type Drawn<T = ()> = Result<T, Box<dyn Error>>;
 
 /// An SVG document with a title and whatever `draw` adds. It is widened if the title needs it, and
 /// has a background of its own so that it reads on any page.
-pub(super) fn svg(title: &str, width: i32, height: i32, draw: impl Fn(&Canvas) -> Drawn) -> String {
+pub(super) fn svg(
+    title: &str,
+    layout: Layout,
+    (width, height): Pixel,
+    draw: impl Fn(&Canvas) -> Drawn,
+) -> String {
+    let title_lines = title_lines(title, layout);
     // The title's bold letters are a quarter wider than others.
-    let size = (width.max(text_width(title) * 5 / 4 + 3 * MARGIN) as u32, height as u32);
+    let title_width = title_lines.iter().map(|line| text_width(line) * 5 / 4).fold(0, i32::max);
+    let size = (width.max(title_width + 3 * MARGIN) as u32, height as u32);
     let draw_all = |canvas: Canvas| {
         canvas.fill(&PAPER)?;
-        canvas.draw_text(title, &font(INK, HPos::Left, "title"), (MARGIN, TOP / 2))?;
+        let first_y = if title_lines.len() == 1 { TOP / 2 } else { MARGIN };
+        for (index, line) in (0..).zip(&title_lines) {
+            let y = first_y + LINE_HEIGHT * index;
+            canvas.draw_text(line, &font(INK, HPos::Left, "title"), (MARGIN, y))?;
+        }
         draw(&canvas)
     };
     let mut svg = String::new();
@@ -78,6 +108,18 @@ pub(super) fn svg(title: &str, width: i32, height: i32, draw: impl Fn(&Canvas) -
     tooltip.replace_all(&svg, "><title>$1</title></polygon>").into()
 }
 
+/// The title on one line or, if a phone has no room for that, on two.
+fn title_lines(title: &str, layout: Layout) -> Vec<&str> {
+    if layout == Layout::Wide || title.width() <= NARROW_TITLE_LENGTH {
+        return vec![title];
+    }
+    let spaces = title.match_indices(' ').map(|(index, _)| index);
+    match spaces.min_by_key(|index| index.abs_diff(title.len() / 2)) {
+        Some(middle) => vec![&title[..middle], &title[middle + 1..]],
+        None => vec![title],
+    }
+}
+
 /// Draws the grid, the axes and their labels. The frame spans the pixels from `left` to the
 /// `corner` at its bottom right.
 pub(super) fn frame<'a>(
@@ -92,7 +134,7 @@ pub(super) fn frame<'a>(
     let mut chart = ChartBuilder::on(&area)
         .y_label_area_size(left - MARGIN)
         .x_label_area_size(BOTTOM - MARGIN)
-        .build_cartesian_2d(x.clone(), y.clone())?;
+        .build_cartesian_2d(thinned(x, corner.0 - left), y.clone())?;
     chart
         .configure_mesh()
         .x_desc(&x.caption)
@@ -104,6 +146,13 @@ pub(super) fn frame<'a>(
         .light_line_style(TRANSPARENT)
         .draw()?;
     Ok(chart.plotting_area().clone())
+}
+
+/// The x axis with every second tick, or every third, if their labels need more than `length` pixels.
+fn thinned(axis: &Axis, length: i32) -> Axis {
+    let widths = axis.ticks.iter().map(|tick| text_width(&axis.format_ext(tick)) + TICK_GAP);
+    let step = (widths.sum::<i32>() as usize).div_ceil(length as usize).max(1);
+    Axis { ticks: axis.ticks.iter().copied().step_by(step).collect(), ..axis.clone() }
 }
 
 /// Text that is centered vertically on its place. The family stands in for a class, and the style

@@ -37,8 +37,9 @@ pub(super) struct LineChart {
 /// One entry of the legend, and its steps from left to right.
 pub(super) struct Line {
     pub(super) label: String,
-    /// Lines of one solver share a color, unless the chart has no other solver.
-    pub(super) solver: String,
+    /// The place of its solver in the workload, which gives it the same color in every chart that
+    /// has several solvers.
+    pub(super) solver: usize,
     pub(super) steps: Vec<Step>,
 }
 

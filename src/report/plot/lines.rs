@@ -4,16 +4,11 @@ use plotters::prelude::{Color, PathElement, RGBColor, ShapeStyle, TRANSPARENT};
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, format_value};
-use super::canvas::{self, BOTTOM, Canvas, Drawn, FAINT, Frame, INK, PALETTE, Pixel, TOP};
+use super::canvas::{self, BOTTOM, Canvas, Drawn, FAINT, Frame, INK, Layout, PALETTE, Pixel, TOP};
+use super::canvas::{MARGIN, NARROW_WIDTH};
 use super::chart::{Line, LineChart, Step};
 use crate::report::grouping::grouped;
 
-/// The left edge of the frame, in pixels.
-const LEFT: i32 = 100;
-/// The bottom right corner of the frame.
-const CORNER: Pixel = (604, 420);
-/// The legend stands to the right of the frame, where it covers no data.
-const LEGEND_LEFT: i32 = CORNER.0 + 24;
 /// The length of the piece of line that stands before a label in the legend.
 const KEY_LENGTH: i32 = 40;
 const LEGEND_ROW_HEIGHT: i32 = 21;
@@ -40,6 +35,32 @@ const MARKERS: [&[Pixel]; 7] = [
 const CROSS: &[Pixel] = &[(6, -6), (2, 0), (6, 6), (0, 2), (-6, 6), (-2, 0), (-6, -6), (0, -2)];
 const CROSS_SPACING: i32 = 12;
 
+/// Where the parts of a chart stand, in pixels.
+struct Places {
+    /// The left edge of the frame.
+    left: i32,
+    /// The bottom right corner of the frame.
+    corner: Pixel,
+    /// The start of the legend's first row. It is outside the frame, where it covers no data.
+    legend: Pixel,
+}
+
+impl Places {
+    fn of(layout: Layout) -> Places {
+        match layout {
+            Layout::Wide => Places { left: 100, corner: (604, 420), legend: (628, TOP + 6) },
+            Layout::Narrow => {
+                let corner = (NARROW_WIDTH - 20, 340);
+                Places { left: 88, corner, legend: (MARGIN, corner.1 + BOTTOM + 6) }
+            }
+        }
+    }
+
+    fn legend_row(&self, row: usize) -> Pixel {
+        (self.legend.0, self.legend.1 + LEGEND_ROW_HEIGHT * row as i32)
+    }
+}
+
 /// How one line looks.
 struct Look {
     color: RGBColor,
@@ -49,7 +70,7 @@ struct Look {
 }
 
 /// The chart as SVG, or `None` if it has no points.
-pub(super) fn draw(chart: &LineChart) -> Option<String> {
+pub(super) fn draw(chart: &LineChart, layout: Layout) -> Option<String> {
     let mut lines: Vec<_> = chart
         .lines
         .iter()
@@ -70,25 +91,28 @@ pub(super) fn draw(chart: &LineChart) -> Option<String> {
     // The legend lists the ideal, the lines and the note, in that order.
     let first_row = usize::from(chart.has_ideal);
     let label_width = canvas::label_width(lines.iter().map(|line| &line.label).chain(&note));
-    let width = LEGEND_LEFT + KEY_LENGTH + label_width.max(KEY_LENGTH) + 20;
     let note_row = first_row + lines.len();
-    let height = (CORNER.1 + BOTTOM).max(TOP + LEGEND_ROW_HEIGHT * (note_row as i32 + 1));
-    Some(canvas::svg(&chart.title, width, height, |canvas| {
-        let frame = canvas::frame(canvas, LEFT, CORNER, &x, &y)?;
+    let places = Places::of(layout);
+    let width = places.legend.0 + KEY_LENGTH + label_width.max(KEY_LENGTH) + 20;
+    let height = places.legend_row(note_row + usize::from(note.is_some())).1;
+    let size = (width.max(NARROW_WIDTH), height.max(places.corner.1 + BOTTOM));
+    Some(canvas::svg(&chart.title, layout, size, |canvas| {
+        let frame = canvas::frame(canvas, places.left, places.corner, &x, &y)?;
         if chart.has_ideal {
             let stroke = FAINT.mix(DASHES[1]).into();
             frame.draw(&PathElement::new([(1.0, 1.0), (last_x, last_x)], stroke))?;
-            draw_legend_row(canvas, 0, "ideal", stroke)?;
+            draw_legend_row(canvas, places.legend_row(0), "ideal", stroke)?;
         }
         let looks = with_looks(&lines);
         for (row, (line, look)) in (first_row..).zip(&looks) {
             draw_line(canvas, &frame, chart, line, look)?;
-            let key_center = draw_legend_row(canvas, row, &line.label, look.stroke)?;
+            let key_center =
+                draw_legend_row(canvas, places.legend_row(row), &line.label, look.stroke)?;
             draw_marker(canvas, key_center, look, &line.label)?;
         }
         draw_wrong_answers(canvas, &frame, chart, &looks)?;
         if let Some(note) = &note {
-            draw_legend_row(canvas, note_row, note, TRANSPARENT.into())?;
+            draw_legend_row(canvas, places.legend_row(note_row), note, TRANSPARENT.into())?;
         }
         Ok(())
     }))
@@ -96,9 +120,9 @@ pub(super) fn draw(chart: &LineChart) -> Option<String> {
 
 /// Each solver gets a color and each of its lines other dashes. The marker changes with every line.
 fn with_looks<'a>(lines: &[&'a Line]) -> Vec<(&'a Line, Look)> {
-    let solvers = grouped(lines.iter().map(|&line| (&line.solver, line)));
+    let solvers = grouped(lines.iter().map(|&line| (line.solver, line)));
     let mut looks = Vec::new();
-    for (solver, (_, lines)) in solvers.iter().enumerate() {
+    for (&solver, lines) in &solvers {
         for (index, &line) in lines.iter().enumerate() {
             let color = PALETTE[if solvers.len() > 1 { solver } else { index } % PALETTE.len()];
             let stroke = color.mix(DASHES[index % DASHES.len()]).stroke_width(2);
@@ -159,9 +183,13 @@ fn draw_marker(canvas: &Canvas, (x, y): Pixel, look: &Look, tooltip: &str) -> Dr
 
 /// Draws a row of the legend, and returns the center of its piece of line. The legend of
 /// `plotters` can only stand inside the frame, on top of the data.
-fn draw_legend_row(canvas: &Canvas, row: usize, label: &str, stroke: ShapeStyle) -> Drawn<Pixel> {
-    let y = TOP + 6 + LEGEND_ROW_HEIGHT * row as i32;
-    canvas.draw(&PathElement::new([(LEGEND_LEFT, y), (LEGEND_LEFT + KEY_LENGTH, y)], stroke))?;
-    canvas::label(canvas, label, (LEGEND_LEFT + KEY_LENGTH + 8, y), INK, HPos::Left)?;
-    Ok((LEGEND_LEFT + KEY_LENGTH / 2, y))
+fn draw_legend_row(
+    canvas: &Canvas,
+    (x, y): Pixel,
+    label: &str,
+    stroke: ShapeStyle,
+) -> Drawn<Pixel> {
+    canvas.draw(&PathElement::new([(x, y), (x + KEY_LENGTH, y)], stroke))?;
+    canvas::label(canvas, label, (x + KEY_LENGTH + 8, y), INK, HPos::Left)?;
+    Ok((x + KEY_LENGTH / 2, y))
 }

@@ -18,6 +18,7 @@ pub(crate) use timeline::draw as draw_timeline;
 
 use super::document::Plot;
 use super::workload_results::WorkloadResults;
+use canvas::Layout;
 
 /// The longest name of a workload that is used in a file name.
 const MAX_STEM_LENGTH: usize = 60;
@@ -43,16 +44,16 @@ pub(super) fn all(workload: &WorkloadResults, index: usize) -> Vec<Plot> {
         ("cutoff", workload_charts::cutoff(workload)),
         ("efficiency", workload_charts::efficiency(workload)),
     ];
+    let plot = |kind, title: &str, draw: &dyn Fn(Layout) -> Option<String>| {
+        let (svg, narrow_svg) = (draw(Layout::Wide)?, draw(Layout::Narrow)?);
+        Some(Plot { file_name: file_name(kind), title: title.into(), svg, narrow_svg })
+    };
     let mut plots = Vec::new();
     for (kind, chart) in line_charts {
-        if let Some(svg) = lines::draw(&chart) {
-            plots.push(Plot { file_name: file_name(kind), title: chart.title, svg });
-        }
+        plots.extend(plot(kind, &chart.title, &|layout| lines::draw(&chart, layout)));
     }
     let load = workload_charts::load(workload);
-    if let Some(svg) = bars::draw(&load) {
-        plots.push(Plot { file_name: file_name("load"), title: load.title, svg });
-    }
+    plots.extend(plot("load", &load.title, &|layout| bars::draw(&load, layout)));
     // With one size, time against N is a column of points: keep it only if it is the only plot.
     if workload.cases.len() == 1 && plots.len() > 1 {
         plots.retain(|plot| plot.file_name != file_name("time"));

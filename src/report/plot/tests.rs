@@ -2,6 +2,7 @@ use plotters::coord::ranged1d::ValueFormatter;
 use roxmltree::Document;
 
 use super::axis::Axis;
+use super::canvas::Layout;
 use super::chart::{BarChart, BarGroup, Line, LineChart, Point, Quantity, Scale, Step};
 use super::{bars, lines};
 
@@ -9,12 +10,16 @@ const NAME: &str = "皇后 <b>&\"tooltip\">$1";
 
 /// Nine solvers, enough for every color, with a point at (v, v) for each of `values`.
 fn line_chart(scale: Scale, values: &[f64]) -> Option<String> {
+    line_chart_in(Layout::Wide, scale, values)
+}
+
+fn line_chart_in(layout: Layout, scale: Scale, values: &[f64]) -> Option<String> {
     let point = |&value: &f64| Point { x: value, y: value, interval: Some((value, value)) };
     let steps = || values.iter().map(point).map(Step::Point).collect();
-    let line = |n: u32| Line { label: NAME.into(), solver: n.to_string(), steps: steps() };
+    let line = |solver| Line { label: NAME.into(), solver, steps: steps() };
     let axis = Quantity { caption: "", scale };
     let lines = (0..9).map(line).collect();
-    lines::draw(&LineChart { title: NAME.into(), x: axis, y: axis, lines, has_ideal: true })
+    lines::draw(&LineChart { title: NAME.into(), x: axis, y: axis, lines, has_ideal: true }, layout)
 }
 
 /// The text of each element named `tag`. Panics unless `svg` is well-formed.
@@ -63,8 +68,23 @@ fn names_stay_text_in_titles_labels_and_tooltips() {
 
     let group = BarGroup { label: NAME.into(), detail: String::new(), shares: vec![0.5] };
     let x = Quantity { caption: "", scale: Scale::Share };
-    let svg = bars::draw(&BarChart { title: NAME.into(), x, groups: vec![group], left_out: 0 });
+    let svg = bars::draw(
+        &BarChart { title: NAME.into(), x, groups: vec![group], left_out: 0 },
+        Layout::Wide,
+    );
     assert_eq!(texts(&svg.unwrap(), "title"), [NAME, "worker 0: 50%"]);
+}
+
+#[test]
+fn a_narrow_chart_fits_a_phone_and_drops_the_ticks_that_would_overlap() {
+    let [wide, narrow] = [Layout::Wide, Layout::Narrow]
+        .map(|layout| line_chart_in(layout, Scale::LogTime, &[1e-8, 5e-6]).unwrap());
+    assert!(narrow.starts_with("<svg width=\"380\""));
+    assert_eq!(texts(&narrow, "title"), texts(&wide, "title"));
+    // The y axis has the same ticks, and keeps them all.
+    let count = |svg, tick| texts(svg, "text").iter().filter(|text| *text == tick).count();
+    assert_eq!(["10 ns", "20 ns", "50 ns"].map(|tick| count(&wide, tick)), [2, 2, 2]);
+    assert_eq!(["10 ns", "20 ns", "50 ns"].map(|tick| count(&narrow, tick)), [2, 1, 2]);
 }
 
 #[test]

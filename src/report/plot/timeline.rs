@@ -5,7 +5,7 @@ use std::time::Duration;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
-use super::canvas::{self, BOTTOM, FAINT, PALETTE, TOP};
+use super::canvas::{self, BOTTOM, FAINT, Layout, PALETTE, TOP};
 use super::chart::{Quantity, Scale};
 use crate::report::units;
 use crate::runtime::{Span, Timeline};
@@ -34,7 +34,7 @@ pub(crate) fn draw(title: &str, timeline: &Timeline) -> String {
     let bottom = TOP + lane_height * lanes.len() as i32 + gap;
     let lanes_per_name = (TEXT_HEIGHT as usize).div_ceil(lane_height as usize).next_power_of_two();
 
-    canvas::svg(title, LEFT + WIDTH + 36, bottom + BOTTOM, |canvas| {
+    canvas::svg(title, Layout::Wide, (LEFT + WIDTH + 36, bottom + BOTTOM), |canvas| {
         let frame = canvas::frame(canvas, LEFT, (LEFT + WIDTH, bottom), &x, &y)?;
         let pixel = |time: Duration| frame.map_coordinate(&(time.as_secs_f64(), 0.0)).0;
         for (worker, lane) in lanes.iter().enumerate() {

@@ -49,7 +49,7 @@ pub(super) fn nodes(workload: &WorkloadResults) -> LineChart {
         let labels = Vec::from_iter(rows.iter().map(|row| row.label_with_unit()));
         Line {
             label: flagged(&labels.join(", "), workload, rows),
-            solver: rows[0].setup.solver.clone(),
+            solver: workload.solver_index(rows[0]),
             steps: (0..workload.cases.len()).filter_map(step_on).collect(),
         }
     };
@@ -195,7 +195,7 @@ pub(super) fn load(workload: &WorkloadResults) -> BarChart {
     };
     let drawn: HashSet<usize> =
         by_scheduler.values().flat_map(|runs| spread(runs, share)).collect();
-    let caption = "each worker's time inside tasks, as a share of the busiest's";
+    let caption = "time in tasks, over the busiest worker's";
     BarChart {
         title: format!("{}: load per worker", workload.name),
         x: Quantity { caption, scale: Scale::Share },
@@ -240,7 +240,7 @@ fn flagged(label: &str, workload: &WorkloadResults, rows: &[&SetupRow]) -> Strin
 }
 
 fn row_line(workload: &WorkloadResults, row: &SetupRow, steps: Vec<Step>) -> Line {
-    Line { label: flagged(&row.label, workload, &[row]), solver: row.setup.solver.clone(), steps }
+    Line { label: flagged(&row.label, workload, &[row]), solver: workload.solver_index(row), steps }
 }
 
 /// The start of the chart's title, and a line for each sweep. `point` gives a row's point on a
@@ -260,7 +260,7 @@ fn sweep_lines(
         let rows = sweep.all_rows.iter().filter(|row| row.cells.contains_key(&sweep.case));
         Line {
             label: flagged(&label, workload, &sweep.all_rows),
-            solver: sweep.rows[0].setup.solver.clone(),
+            solver: workload.solver_index(sweep.rows[0]),
             steps: rows.map(|row| step(row, sweep.case, x(row), point(row, sweep.case))).collect(),
         }
     };

@@ -197,6 +197,8 @@ fn load(folder: &Folder, file: &str) -> String {
     let mut browser = folder.program("chromium");
     browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
     browser.args(["--disable-background-networking", "--disable-component-update"]);
+    // Lets a frame's message arrive before the document is printed.
+    browser.arg("--virtual-time-budget=5000");
     browser.args(["--disable-sync", "--window-size=1280,800", "--dump-dom"]);
     // SAFETY: `geteuid` only reads this process's user id.
     if unsafe { libc::geteuid() } == 0 {
@@ -216,7 +218,8 @@ fn the_page_and_its_plots_load_in_a_browser() {
     folder.run("report v1 --out v1").exits(0);
     let page = load(&folder, "v1/index.html");
     let plots = folder.read("v1/README.md").matches(".svg)").count();
-    assert!(plots > 0 && page.matches("<svg ").count() == plots);
+    // Each is there twice: for a wide screen, and for a phone.
+    assert!(plots > 0 && page.matches("<svg ").count() == 2 * plots);
     assert!(page.contains("<th scope=\"row\">&lt;b&gt;x&lt;/b&gt;</th>"));
     // No name has become markup, and the page runs and fetches nothing.
     for markup in ["<b>", "<script", " src=", "url(", "href=\"http"] {
@@ -246,4 +249,24 @@ fn no_table_is_cut_off_in_a_window_of_1280_pixels() {
         </script>";
     folder.write("page.html", folder.run("report samples.csv --format html").output() + probe);
     assert!(load(&folder, "page.html").contains("<title>cut off: 0</title>"));
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs chromium"]
+fn a_phone_shows_each_plot_whole_and_at_nearly_its_own_size() {
+    let folder = Folder::with_stored_results();
+    let probe = "<script>
+        const shown = [...document.querySelectorAll('svg')].filter(it => it.clientWidth > 0);
+        const legible = shown.filter(it => it.clientWidth > 0.8 * it.viewBox.baseVal.width);
+        const width = document.documentElement.scrollWidth;
+        parent.postMessage(`${legible.length} of ${shown.length} in ${width} pixels`, '*');
+        </script>";
+    folder.write("page.html", folder.run("report v1 --format html").output() + probe);
+    // Chromium's window cannot be as narrow as a phone, but a frame can.
+    let phone = "<script>onmessage = event => document.title = event.data</script>
+        <iframe src=page.html width=375 scrolling=no></iframe>";
+    folder.write("phone.html", phone);
+    let page = load(&folder, "phone.html");
+    assert!(page.contains("<title>6 of 6 in 375 pixels</title>"), "{page}");
 }
