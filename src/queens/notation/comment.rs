@@ -15,7 +15,7 @@ use super::pattern::Pattern;
 
 /// A row of a grid, with any label, up to the end of the line or the first mark of its comment.
 static ROW: Pattern = Pattern::new(
-    r"^ SEP* \d+ (SEP* CELL){4,} SEP+ \d+ SEP* $
+    r"^ (SEP* \d+ (SEP* CELL){4,} | (SEP* CELL){3,} SEP* ([._] | · | QUEEN)) SEP+ \d+ SEP* $
     | ^ ([^\#$%:=]* [:=] | SEP* (\d+\.? | [a-z]) SEP)? (SEP* CELL)+ SEP* ($ | \s\# | [$%] | \s/)",
 );
 

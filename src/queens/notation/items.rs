@@ -228,6 +228,8 @@ fn fits(label: &str, rest: Span, groups: &Groups) -> bool {
         (_, Some(row)) => is_known && !row.is_doubtful || row.squares.contains(&b'Q'),
         _ => true,
     };
-    let is_one_word = label.trim_end_matches(['=', ' ', '\t']).split_whitespace().count() == 1;
+    // Between two facts, the first one's full stop comes before the label.
+    let name = label.strip_prefix(". ").unwrap_or(label).trim_end_matches(['=', ' ', '\t']);
+    let is_one_word = name.split_whitespace().count() == 1;
     is_board && (is_one_word && is_known || !may_hold_board(label))
 }

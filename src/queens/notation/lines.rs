@@ -84,8 +84,10 @@ impl Lines {
         // Files that were concatenated each bring their own byte order mark.
         line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
         line.truncate(comment_start(&line));
-        // A full stop may close a board.
-        if let [front @ .., b'0'..=b'9', b'.'] = line.trim_end().as_bytes() {
+        // A full stop may close a board. A number alone keeps it, as `2.` may head the second board.
+        if let [front @ .., b'0'..=b'9', b'.'] = line.trim_end().as_bytes()
+            && !front.trim_ascii().iter().all(u8::is_ascii_digit)
+        {
             line.truncate(front.len() + 1);
         }
         Ok(Some(Line { text: line, place: start }))

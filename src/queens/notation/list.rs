@@ -33,6 +33,10 @@ pub(super) struct List {
     pub(super) bracket: Option<char>,
     /// Its punctuation leaves its kind in doubt: `3 6` may be a pair, and `1,5 3,8` two of them.
     pub(super) is_doubtful: bool,
+    /// Its numbers are parted by one space.
+    pub(super) is_spaced: bool,
+    /// It ends with a full stop, as does the number of a heading.
+    pub(super) has_stop: bool,
     /// Its names are like `Qd5`: a queen on d5, unless the board has files that begin with `q`.
     pub(super) has_piece_letters: bool,
 }

@@ -35,6 +35,7 @@ pub(super) fn parse(group: Span<'_>) -> Result<List, Mismatch<'_>> {
         }
     }
     list.is_doubtful |= group.text.starts_with('\t') && first_gap == "\t";
+    (list.is_spaced, list.has_stop) = (first_gap == " ", group.text.trim_end().ends_with('.'));
     if list.numbers.len() == 2 && !list.numbers.contains(&NO_QUEEN) {
         list = List { kind: Kind::Pairs, is_doubtful: true, ..list };
     }

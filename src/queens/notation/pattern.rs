@@ -6,11 +6,13 @@ use std::sync::OnceLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 /// The names that a pattern may use, and what they stand for.
-const NAMES: [(&str, &str); 5] = [
+const NAMES: [(&str, &str); 6] = [
     // Something that may be one entry of a board: a number, a square, or a missing value.
     ("ENTRY", r"([$-]?\d+(\.\d*)? | q?[a-z]\d+ | [_.?] | · | QUEEN | nan? | none | null | \#\S+)"),
     ("CELL", r"([._x*\#-] | (?u-i:[·•□]) | QUEEN)"),
     ("QUEEN", r"(q | (?u-i:[♛♕]))"),
+    // A geometric shape, a chess piece or an emoji.
+    ("PICTURE", r"(?u-i:[\u{25a0}-\u{2bff}\u{1f300}-\u{1faff}] \u{fe0f}?)"),
     ("SEP", r#"([\s,;|"'`()\[\]{}] | (?u-i:[│┃║\u{a0}]))"#),
     // What a byte that did not decode has become.
     ("UNDECODED", r"(?u-i:\u{fffd})"),

@@ -19,16 +19,18 @@ static BOARD_LIKE: Pattern = Pattern::new(
     | ^ SEP* ENTRY (SEP [^a-z\x80-\xff]*)? $                       # an entry, and no word
     | (^|SEP) [a-z] (SEP+ [a-z]){3} (SEP|$)                        # O Q O O
     | \d (\s* (- | -> | → | UNDECODED) \s* \d+){3}                 # 2-4-1-3
+    | (\d+ [-/:>]+ \d+ SEP+){3} \d                                 # 1/2, 2/4, 3/1, 4/3
+    | ^ (SEP* (CELL | PICTURE | [o+] | true | false)){4,} SEP* $   # oQoo
     | (CELL|UNDECODED){2} QUEEN | CELL QUEEN CELL | (^|SEP) QUEEN (CELL|UNDECODED){2}
     | ^ SEP* CELL* ([._]|·) (SEP* CELL)* SEP* \S? (SEP* CELL)* SEP* $ | UNDECODED \s+ QUEEN \b
     | \d QUEEN \d* / | / \d* QUEEN \d                              # FEN
     | [(\[{] \s* \d+ [,;:\s]+ \d+ \s* [)\]},] | \b [qx] \W? \d+ \]? \s* = \s* \d
     | \b (row|queen) \W* \d+ \D+ col \w* \W* \d | \b col \w* \W* \d+ \D+ row \W* \d",
 );
-/// Runs of numbers or dots that are usual in prose: `10:11:12`, `1 234 567 nodes`, `wait . . .`.
+/// Numbers or dots that are usual in prose: `10:11:12`, `1 234 567 nodes`, `wait . . .`, `2)`.
 static IDIOM: Pattern = Pattern::new(
     r"\b \d\d? :\d\d :\d\d \b | \b \d{1,3} (\s\d{3})+ \s [a-z]{2} | [a-z]{2} (\s\.){3} \s* $
-    | \b sizes (,? \s \d+)+",
+    | \b sizes (,? \s \d+)+ | ^ \s* \d+ \) \s* $",
 );
 /// A label or a heading that announces queens, and nothing else.
 pub(super) static QUEENS: Pattern = Pattern::new(
@@ -40,16 +42,18 @@ pub(super) static QUEENS: Pattern = Pattern::new(
 static CONSTRAINT: Pattern = Pattern::new(
     r"\b (block | hole | forbid | exclu | obstacle | walls | avoid | banned | barred | prohibit
     | disallow | unavailable | unusable | unsafe | attacked | disabled | restricted | off.limits
-    | mines\b | pawns?\b)",
+    | taboo | vacant | mines\b | pawns?\b)",
 );
 /// A word that may do the same, but is common in harmless prose too.
 static NEGATION: Pattern = Pattern::new(
     r"\b (no \s+ queens? \s+ (on|in|at|may|here) | not | never | without | except | cannot | empty
-    | free | illegal | removed? | wall | diags | diagonals) \b | \b (x \W+ y | col\w* \W+ row) \b",
+    | free | clear | closed | illegal | invalid | removed? | wall | diags | diagonals | \w+n't) \b
+    | \b (x \W+ y | col\w* \W+ row) \b",
 );
 /// A square's name, with the word before it if that makes `A2` the name of an exercise.
 static SQUARE: Pattern = Pattern::new(
-    r"\b ((exercise | problem | task | assignment | homework | lab | part) \s+)? q? [a-z] \d+ \b",
+    r"\b ((exercise | problem | task | assignment | homework | lab | part | sheet | question) \s+)?
+    q? [a-z] \d+ \b",
 );
 /// A program that broke down, or a row of a grid in an old encoding: boards are missing.
 static FAILURE: Pattern = Pattern::new(

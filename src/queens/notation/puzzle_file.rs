@@ -13,6 +13,8 @@ use crate::queens::{Diagonal, Puzzle};
 const CHESSBOARD_SIZE: u32 = 8;
 /// A bound on the memory of a given queen, who is in the file's set, the puzzle's and the check's.
 const BYTES_PER_GIVEN: usize = 64;
+const TWO_COLUMNS: &str = "warning: the two numbers are read as the columns of the top two rows; \
+    write one queen's row and column as (2, 4)";
 
 /// The puzzle in a file. If it lists excluded diagonals, each prefix of the list is a puzzle too.
 pub(crate) struct PuzzleFile {
@@ -22,7 +24,7 @@ pub(crate) struct PuzzleFile {
     pub(crate) base: u32,
     /// Whether the file is a list of numbers, so that a base mattered.
     pub(crate) has_base: bool,
-    /// What to tell the user, a line each: that prose was skipped, or a size assumed.
+    /// What to tell the user, a line each: that prose was skipped, or something assumed.
     pub(crate) notes: Vec<String>,
 }
 
@@ -52,6 +54,10 @@ impl PuzzleFile {
         }
         if let Some(stated) = stated_size.filter(|&stated| stated != size) {
             return Err(place.error(format!("n is {stated}, but this board is {size} by {size}")));
+        }
+        if matches!(&content, Content::Listed(list) if list.is_doubtful && list.numbers.len() == 2)
+        {
+            notes.push(TWO_COLUMNS.into());
         }
         let has_base = content.has_base();
         let SizedBoard { mut constraints, queens, diagonals, base, .. } = match content {

@@ -40,7 +40,7 @@ impl Reader {
         // Where a number alone gave the size. It might have been a count, or a board's own number.
         let mut bare_size: Option<Place> = None;
         while let Some(&Item { mut place, ref list, .. }) = self.peek()? {
-            let is_number = list.as_ref().and_then(List::bare_number).is_some();
+            let is_number = list.as_ref().is_some_and(|l| l.bare_number().is_some() && !l.has_stop);
             let content = if let Some(width) = grid::width(&mut self.items)? {
                 let board;
                 (board, place) = grid::read(&mut self.items, width)?;
@@ -53,7 +53,10 @@ impl Reader {
                 continue;
             };
             let has_other_size = self.stated_size != Some(content.len() as u32);
-            if let Some(number) = bare_size.filter(|_| has_other_size) {
+            // Above the only board, it can be nothing but its size.
+            if let Some(number) = bare_size.filter(|_| has_other_size)
+                && (self.boards > 0 || self.peek()?.is_some())
+            {
                 return Err(number.error("the next board has another size; write a size as n = 8"));
             }
             self.boards += 1;
@@ -126,21 +129,27 @@ impl Reader {
         if is_vertical && list.kind == Kind::Columns && is_run_together(&list.numbers) {
             return Err(place.error("write columns with spaces between them, and a size as n = 8"));
         }
-        match list.bare_number() {
-            Some(count @ 1..) if u64::from(count) == self.boards && self.peek()?.is_none() => {
-                self.items.prose.count(Span { text: &count.to_string(), place });
+        if let Some(number @ 1..) = list.bare_number() {
+            let is_last = self.peek()?.is_none();
+            // It counts the boards above, or numbers the next.
+            if (is_last || list.has_stop) && u64::from(number) == self.boards + u64::from(!is_last)
+            {
+                self.items.prose.count(Span { text: &number.to_string(), place });
                 return Ok(None);
+            } else if number > 1 {
+                return self.set_size(number, place);
             }
-            // `0` and `1` solve the 1 by 1 board.
-            Some(size @ 2..) => return self.set_size(size, place),
-            _ => {}
         }
         let is_puzzle = self.items.purpose == Purpose::Puzzle;
         let size = self.stated_size.map_or(list.len(), |size| size as usize);
         let is_ambiguous = list.is_doubtful
             && match list.kind {
+                // `2 4` is how a list of columns begins, but `2,4` and `[2, 4]` look like a square.
+                Kind::Pairs if list.len() == 1 => {
+                    is_puzzle && (!list.is_spaced || list.bracket.is_some())
+                }
                 // The first of several pairs could be a size and a count.
-                Kind::Pairs => is_puzzle && (list.len() == 1 || self.stated_size.is_none()),
+                Kind::Pairs => is_puzzle && self.stated_size.is_none(),
                 _ => list.len() != size || list.numbers.iter().collect::<HashSet<_>>().len() < size,
             };
         if is_ambiguous {

@@ -19,7 +19,7 @@ const EXPECTED: &str =
 pub(super) struct Row {
     /// A byte for each square: `Q`, `#` if blocked, or for an empty one `-`, `.`, `0` or a space.
     pub(super) squares: Vec<u8>,
-    /// Whether it has its number or letter before it.
+    /// Whether it has its number or letter beside it.
     pub(super) has_edge: bool,
     /// Whether it may be no row: a rule like `----`, an empty line like `,,,`, or a comment.
     pub(super) is_doubtful: bool,
@@ -42,7 +42,7 @@ fn is_edge(word: &str) -> bool {
 
 /// The row in `group`.
 pub(super) fn parse(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
-    let drawn = bits(group).or_else(|| fields(group.text));
+    let drawn = fields(group.text).or_else(|| bits(group));
     let mut row = drawn.map_or_else(|| cells(group), Ok)?;
     let text = group.text.trim_matches(is_separator);
     let is_rule_of = |stroke| text.chars().all(|c| c == stroke || is_separator(c));
@@ -63,14 +63,20 @@ fn cells(group: Span<'_>) -> Result<Row, Mismatch<'_>> {
     let edge = words.next_if(|(_, word)| is_edge(word.text)).map(|(_, word)| word.text);
     let mut row = Row { has_edge: edge.is_some(), ..Row::default() };
     while let Some((gap, mut word)) = words.next() {
+        if word.text.ends_with(char::is_numeric) {
+            // The row's number may stand on its right. But `--- 1` is a heading.
+            let is_drawn = row.squares.iter().any(|square| b".Q".contains(square));
+            let is_own = edge.map_or(is_drawn && is_digits(word.text), |edge| edge == word.text);
+            if is_own && words.peek().is_none() {
+                row.has_edge = true;
+                break;
+            } else if edge.is_some() {
+                return Err(group.mismatch(EXPECTED));
+            }
+        }
         let delimiters = gap.matches(|c| matches!(c, ',' | ';') || is_bar(c)).count();
         if delimiters > 1 && !row.squares.is_empty() {
             return Err(word.mismatch("a square is missing before this; write . for empty"));
-        }
-        if edge.is_some() && word.text.ends_with(char::is_numeric) {
-            // The row's number again, or else this is a list.
-            let is_last = edge == Some(word.text) && words.peek().is_none();
-            if is_last { break } else { return Err(group.mismatch(EXPECTED)) }
         }
         while let Some(next) = word.text.chars().next() {
             let character = word.take(next.len_utf8());
@@ -110,8 +116,9 @@ fn fields(text: &str) -> Option<Row> {
     let mut fields: Vec<_> = fields.map(|field| field.trim_matches(is_separator)).collect();
     // What is outside a frame is no field.
     let is_framed = is_bar(delimiter) || delimiter == ']';
-    fields.pop_if(|last| is_framed && last.is_empty());
-    let mut fields = &fields[usize::from(is_bar(delimiter) && fields[0].is_empty())..];
+    let has_left_bar = is_bar(delimiter) && fields[0].is_empty();
+    fields.pop_if(|last| is_framed && last.is_empty() || has_left_bar && is_digits(last));
+    let mut fields = &fields[usize::from(has_left_bar)..];
     let has_edge = is_edge(fields.first()?);
     if let [edge, rest @ ..] = fields
         && has_edge
