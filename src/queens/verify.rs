@@ -36,9 +36,8 @@ enum Kind {
 /// # Errors
 /// The first fault, from the top of the board.
 pub fn verify(puzzle: &Puzzle, placement: &Placement) -> Result<(), Fault> {
-    // A placement has one queen in each of its rows. Leaving their bits untouched saves a sixth
-    // of the memory.
-    mark_lines(puzzle, placement.squares(), |[_row, others @ ..]| others)?;
+    // A placement has one queen in each of its rows. Leaving them out saves a sixth of the memory.
+    mark_lines::<false>(puzzle, placement.squares())?;
     if placement.size() < puzzle.size() {
         return Err(Fault::new(puzzle, Kind::EmptyRow(placement.size())));
     }
@@ -82,18 +81,18 @@ pub(super) fn taken_lines(
     puzzle: &Puzzle,
     queens: impl Iterator<Item = Square> + Clone,
 ) -> Result<FixedBitSet, Fault> {
-    mark_lines(puzzle, queens, |lines| lines)
+    mark_lines::<true>(puzzle, queens)
 }
 
-/// As [`taken_lines`], with only those of a queen's four lines that `select` returns.
-fn mark_lines<const LINES: usize>(
+/// As [`taken_lines`]. Without `ROWS`, the set has no bits for them, and begins at the columns.
+fn mark_lines<const ROWS: bool>(
     puzzle: &Puzzle,
     queens: impl Iterator<Item = Square> + Clone,
-    select: impl Fn([usize; 4]) -> [usize; LINES],
 ) -> Result<FixedBitSet, Fault> {
     let size = puzzle.size();
-    let mut taken = FixedBitSet::with_capacity(line_count(size));
-    taken.extend(puzzle.excluded_diagonals().map(|diagonal| diagonal.line(size)));
+    let first = if ROWS { 0 } else { size as usize };
+    let mut taken = FixedBitSet::with_capacity(line_count(size) - first);
+    taken.extend(puzzle.excluded_diagonals().map(|diagonal| diagonal.line(size) - first));
     for (earlier, queen) in queens.clone().enumerate() {
         if !queen.is_on(size) {
             return Err(Fault::new(puzzle, Kind::OffBoard(queen)));
@@ -101,8 +100,9 @@ fn mark_lines<const LINES: usize>(
         if puzzle.is_blocked(queen) {
             return Err(Fault::new(puzzle, Kind::Blocked(queen)));
         }
+        let lines = &queen.lines(size)[usize::from(!ROWS)..];
         // `put` marks a line, and says whether it was marked before.
-        if let Some(line) = select(queen.lines(size)).into_iter().find(|&line| taken.put(line)) {
+        if let Some(&line) = lines.iter().find(|&&line| taken.put(line - first)) {
             let other = queens.take(earlier).find(|other| other.lines(size).contains(&line));
             let kind = other.map_or(Kind::Excluded(queen), |other| Kind::Attack(other, queen));
             return Err(Fault::new(puzzle, kind));
