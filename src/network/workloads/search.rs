@@ -99,7 +99,9 @@ impl<C: EngineChecker> Solver<SearchWorkload> for CheckerSolver<C> {
     }
 
     fn nodes(&self, input: &SearchInput, context: &Context) -> Result<Option<u64>, Error> {
-        Ok(Some(input.analyze::<C>(context)?.iter().map(|analysis| analysis.nodes).sum()))
+        // What a parallel search prunes depends on the threads' timing, and the count must not.
+        let serial = context.with_threads(1)?;
+        Ok(Some(input.analyze::<C>(&serial)?.iter().map(|analysis| analysis.nodes).sum()))
     }
 
     fn admit_scheduler(&self, scheduler: Scheduler) -> Result<(), Error> {

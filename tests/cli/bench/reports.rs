@@ -103,6 +103,16 @@ fn a_strict_diff_fails_on_more_nodes_or_a_missing_cell() {
 }
 
 #[test]
+fn the_nodes_of_a_pruned_search_do_not_depend_on_its_threads() {
+    let nodes = |threads| {
+        let flags = "-n 3 --solver bitboard --budget 1ms --json --threads";
+        let run = Folder::new().run(&format!("bench network-search {flags} {threads}"));
+        run.exits(0).json()["cells"][0]["nodes"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(nodes(2), nodes(1));
+}
+
+#[test]
 fn diff_shows_only_the_changed_cells_as_markdown() {
     let folder = Folder::with_stored_results();
     folder.write_scaled_results("v2", |solver| if solver == "a|b" { 2.0 } else { 1.0 });
