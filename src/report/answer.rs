@@ -37,8 +37,8 @@ fn winner(workload: &WorkloadResults, ranked: &[RankedRow], first: &RankedRow) -
     let level = match tied[..] {
         _ if workload.rows.len() == 1 => return format!("{label} is the only row, with {result}."),
         [] => String::new(),
-        [other] => format!(" It ties with {other}."),
-        _ => format!(" It ties with {} other rows.", tied.len()),
+        [other] => format!(" The samples cannot tell it from {other}."),
+        _ => format!(" The samples cannot tell it from {} other rows.", tied.len()),
     };
     format!("{label} ranks first, with {result}.{level}")
 }

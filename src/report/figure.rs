@@ -56,6 +56,9 @@ pub(super) fn table(workload: &WorkloadResults, figure: Figure) -> Option<Table>
     }
     let mut table = table.pruned()?;
     times::explain_marks(&mut table);
+    if figure == Figure::Speedup {
+        times::explain_missing_speedups(workload, &mut table);
+    }
     if figure == Figure::Nodes && workload.rows.iter().any(|row| row.work_unit != NODES) {
         table.add_note(
             "A solver that counts something other than nodes has its unit after its name.",

@@ -210,6 +210,16 @@ fn tables_and_notes_that_say_nothing_are_left_out() {
 }
 
 #[test]
+fn a_missing_speedup_is_explained() {
+    let folders = results(&[ok("a", 8, 2.0), ok("b", 8, 1.0), ok("b", 9, 5.0)]);
+    for figure in [None, Some(Figure::Speedup)] {
+        let report = Report::new(&folders, &View { figure, ..View::default() }).unwrap();
+        assert!(report.render(Format::Markdown, 0).contains("where a has no time: N=9."));
+    }
+    assert!(!markdown(&[ok("a", 8, 2.0), ok("b", 9, 5.0)]).contains("speed-up"));
+}
+
+#[test]
 fn the_answer_quotes_no_ratio_from_a_lone_sample() {
     let lone_sample = ok("a", 9, 90.0)[..1].to_vec();
     let cells = [ok("a", 8, 4.0), lone_sample, ok("b", 8, 1.0), ok("b", 9, 2.0)];

@@ -34,6 +34,9 @@ pub(super) fn table(workload: &WorkloadResults) -> Table {
     }
 
     explain_marks(&mut table);
+    if workload.has_speedups() {
+        explain_missing_speedups(workload, &mut table);
+    }
     let times = || workload.rows.iter().flat_map(|row| row.times()).map(|(_, time)| time);
     if times().any(|time| time.interval.is_none()) {
         let has_intervals = times().any(|time| time.interval.is_some());
@@ -50,6 +53,18 @@ pub(super) fn explain_marks(table: &mut Table) {
     }
     if table.figures().any(|entry| entry.text.ends_with(UNCHECKED_MARK)) {
         table.add_note("? marks an unchecked answer: there was nothing to compare it with.");
+    }
+}
+
+/// Adds a note on the cases that some row finished, but the baseline did not.
+pub(super) fn explain_missing_speedups(workload: &WorkloadResults, table: &mut Table) {
+    let is_timed = |case| workload.rows.iter().any(|row| row.time(case).is_some());
+    let cases = (0..workload.cases.len())
+        .filter(|&it| is_timed(it) && workload.baseline_time(it).is_none());
+    let cases = units::some_of(&Vec::from_iter(cases.map(|case| workload.case_label(case))));
+    if !cases.is_empty() {
+        let baseline = &workload.baseline.label;
+        table.add_note(&format!("There is no speed-up where {baseline} has no time: {cases}."));
     }
 }
 

@@ -48,8 +48,10 @@ impl View {
             }
             by_name.retain(|name, _| *name == wanted);
         }
+        let mut of_other_sizes = Vec::new();
         for members in by_name.values_mut() {
-            members.retain(|(_, series)| self.shows_size_of(series));
+            let hidden = members.extract_if(.., |(_, series)| !self.shows_size_of(series));
+            of_other_sizes.extend(hidden.map(|(_, series)| series));
         }
         by_name.retain(|_, members| !members.is_empty());
         let mut workloads = Vec::from_iter(
@@ -60,7 +62,7 @@ impl View {
         }
 
         if let Some(wanted) = &self.baseline {
-            require_row(&workloads, "baseline", wanted)?;
+            require_row(&workloads, &of_other_sizes, "baseline", wanted)?;
             // A workload that has no such row keeps its own baseline.
             for workload in &mut workloads {
                 if let Some(row) = workload.row_named(wanted) {
@@ -69,7 +71,9 @@ impl View {
             }
         }
         if !self.solvers.is_empty() {
-            self.solvers.iter().try_for_each(|name| require_row(&workloads, "solver", name))?;
+            self.solvers
+                .iter()
+                .try_for_each(|name| require_row(&workloads, &of_other_sizes, "solver", name))?;
             let narrowed = workloads.into_iter().zip(by_name.into_values());
             workloads =
                 narrowed.filter_map(|(all, members)| self.narrow(all, folders, members)).collect();
@@ -108,10 +112,21 @@ impl View {
 }
 
 /// Fails unless some workload has a row of this name. `role` is what the error calls it.
-fn require_row(workloads: &[WorkloadResults], role: &'static str, name: &str) -> Result<(), Error> {
+fn require_row(
+    workloads: &[WorkloadResults],
+    of_other_sizes: &[&Series],
+    role: &'static str,
+    name: &str,
+) -> Result<(), Error> {
     let rows = || workloads.iter().flat_map(|workload| &workload.rows);
     if rows().any(|row| row.is_named(name)) {
         return Ok(());
+    }
+    let mut setups = of_other_sizes.iter().map(|series| &series.key.setup);
+    if setups.any(|setup| setup.solver == name || setup.label(false) == name) {
+        return Err(Error::Input(format!(
+            "the {role} '{name}' has no samples of the chosen sizes"
+        )));
     }
     let solvers: IndexSet<_> = rows().map(|row| row.setup.solver.as_str()).collect();
     Err(Error::unknown_name(role, name, &Vec::from_iter(solvers)))

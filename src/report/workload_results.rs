@@ -152,9 +152,10 @@ impl<'a> WorkloadResults<'a> {
         !self.has_instances && self.cases.iter().all(|case| case.size.is_some())
     }
 
-    /// Whether there is a row to compare with the baseline, besides the baseline itself.
+    /// Whether any row but the baseline finished a case that the baseline did.
     pub(super) fn has_speedups(&self) -> bool {
-        self.rows.iter().any(|row| row.label != self.baseline.label)
+        let mut others = self.rows.iter().filter(|row| row.label != self.baseline.label);
+        others.any(|row| row.times().any(|(case, _)| self.baseline_time(case).is_some()))
     }
 
     /// `None` unless the baseline finished the case.

@@ -49,8 +49,13 @@ impl CellPair<'_> {
         self.nodes.is_some_and(|(old, new)| new < old)
     }
 
-    fn has_changed(&self) -> bool {
-        self.verdict != ChangeVerdict::Same || self.has_more_nodes() || self.has_fewer_nodes()
+    /// A time within the threshold has not changed, even if its verdict is unclear.
+    fn has_changed(&self, threshold: f64) -> bool {
+        let in_time = match self.change {
+            Some(change) => is_over(change, threshold),
+            None => self.verdict != ChangeVerdict::Same,
+        };
+        in_time || self.has_more_nodes() || self.has_fewer_nodes()
     }
 }
 
@@ -73,12 +78,11 @@ enum ChangeVerdict {
 impl ChangeVerdict {
     /// For a cell that finished in both runs.
     fn of_change(change: Change, threshold: f64) -> Self {
-        let is_over_threshold = change.ratio().ln().abs() > threshold.ln_1p();
         if change.low > 1.0 && change.ratio() > 1.0 + threshold {
             Self::Slower
         } else if change.high < 1.0 && change.ratio() < 1.0 / (1.0 + threshold) {
             Self::Faster
-        } else if is_over_threshold || !change.is_like_for_like {
+        } else if is_over(change, threshold) || !change.is_like_for_like {
             Self::Unclear
         } else {
             Self::Same
@@ -194,6 +198,11 @@ impl<'a> Diff<'a> {
         }
         warnings
     }
+}
+
+/// Whether either time exceeds the other by more than `threshold`.
+fn is_over(change: Change, threshold: f64) -> bool {
+    change.ratio().ln().abs() > threshold.ln_1p()
 }
 
 /// What the solver of `cell` counts as its nodes in `run`.

@@ -22,7 +22,11 @@ impl Diff<'_> {
     /// Text is wrapped to `width` columns. The summary counts every cell, even if only those that
     /// changed are shown.
     pub(crate) fn render(&self, format: DiffFormat, only_changed: bool, width: usize) -> String {
-        let shown = self.pairs.iter().filter(|pair| !only_changed || pair.has_changed()).collect();
+        let shown = self
+            .pairs
+            .iter()
+            .filter(|pair| !only_changed || pair.has_changed(self.gate.threshold))
+            .collect();
         match format {
             DiffFormat::Text => formats::text(&self.blocks(shown), width),
             DiffFormat::Markdown => formats::markdown(&self.blocks(shown)),

@@ -49,6 +49,16 @@ fn a_slow_spell_of_the_old_run_hides_no_slowdown() {
 }
 
 #[test]
+fn a_slow_spell_alone_is_not_listed_as_a_change() {
+    let (old, new) = (run(1, &[(1.0, 1.0)]), run(2, &[(1.22, 1.45)]));
+    let changed = |threshold| {
+        Diff::new(&old, &new, gate(threshold)).unwrap().render(DiffFormat::Text, true, 80)
+    };
+    assert!(changed(1.0).starts_with("1 unclear."));
+    assert!(changed(0.05).contains("Change in time"));
+}
+
+#[test]
 fn losing_an_answer_is_a_regression() {
     let old = run(1, &[(1.0, 1.0)]);
     for status in [Status::Wrong, Status::Timeout, Status::Failed] {

@@ -138,6 +138,7 @@ fn chosen_rows_keep_their_speedups_over_a_hidden_baseline() {
     ];
     assert!(text.replace("**", "").starts_with(&table.join("\n")), "{text}");
     folder.run("report v1 --solver aray").fails(2).says("aray").says("array");
+    folder.run("report v1 --solver =1+1 -n 9").fails(2).says("'=1+1' has no samples of the");
 }
 
 #[test]
