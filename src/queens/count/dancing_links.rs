@@ -21,13 +21,13 @@
 //! as soon as any row or column has none:
 //!
 //! ```text
-//!              options
-//! x Q x x x x
-//! x x x x Q x                 Two queens stand on the 6 by 6 board, and `x` marks what they
-//! . x . x x x     2           attack. A search by rows would go on with row 2. But column 3
-//! . x x . x .     3           has only two options too, and if any line had one, it would
-//! . x . . x x     3           be filled first, with no choice to make.
-//! x x . . x .     3
+//! x x Q x x x
+//! Q x x x x x         Three queens stand on the 6 by 6 board, and `x` marks what they attack.
+//! x x x x x Q         The numbers are the options that each row and column has left.
+//! x . x . x x   2
+//! x . x x . x   2     A search by rows would try both squares of row 3. But column 4 has
+//! x . x . x x   2     only one option, so it is filled first, with no choice to make.
+//!   3   2 1
 //! ```
 //!
 //! That visits several times fewer nodes than the row-by-row searches, but each costs far more.
