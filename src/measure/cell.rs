@@ -115,12 +115,32 @@ impl Cell<'_> {
             let observed = || self.context.restarted().with_observer(loads.clone());
             let (batch, own_peak) = sys::usage::peak_memory(|| self.run_batch(1, 1, observed));
             let mut batch = batch?;
-            if self.row.solver().is_some() {
-                batch.peak_bytes = own_peak;
-            }
+            batch.peak_bytes = match self.row.runner {
+                Runner::Solver { .. } => own_peak,
+                Runner::Program(program) => self.peak_of_program(program, &batch, own_peak),
+            };
             Ok(FirstRun { batch, loads })
         };
         self.retake_if_paused(attempt, |first| first.batch.is_faulty())
+    }
+
+    /// The peak memory of a program's `first` run. If that is no more than `our_peak`, it may be
+    /// only what the program inherited from us, so a further run must tell.
+    fn peak_of_program(
+        &self,
+        program: &Program,
+        first: &Batch,
+        our_peak: Option<u64>,
+    ) -> Option<u64> {
+        let is_own = |peak| !sys::CHILD_INHERITS_PEAK || our_peak.is_some_and(|ours| peak > ours);
+        match first.peak_bytes? {
+            peak if is_own(peak) => Some(peak),
+            _ if first.result.status.is_finished() => {
+                let (size, threads) = (self.template.size, self.row.setup.threads);
+                program.own_peak_bytes(size, threads, &self.context.restarted())
+            }
+            _ => None,
+        }
     }
 
     /// `None` if the solver does not count nodes, or takes too long. That is no fault of its runs.
@@ -234,15 +254,8 @@ impl Cell<'_> {
 
     /// A program's group is always a single run.
     fn run_program(&self, program: &Program, context: &Context) -> Result<Batch, Error> {
-        let ProgramRun { wall, cpu, peak_bytes, answer } =
-            program.run(self.template.size, self.row.setup.threads, context)?;
-        let result = match answer.parse() {
-            Ok(number) => self.input.check_number(number).into(),
-            Err(_) => {
-                let reason = format!("answered {answer}, which is no count");
-                RunResult::wrong(answer, reason)
-            }
-        };
+        let ProgramRun { wall, cpu, peak_bytes, result } =
+            program.run(&*self.input, self.template.size, self.row.setup.threads, context)?;
         Ok(Batch { cpu, peak_bytes, ..Batch::new(1, wall, result) })
     }
 

@@ -17,7 +17,8 @@ pub(crate) fn of_plan(plan: &Plan) -> Result<Checksums, Error> {
     for row in &plan.rows {
         if let Runner::Program(program) = row.runner {
             let pattern = program.pattern.as_ref().map(|pattern| pattern.as_str());
-            checksums.add_command(&program.name, program.words(), pattern);
+            let stdin = program.stdin.as_deref();
+            checksums.add_command(&program.name, program.words(), pattern, stdin);
         }
     }
     for argument in &plan.selection.puzzles {

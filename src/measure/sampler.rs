@@ -16,7 +16,7 @@ use crate::samples::{Effort, Sample, Status, one_line, rounded};
 
 /// The most characters that a sample keeps of an answer, and of a note.
 const LONGEST_ANSWER: usize = 60;
-const LONGEST_NOTE: usize = 300;
+const LONGEST_NOTE: usize = 500;
 
 /// Each batch of the warm-up has this many times the runs of the one before.
 const WARM_UP_GROWTH: u64 = 4;

@@ -17,7 +17,7 @@ use super::sample::CellKey;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Checksums {
-    /// Of each outside program's command and pattern, by the program's name.
+    /// Of each outside program's command, pattern and input, by the program's name.
     commands: BTreeMap<String, String>,
     /// Of the file that each case came from, by [`case_key`].
     puzzles: BTreeMap<String, String>,
@@ -28,9 +28,20 @@ impl Checksums {
         self.commands.is_empty() && self.puzzles.is_empty()
     }
 
-    /// Notes the command that the program `name` runs, and the pattern that finds its answer.
-    pub(crate) fn add_command(&mut self, name: &str, words: &[String], pattern: Option<&str>) {
-        let json = serde_json::json!([words, pattern]);
+    /// Notes the command that the program `name` runs, the pattern that finds its answer, and its
+    /// standard input.
+    pub(crate) fn add_command(
+        &mut self,
+        name: &str,
+        words: &[String],
+        pattern: Option<&str>,
+        stdin: Option<&str>,
+    ) {
+        let json = match stdin {
+            // As in the folders that were stored before a program could have input.
+            None => serde_json::json!([words, pattern]),
+            Some(stdin) => serde_json::json!([words, pattern, stdin]),
+        };
         self.commands.insert(name.into(), checksum(&json.to_string()));
     }
 

@@ -18,7 +18,7 @@ mod signals;
 pub(crate) mod usage;
 
 pub(crate) use append::open_as_sole_writer;
-pub(crate) use child::{Child, Exit, IDLE_PROGRAM};
+pub(crate) use child::{CHILD_INHERITS_PEAK, Child, Exit, IDLE_PROGRAM, run_from_small_parent};
 pub(crate) use command_line::{quote_command, split_command};
 pub(crate) use cpu_code::cpu_code;
 pub(crate) use files::{draft_of, is_same_file, make_folder, replace_file, sync_file};

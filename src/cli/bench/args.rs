@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::programs::Programs;
 use crate::cli::lists::{self, Numbers};
 use crate::cli::report::ReportFlags;
 use crate::cli::values;
-use crate::measure::command::{self, Program};
 use crate::measure::plan::Plan;
 use crate::measure::policy::SamplingPolicy;
 use crate::measure::rows::{PlanRow, Request};
@@ -39,12 +39,6 @@ pub(in crate::cli) struct Args {
     /// The solvers to time [default: all]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     solver: Vec<String>,
-    /// Also time a program, run with no shell: 'mine=./a.out {n} {threads}'
-    #[arg(long, value_name = "NAME=COMMAND", allow_hyphen_values = true)]
-    command: Vec<Program>,
-    /// A regular expression whose group is a program's answer [default: its last integer]
-    #[arg(long, value_name = "REGEX", value_parser = command::pattern, requires = "command")]
-    pattern: Option<regex::bytes::Regex>,
 
     /// Any that `queenside list --schedulers` names [default: rayon, or serial on one thread]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]
@@ -73,7 +67,8 @@ pub(in crate::cli) struct Args {
     /// the default cases]
     #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = "Limits")]
     timeout: Option<Duration>,
-    /// Bound on a solver's memory: 512M, 4G [default: half of the machine's or container's]
+    /// Bound on a built-in solver's memory: 512M, 4G. It does not bind outside programs [default:
+    /// half of the machine's or container's]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes, help_heading = "Limits")]
     pub(super) memory: Option<u64>,
     /// Skip the further run that counts search nodes
@@ -91,15 +86,13 @@ pub(in crate::cli) struct Args {
     overwrite: bool,
 
     #[command(flatten)]
+    programs: Programs,
+    #[command(flatten)]
     pub(super) report: ReportFlags,
 }
 
 impl Args {
     pub(super) fn request(&self) -> Request {
-        let with_pattern = |mut program: Program| {
-            program.pattern = self.pattern.clone();
-            program
-        };
         Request {
             selection: Selection {
                 sizes: (!self.sizes.is_empty()).then(|| lists::merged(&self.sizes)),
@@ -111,7 +104,7 @@ impl Args {
             threads: lists::merged(&self.threads),
             cutoffs: lists::merged(&self.cutoff),
             simds: Simd::ALL.into_iter().filter(|simd| self.simd.contains(simd)).collect(),
-            programs: self.command.iter().cloned().map(with_pattern).collect(),
+            programs: self.programs.0.clone(),
         }
     }
 
@@ -121,7 +114,7 @@ impl Args {
             self.sizes.len(),
             self.puzzles.len(),
             self.solver.len(),
-            self.command.len(),
+            self.programs.0.len(),
             self.scheduler.len(),
             self.threads.len(),
             self.cutoff.len(),
@@ -164,6 +157,20 @@ impl Args {
             if is_given && solvers().next().is_none() {
                 warn(flag, "it does not apply to outside programs");
             }
+        }
+        if self.memory.is_some() && solvers().next().is_some() && !self.programs.0.is_empty() {
+            warnings.push("--memory does not bind outside programs, only built-in solvers".into());
+        }
+        warnings
+    }
+
+    /// A warning for each thing that may be amiss with a command. None is refused for it.
+    pub(super) fn doubts_about_programs(&self, plan: &Plan) -> Vec<String> {
+        let has_sizes = plan.cases.iter().any(|case| case.size().is_some());
+        let mut warnings = Vec::new();
+        for program in &self.programs.0 {
+            let hints = program.hints(has_sizes);
+            warnings.extend(hints.iter().map(|hint| format!("{}: {hint}", program.name)));
         }
         warnings
     }

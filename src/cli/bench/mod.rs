@@ -4,6 +4,7 @@ mod args;
 mod cargo;
 mod folder;
 mod monitor;
+mod programs;
 
 pub(super) use args::Args;
 pub use cargo::run_criterion;
@@ -24,6 +25,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let request = args.request();
     let plans = plans(args, globals.registry, &request)?;
     args.flags_without_effect(&plans).iter().for_each(|text| output::warning(text));
+    args.doubts_about_programs(&plans[0]).iter().for_each(|text| output::warning(text));
     let mut settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);
     if let Some(bytes) = args.memory {
         settings = settings.memory(bytes);

@@ -11,18 +11,28 @@ use regex::bytes::Regex;
 
 pub(crate) use answer::pattern;
 
-use crate::samples::{one_line, rounded};
+use super::run_result::RunResult;
+use crate::harness::erased::AnyInput;
+use crate::samples::{Status, one_line, rounded};
 use crate::stats::median;
-use crate::{Context, Error, sys};
+use crate::{Context, Error, Verdict, sys};
+use process::Invocation;
 
 /// Enough for a steady median, in a few hundredths of a second.
 const START_UP_RUNS: usize = 15;
+/// How far from each end of a wrong output the right answer is looked for.
+const HINT_BYTES: usize = 1 << 15;
 
 /// A named command line, with `{n}` and `{threads}` to fill in.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     pub(crate) name: String,
+    /// Any `NAME=value` for the environment, the program, and its arguments.
     words: Vec<String>,
+    /// A character such as `|` that stands outside quotes, as if a shell would read it.
+    shell_operator: Option<char>,
+    /// The text for its standard input, which may hold placeholders too.
+    pub(crate) stdin: Option<String>,
     /// Where the answer stands in the output; by default it is the last integer.
     pub(crate) pattern: Option<Regex>,
 }
@@ -32,7 +42,7 @@ pub(super) struct ProgramRun {
     pub(super) wall: Duration,
     pub(super) cpu: Option<Duration>,
     pub(super) peak_bytes: Option<u64>,
-    pub(super) answer: String,
+    pub(super) result: RunResult,
 }
 
 impl FromStr for Program {
@@ -43,49 +53,128 @@ impl FromStr for Program {
         let split = text.match_indices('=').map(|(at, _)| at).find(|&at| at > 0);
         let split = split.ok_or("write NAME=COMMAND, like 'mine=./a.out {n}'")?;
         let name = one_line(&text[..split]);
-        let words =
-            sys::split_command(&text[split + 1..]).ok_or("a quotation mark is never closed")?;
-        match (name.is_empty(), words.is_empty()) {
-            (true, _) => Err("the name before '=' is empty".into()),
-            (_, true) => Err("the command after '=' is empty".into()),
-            _ => Ok(Program { name, words, pattern: None }),
+        let command = &text[split + 1..];
+        let words = sys::split_command(command).ok_or("a quotation mark is never closed")?;
+        if name.is_empty() {
+            return Err("the name before '=' is empty".into());
+        } else if words.is_empty() {
+            return Err("the command after '=' is empty".into());
+        } else if words.iter().all(|word| assignment(word).is_some()) {
+            return Err("the command sets variables, but names no program".into());
         }
+        // With spaces around it, an operator becomes a word of its own unless it is quoted.
+        let is_unquoted = |&operator: &char| {
+            let spaced = sys::split_command(&command.replace(operator, &format!(" {operator} ")));
+            spaced.is_some_and(|words| words.contains(&operator.to_string()))
+        };
+        let shell_operator = "|<>;&".chars().find(is_unquoted);
+        Ok(Program { name, words, shell_operator, stdin: None, pattern: None })
     }
 }
 
+/// The two sides of a word like `OMP_NUM_THREADS=4`.
+fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| {
+        name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+    })
+}
+
 impl Program {
-    /// The program and its arguments, with the placeholders still in them.
+    /// The words of the command, with the placeholders still in them.
     pub(crate) fn words(&self) -> &[String] {
         &self.words
     }
 
     pub(super) fn takes_threads(&self) -> bool {
-        self.words.iter().any(|word| word.contains("{threads}"))
+        self.mentions("{threads}")
     }
 
-    /// Runs the program once, and finds the answer in its output.
+    fn mentions(&self, placeholder: &str) -> bool {
+        self.words.iter().chain(&self.stdin).any(|text| text.contains(placeholder))
+    }
+
+    /// What may be amiss with the command, on cases that have sizes or not. It may also be meant.
+    pub(crate) fn hints(&self, has_sizes: bool) -> Vec<String> {
+        let no_shell = self.shell_operator.map(|operator| {
+            let remedy = if operator == '<' { "--stdin" } else { "sh -c '...'" };
+            format!("no shell runs the command, so its '{operator}' is plain text (use {remedy})")
+        });
+        let no_size = (has_sizes && !self.mentions("{n}"))
+            .then(|| "the command has no {n}, so the program is not told the size".into());
+        no_shell.into_iter().chain(no_size).collect()
+    }
+
+    fn invocation(&self, size: Option<u32>, threads: usize) -> Invocation {
+        let size = size.map(|size| size.to_string()).unwrap_or_default();
+        let fill =
+            |text: &str| text.replace("{n}", &size).replace("{threads}", &threads.to_string());
+        let variables = self.words.iter().map_while(|word| assignment(word));
+        let variables: Vec<_> = variables.map(|(name, value)| (name.into(), fill(value))).collect();
+        let words = self.words[variables.len()..].iter().map(|word| fill(word)).collect();
+        Invocation { variables, words, stdin: self.stdin.as_deref().map(fill) }
+    }
+
+    /// Runs the program once, and has `input` check the answer in its output.
     pub(super) fn run(
         &self,
+        input: &dyn AnyInput,
         size: Option<u32>,
         threads: usize,
         context: &Context,
     ) -> Result<ProgramRun, Error> {
-        let size = size.map(|size| size.to_string()).unwrap_or_default();
-        let fill =
-            |word: &String| word.replace("{n}", &size).replace("{threads}", &threads.to_string());
-        let words: Vec<_> = self.words.iter().map(fill).collect();
-        let finished = process::run(&words, context)?;
-        let answer =
-            answer::find(&finished.output, self.pattern.as_ref()).map_err(Error::Failed)?;
+        let with_hints = |note: String, of_output: Option<String>| {
+            let hints = of_output.into_iter().chain(self.hints(size.is_some()));
+            hints.fold(note, |note, hint| format!("{note}; hint: {hint}"))
+        };
+        let finished = match process::run(&self.invocation(size, threads), context) {
+            Err(Error::Failed(cause)) => return Err(Error::Failed(with_hints(cause, None))),
+            finished => finished?,
+        };
+        let output = answer::plain(&finished.output);
+        let mut result = match answer::find(&output, self.pattern.as_ref()) {
+            Err(cause) => RunResult::no_answer(Status::Failed, cause.into()),
+            Ok(answer) => match answer.parse() {
+                Ok(number) => input.check_number(number).into(),
+                Err(_) => {
+                    let reason = format!("answered {answer}, which is no count");
+                    RunResult::wrong(answer, reason)
+                }
+            },
+        };
+        if matches!(result.status, Status::Wrong | Status::Failed) {
+            result.note = with_hints(result.note, right_answer_hint(&output, input));
+        }
         let (cpu, peak_bytes) = (finished.exit.cpu, finished.exit.peak_bytes);
-        Ok(ProgramRun { wall: finished.wall, cpu, peak_bytes, answer })
+        Ok(ProgramRun { wall: finished.wall, cpu, peak_bytes, result })
     }
+
+    /// The program's peak memory, from a further run in which it inherits none of ours.
+    pub(super) fn own_peak_bytes(
+        &self,
+        size: Option<u32>,
+        threads: usize,
+        context: &Context,
+    ) -> Option<u64> {
+        process::own_peak_bytes(&self.invocation(size, threads), context)
+    }
+}
+
+/// Says so if the right answer is somewhere in `output`.
+fn right_answer_hint(output: &[u8], input: &dyn AnyInput) -> Option<String> {
+    // Both ends, since a program may list its solutions before or after their number.
+    let head = &output[..output.len().min(HINT_BYTES)];
+    let tail = &output[output.len().saturating_sub(HINT_BYTES)..];
+    let mut candidates = answer::candidates(tail).chain(answer::candidates(head));
+    let (_, text) = candidates.find(|&(count, _)| input.check_number(count).1 == Verdict::Right)?;
+    Some(format!("the output also has {text}, which --pattern can pick"))
 }
 
 /// The median time of a program that does nothing: the least that any outside program can take.
 pub(crate) fn start_up_seconds(context: &Context) -> Option<f64> {
-    let words: Vec<_> = sys::IDLE_PROGRAM.iter().map(|word| word.to_string()).collect();
-    let time = |_| Some(process::run(&words, context).ok()?.wall.as_secs_f64());
+    let words = sys::IDLE_PROGRAM.iter().map(|word| word.to_string()).collect();
+    let idle = Invocation { words, ..Invocation::default() };
+    let time = |_| Some(process::run(&idle, context).ok()?.wall.as_secs_f64());
     median(&(0..START_UP_RUNS).map(time).collect::<Option<Vec<_>>>()?).map(rounded)
 }
 
@@ -98,8 +187,25 @@ mod tests {
         let program: Program = "=1+1=./a.out --size={n} 'a b' $HOME;".parse().unwrap();
         assert_eq!(program.name, "=1+1");
         assert_eq!(program.words, ["./a.out", "--size={n}", "a b", "$HOME;"]);
-        for malformed in ["", "./a.out", "=./a.out", " =x", "mine=", "mine=a 'b"] {
+        for malformed in ["", "./a.out", "=./a.out", " =x", "mine=", "mine=a 'b", "mine=A=1"] {
             assert!(malformed.parse::<Program>().is_err(), "{malformed}");
         }
+    }
+
+    #[test]
+    fn only_leading_assignments_set_variables() {
+        let program: Program = "p=T={threads} _n='{n} =' ./a=b C=1".parse().unwrap();
+        let Invocation { variables, words, .. } = program.invocation(Some(8), 4);
+        assert_eq!(variables, [("T".into(), "4".into()), ("_n".into(), "8 =".into())]);
+        assert_eq!(words, ["./a=b", "C=1"]);
+    }
+
+    #[test]
+    fn an_operator_counts_only_outside_quotes() {
+        let operator = |text: &str| text.parse::<Program>().unwrap().shell_operator;
+        assert_eq!(operator("p=./a {n} | tail -1"), Some('|'));
+        assert_eq!(operator("p=./a {n}|tail"), Some('|'));
+        assert_eq!(operator("p=./a <in"), Some('<'));
+        assert_eq!(operator("p=sh -c './a {n} | tail -1; exit'"), None);
     }
 }

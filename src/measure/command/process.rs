@@ -1,6 +1,6 @@
 //! Running one program to its end, within limits on its time and its output.
 
-use std::io;
+use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
@@ -9,10 +9,35 @@ use std::time::Duration;
 use super::capture::{Capture, LIMIT_BYTES};
 use crate::sync::try_with_ticker;
 use crate::sys::{Child, Exit};
-use crate::{Context, Error};
+use crate::{Context, Error, sys};
 
 /// How often the limits are checked. The wall time does not depend on it.
 const POLL: Duration = Duration::from_millis(10);
+
+/// What to run, with no placeholders left.
+#[derive(Default)]
+pub(super) struct Invocation {
+    /// Added to our own environment.
+    pub(super) variables: Vec<(String, String)>,
+    /// The program and its arguments.
+    pub(super) words: Vec<String>,
+    pub(super) stdin: Option<String>,
+}
+
+impl Invocation {
+    /// A file and not a pipe, so that nobody waits for a program that does not read it.
+    fn open_stdin(&self) -> io::Result<Stdio> {
+        let Some(text) = &self.stdin else { return Ok(Stdio::null()) };
+        let mut file = tempfile::tempfile()?;
+        file.write_all(text.as_bytes())?;
+        // Many ways to read a line fail without its end.
+        if !text.is_empty() && !text.ends_with('\n') {
+            file.write_all(b"\n")?;
+        }
+        file.rewind()?;
+        Ok(file.into())
+    }
+}
 
 /// A run that ended with exit code 0.
 pub(super) struct Finished {
@@ -23,9 +48,10 @@ pub(super) struct Finished {
     pub(super) output: Vec<u8>,
 }
 
-/// Runs the program `words[0]` with the other words as its arguments, and kills it if it prints
-/// too much or `context` says to stop. However it ends, its descendants end with it.
-pub(super) fn run(words: &[String], context: &Context) -> Result<Finished, Error> {
+/// Runs the program, and kills it if it prints too much or `context` says to stop. However it
+/// ends, its descendants end with it.
+pub(super) fn run(invocation: &Invocation, context: &Context) -> Result<Finished, Error> {
+    let Invocation { variables, words, .. } = invocation;
     let cannot_run = |cause: io::Error| {
         // Without its folder, since the message is stored and may be published.
         let program = Path::new(&words[0]).file_name().unwrap_or_default();
@@ -38,7 +64,11 @@ pub(super) fn run(words: &[String], context: &Context) -> Result<Finished, Error
     let (stdout, stdout_pipe) = Capture::start().map_err(cannot_run)?;
     let (stderr, stderr_pipe) = Capture::start().map_err(cannot_run)?;
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).stdin(Stdio::null()).stdout(stdout_pipe).stderr(stderr_pipe);
+    let stdin = invocation.open_stdin().map_err(|cause| {
+        Error::Input(format!("cannot make a temporary file for standard input: {}", cause.kind()))
+    })?;
+    command.args(&words[1..]).envs(variables.iter().cloned());
+    command.stdin(stdin).stdout(stdout_pipe).stderr(stderr_pipe);
 
     let check_limits = || {
         if stdout.has_overflowed() || stderr.has_overflowed() {
@@ -55,6 +85,14 @@ pub(super) fn run(words: &[String], context: &Context) -> Result<Finished, Error
         return Err(failure(exit.status, &stderr.into_bytes()));
     }
     Ok(Finished { wall, exit, output: stdout.into_bytes() })
+}
+
+/// Runs the program only to learn its peak memory. `None` unless it succeeds.
+pub(super) fn own_peak_bytes(invocation: &Invocation, context: &Context) -> Option<u64> {
+    let Invocation { variables, words, .. } = invocation;
+    let stdin = invocation.open_stdin().ok()?;
+    let exit = sys::run_from_small_parent(words, variables, stdin, &|| context.check().is_err())?;
+    exit.peak_bytes.filter(|_| exit.status.success())
 }
 
 /// Runs `command` until it ends or `must_stop` holds. Returns its wall time and its exit.

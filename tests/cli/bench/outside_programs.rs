@@ -114,3 +114,95 @@ fn a_program_can_be_timed_alone_and_its_sweep_starts_at_one_thread() {
     }
     assert_eq!(Vec::from_iter(timed), ["p 1", "p 2", "p 3"]);
 }
+
+/// Times only outside programs, on a size whose count has a thousands mark.
+const CLASS: &str = "bench -n 12 --solver a --budget 1ms --max-samples 1 --out out";
+
+#[test]
+fn threads_and_the_size_reach_the_environment_and_standard_input() {
+    let folder = Folder::new();
+    folder.write("a.sh", "read n && echo $OMP_NUM_THREADS $SIZE $n >> seen && echo 14200");
+    let command = "--command 'a=OMP_NUM_THREADS={threads} SIZE={n} sh a.sh' --stdin '{n}'";
+    folder.run(&format!("{CLASS} --threads 1,3 {command}")).exits(0).never_says("has no {n}");
+    let seen = folder.read("seen");
+    assert_eq!(Vec::from_iter(BTreeSet::from_iter(seen.lines())), ["1 12 12", "3 12 12"]);
+
+    let other_input = command.replace("'{n}'", "'{n} 1'");
+    folder.run(&format!("{CLASS} {other_input} --append")).fails(2).says("another command");
+}
+
+#[test]
+fn each_program_has_its_own_pattern_and_input() {
+    let folder = Folder::new();
+    let programs = [
+        r"--command 'a=echo 14,200 ways for {n}' --pattern '([\d,]+) ways'",
+        r"--command 'b=cat' --stdin 'Q({n}) = 14.200.' --pattern '= ([\d.]+)'",
+        "--command 'c=cat' --pattern 'x(y)|: (.*) en' --stdin '{n}: 14\u{202f}200 en 3 ms'",
+        "--command 'd=echo {n} 14200'",
+    ];
+    folder.run(&format!("{CLASS} {}", programs.join(" "))).exits(0);
+    for name in ["a", "b", "c", "d"] {
+        assert_eq!(outcome(&folder, name), "ok: ", "{name}");
+    }
+}
+
+#[test]
+fn a_lone_pattern_is_for_all_and_several_need_their_commands() {
+    let (a, b) = ("--command 'a=echo Q=14200 {n}'", "--command 'b=echo Q=14200 {n}'");
+    let pattern = r"--pattern 'Q=(\d+)'";
+    let bench = |flags: String| Folder::new().run(&format!("{CLASS} {flags}"));
+    bench(format!("{pattern} {a} {b}")).exits(0);
+    bench(format!("{a} {pattern} {b}")).exits(0);
+    bench(format!("{a} {pattern} {b} --pattern ''")).exits(1).shows("b on N=12: answered 12");
+    bench(format!("{pattern} {a} {pattern} {b}")).fails(2).says("the first has none");
+    bench(format!("{a} {b} --stdin 1 --stdin 2")).fails(2).says("two follow 'b'");
+}
+
+#[test]
+fn a_fault_comes_with_hints_and_no_command_is_refused_for_them() {
+    let folder = Folder::new();
+    let pick = |text| format!("hint: the output also has {text}, which --pattern can pick");
+    let no_size = "hint: the command has no {n}, so the program is not told the size";
+    let no_shell = "hint: no shell runs the command, so its '|' is plain text (use sh -c '...')";
+    let cases = [
+        ("a", "echo 14200 for {n}", format!("answered 12, expected 14200; {}", pick("14200"))),
+        ("b", "echo {n} 14 200", format!("answered 200, expected 14200; {}", pick("14 200"))),
+        ("c", "N={n} echo 14.200", format!("failed: printed no integer; {}", pick("14.200"))),
+        ("d", "echo 92", format!("answered 92, expected 14200; {no_size}")),
+        ("e", "false {n} | tail", format!("failed: exit status: 1; {no_shell}")),
+        ("f", "echo {n} 14201", "answered 14201, expected 14200".into()),
+        ("g", "echo | 14200", "ok: ".into()),
+    ];
+    let flags = cases.each_ref().map(|(name, command, _)| format!("--command '{name}={command}'"));
+    let run = folder.run(&format!("{CLASS} {}", flags.join(" ")));
+    run.exits(1).says("warning: g: no shell runs").says("warning: g: the command has no {n}");
+    for (name, _, expected) in cases {
+        assert!(outcome(&folder, name).ends_with(&expected), "{}", outcome(&folder, name));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn peak_memory_is_the_programs_own() {
+    const MIB: u64 = 1 << 20;
+    let folder = Folder::new();
+    folder.write("big.sh", "dd if=/dev/zero of=/dev/null bs=64M count=1; echo 92");
+    let programs = "--command 'small=echo 92' --command 'big=sh big.sh'";
+    // Its idle threads make the harness much larger than `echo`.
+    let run = folder.run(&format!("{BENCH} --threads 200 --memory 32M {programs}"));
+    run.exits(0).says("--memory does not bind outside programs");
+    let peak = |solver: &str| -> u64 {
+        let sample = folder.samples("out").into_iter().find(|it| it["solver"] == solver);
+        sample.unwrap()["peak_bytes"].parse().unwrap()
+    };
+    assert!(peak("small") < peak("bitboard") / 3, "{} of {}", peak("small"), peak("bitboard"));
+    assert!((64 * MIB..80 * MIB).contains(&peak("big")), "{}", peak("big"));
+}
+
+#[test]
+fn the_help_keeps_its_placeholders() {
+    let help = Folder::new().run("bench --help").output();
+    assert!(help.contains("'mine=./a.out {n}'") && help.contains("such as '{n}'"), "{help}");
+    assert!(!help.contains('\x1b'));
+    assert!(!Folder::new().run("completions zsh").output().contains('\x1b'));
+}
