@@ -146,9 +146,14 @@ impl Cell<'_> {
     /// `None` if the solver does not count nodes, or takes too long. That is no fault of its runs.
     pub(super) fn count_nodes(&self, timeout: Duration) -> Option<u64> {
         let solver = self.row.solver()?;
+        let note = "counting its nodes did not stop".into();
+        let timeout_sample = Arc::new(Sample { note, ..self.timeout_sample() });
         let attempt = || {
             let context = self.context.restarted_with(|settings| settings.timeout = Some(timeout));
-            Ok(Error::catch_panic(|| self.input.nodes(solver.index, &context)).ok().flatten())
+            self.listener.run_started(&timeout_sample);
+            let nodes = Error::catch_panic(|| self.input.nodes(solver.index, &context));
+            self.listener.run_ended();
+            Ok(nodes.ok().flatten())
         };
         self.retake_if_paused(attempt, Option::is_some).ok()?
     }

@@ -13,7 +13,7 @@
 //! | `listener.rs` | Passes the sample on. The listener of `bench` is `cli/bench/monitor.rs` |
 //! | `samples/recorder.rs` | Gets the sample from there, and writes it to `samples.csv` |
 //!
-//! Under `cargo bench`, `criterion.rs` lets criterion choose the batches instead. A batch is taken
+//! Under `cargo bench`, `criterion/` lets criterion choose the batches instead. A batch is taken
 //! again if `pauses.rs` says that the process was suspended during it.
 
 mod agreement;

@@ -128,8 +128,13 @@ impl<'a> CellSampler<'a> {
         self.record(batch)
     }
 
+    /// What one run and its check took in the latest batch.
+    pub(super) fn run_time(&self) -> Duration {
+        self.latest.per_run(self.latest.elapsed)
+    }
+
     fn batch_size(&self) -> u64 {
-        self.policy.batch_size(self.latest.per_run(self.latest.elapsed))
+        self.policy.batch_size(self.run_time())
     }
 
     /// Runs a batch without making a sample of it.

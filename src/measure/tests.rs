@@ -9,6 +9,7 @@ use criterion::Criterion;
 
 use super::benchmark::Benchmark;
 use super::clock::{Clock, SystemClock};
+use super::criterion::{Driver, Flags};
 use super::listener::Listener;
 use super::plan::Plan;
 use super::policy::SamplingPolicy;
@@ -350,14 +351,17 @@ fn panics_and_giving_up_mark_their_cells_alone() {
 /// Has criterion run the cells of [`Echo`] that match `filter`.
 fn samples_under_criterion(solvers: &[Script], filter: &str) -> Vec<Sample> {
     let folder = tempfile::tempdir().unwrap();
-    let mut criterion = Criterion::default()
+    let criterion = Criterion::default()
+        .without_plots()
         .output_directory(folder.path())
         .warm_up_time(Duration::from_nanos(1))
         .measurement_time(Duration::from_nanos(1))
         .sample_size(10)
         .nresamples(1001)
         .with_filter(filter);
-    echo_by(solvers, 6, |benchmark| super::criterion::run(benchmark, &mut criterion))
+    let flags = Flags::read(["suite", filter, "--bench", "--measurement-time", "1e-9"], || ());
+    let mut driver = Driver { criterion, flags: flags.unwrap() };
+    echo_by(solvers, 6, |benchmark| driver.run(benchmark, |warning| panic!("{warning}")))
 }
 
 /// The cell and status of each of those samples.

@@ -8,7 +8,7 @@ use super::csv_text::{csv_header, csv_rows};
 use super::host::{HOST_FILE, Host};
 use super::read;
 use super::results::{Results, SAMPLES_FILE};
-use super::sample::Sample;
+use super::sample::{CellKey, Sample};
 use super::stored_row::StoredRow;
 use crate::Error;
 use crate::sys::{make_folder, sync_file};
@@ -107,6 +107,43 @@ impl Recorder {
         results.host = Some(host);
         let launch = results.last_launch.saturating_add(1);
         Ok(Recorder { results, launch, folder: Some(folder.into()), file, pending: Some(pending) })
+    }
+
+    /// Spares the folder's samples from being overwritten, but for the cells that `is_replaced`.
+    ///
+    /// # Errors
+    /// If they cannot be read, or do not belong with ours.
+    pub(crate) fn keep_all_but(
+        &mut self,
+        is_replaced: impl Fn(&CellKey) -> bool,
+    ) -> Result<(), Error> {
+        let (Some(folder), Some(file), Some(pending), Some(host)) =
+            (&self.folder, &mut self.file, &mut self.pending, &mut self.results.host)
+        else {
+            return Ok(());
+        };
+        let path = folder.join(SAMPLES_FILE);
+        let mut stored = Vec::new();
+        let read = file.rewind().and_then(|()| file.read_to_end(&mut stored));
+        if read.map_err(Error::io(path.display()))? == 0 {
+            return Ok(());
+        }
+        let mut kept = Vec::new();
+        read::samples(&stored, |sample| kept.push(sample))
+            .map_err(|cause| Error::malformed(path.display(), cause))?;
+        kept.retain(|sample| !is_replaced(&sample.key));
+        if let Some(earlier) = Host::read(folder)?.filter(|_| !kept.is_empty()) {
+            let differences = earlier.differences(host).join("; ");
+            if !differences.is_empty() {
+                let cause = format!("holds results of another host or build ({differences})");
+                return Err(conflict(folder, &cause));
+            }
+            host.inherit(earlier);
+        }
+        pending.lines += &csv_rows(kept.iter().map(StoredRow::new));
+        kept.into_iter().for_each(|sample| self.results.add(sample));
+        self.launch = self.results.last_launch.saturating_add(1);
+        Ok(())
     }
 
     /// Whether a [`commit`](Self::commit) is still to come, which would change earlier results.

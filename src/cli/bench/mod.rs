@@ -3,6 +3,7 @@
 mod args;
 mod cargo;
 mod folder;
+mod latest;
 mod monitor;
 mod programs;
 

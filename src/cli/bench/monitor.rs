@@ -14,7 +14,7 @@ use crate::measure::pauses;
 use crate::measure::plan::Plan;
 use crate::report::{Report, View, warnings};
 use crate::runtime::Progress;
-use crate::samples::{Recorder, Sample, Status};
+use crate::samples::{Host, Recorder, Sample, Status};
 use crate::sync::lock;
 use crate::sys::Ticks;
 
@@ -23,12 +23,16 @@ use crate::sys::Ticks;
 const GRACE: Duration = Duration::from_secs(3);
 
 type OpenRecorder<'a> = dyn Fn() -> Result<Recorder, Error> + Sync + 'a;
+/// Takes all the samples, and the host with how busy it was.
+type SaveAtEnd<'a> = dyn Fn(&Host, &[Sample]) -> Result<(), Error> + Sync + 'a;
 
 pub(super) struct Monitor<'a> {
     /// Called just before the first run, so a benchmark that runs nothing touches no folder.
     open_recorder: &'a OpenRecorder<'a>,
     /// If its folder holds results, it is committed only when every row has shown that it can run.
     recorder: Mutex<Option<Recorder>>,
+    /// For a recorder without a folder: what saves its samples, and the samples so far.
+    save_at_end: Option<(&'a SaveAtEnd<'a>, Mutex<Vec<Sample>>)>,
     report: &'a ReportFlags,
     bar: Bar,
     progress: Progress,
@@ -58,6 +62,7 @@ impl<'a> Monitor<'a> {
         Monitor {
             open_recorder,
             recorder: Mutex::default(),
+            save_at_end: None,
             report,
             bar,
             progress: Progress::default(),
@@ -67,6 +72,11 @@ impl<'a> Monitor<'a> {
             ticks_at_start: Ticks::now(),
             saw_fault: AtomicBool::new(false),
         }
+    }
+
+    /// Has the samples saved after the tables are printed, unless the benchmark ends in a refusal.
+    pub(super) fn saving_at_end(self, save: &'a SaveAtEnd) -> Self {
+        Monitor { save_at_end: Some((save, Mutex::default())), ..self }
     }
 
     /// Runs `work` with its progress shown, and ends the process if a solver ignores its timeout.
@@ -131,6 +141,10 @@ impl<'a> Monitor<'a> {
         let saved = recorder.folder().map_or(Ok(()), |folder| report.write_to(folder));
         warnings::after_measuring(recorder.results()).iter().for_each(|text| output::warning(text));
         let printed = self.report.print(&report);
+        let saved = match (&self.save_at_end, &recorder.results().host) {
+            (Some((save, samples)), Some(host)) if has_news => save(host, &lock(samples)),
+            _ => saved,
+        };
 
         measured.and(finished).and(saved)?;
         // A closed pipe must not hide a wrong answer.
@@ -177,6 +191,9 @@ impl Listener for Monitor<'_> {
 
     fn record(&self, sample: Sample) -> Result<(), Error> {
         self.saw_fault.fetch_or(matches!(sample.status, Status::Wrong | Status::Failed), Relaxed);
+        if let Some((_, samples)) = &self.save_at_end {
+            lock(samples).push(sample.clone());
+        }
         lock(&self.recorder).as_mut().expect("a cell has started").record(sample)
     }
 
