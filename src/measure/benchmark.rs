@@ -14,6 +14,7 @@ use super::rows::Runner;
 use super::sampler::CellSampler;
 use crate::harness::erased::{AnyCase, AnyInput};
 use crate::samples::{CellKey, Sample, Status, one_line};
+use crate::sys::Counters;
 use crate::{Context, ContextBuilder, Error, Simd};
 
 /// A plan, and how to run it.
@@ -22,6 +23,8 @@ pub(crate) struct Benchmark<'a> {
     pub(crate) policy: SamplingPolicy,
     /// Whether to count nodes, in a further run.
     pub(crate) counts_nodes: bool,
+    /// What to count the CPU's events with, in further runs.
+    pub(crate) counters: Option<Counters>,
     /// The interrupt, the memory bound and where warnings go.
     pub(crate) settings: ContextBuilder,
     pub(crate) clock: &'a dyn Clock,
@@ -146,13 +149,14 @@ impl<'a> CaseRun<'a> {
     pub(super) fn start(&mut self, index: usize) -> Result<Option<&mut CellSampler<'a>>, Error> {
         if !self.samplers.contains_key(&index) {
             let Some(cell) = self.cell(index)? else { return Ok(None) };
-            let Benchmark { policy, counts_nodes, listener, .. } = *self.benchmark;
+            let Benchmark { policy, counts_nodes, counters, listener, .. } = *self.benchmark;
             listener.cell_started()?;
             let setup = &cell.row.setup;
             let nodes = self.nodes.entry((&setup.solver, &setup.simd));
             let sampler = CellSampler::start(cell, policy, |cell, run_time| {
                 let timeout = policy.node_count_timeout(run_time, setup.threads);
-                *nodes.or_insert_with(|| counts_nodes.then(|| cell.count_nodes(timeout))?)
+                let events = counters.and_then(|counters| cell.count_events(counters, run_time));
+                (*nodes.or_insert_with(|| counts_nodes.then(|| cell.count_nodes(timeout))?), events)
             })?;
             self.samplers.insert(index, sampler);
         }

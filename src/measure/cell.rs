@@ -11,7 +11,8 @@ use super::rows::{PlanRow, Runner};
 use super::run_result::RunResult;
 use crate::harness::erased::AnyInput;
 use crate::runtime::LoadRecorder;
-use crate::samples::{Sample, Status};
+use crate::samples::{CpuEvents, Sample, Status};
+use crate::sys::Counters;
 use crate::{Context, Error, sys};
 
 /// A batch is timed in *groups*: runs that go back to back between two readings of the clock, and
@@ -19,6 +20,9 @@ use crate::{Context, Error, sys};
 /// they would take fresh memory, and its page faults would be timed.
 const GROUP_TIME: Duration = Duration::from_micros(100);
 const MOST_RUNS_IN_GROUP: u128 = 4096;
+/// Short runs are repeated for this long under the hardware counters, so that starting and reading
+/// the counters adds little.
+const EVENT_COUNT_TIME: Duration = Duration::from_millis(20);
 /// How often a run is repeated because the process was suspended. There must be a limit, since a
 /// tool that throttles a process suspends it all the time.
 const MOST_RETAKES: u32 = 10;
@@ -146,14 +150,39 @@ impl Cell<'_> {
     /// `None` if the solver does not count nodes, or takes too long. That is no fault of its runs.
     pub(super) fn count_nodes(&self, timeout: Duration) -> Option<u64> {
         let solver = self.row.solver()?;
-        let note = "counting its nodes did not stop".into();
+        self.run_untimed("nodes", timeout, |context| self.input.nodes(solver.index, context))
+    }
+
+    /// The events of one run that takes about `run_time`. `None` for a row that they do not apply
+    /// to. They are counted apart from the timed runs, which counting may slow in a virtual machine.
+    pub(super) fn count_events(&self, counters: Counters, run_time: Duration) -> Option<CpuEvents> {
+        let solver = self.row.solver().filter(|_| self.row.runs_on_caller())?;
+        let runs = EVENT_COUNT_TIME.min(self.timeout / 2).as_nanos() / run_time.as_nanos().max(1);
+        let runs = runs.clamp(1, MOST_RUNS_IN_GROUP) as u64;
+        let totals = self.run_untimed("events", self.timeout, |context| {
+            let mut prepared = self.input.prepare(solver.index, runs as usize);
+            let (solved, totals) = counters.count(|| prepared.solve(context));
+            solved.map(|()| totals)
+        })?;
+        let [cycles, instructions, branch_misses] = totals.map(|total| (total + runs / 2) / runs);
+        Some(CpuEvents { cycles, instructions, branch_misses })
+    }
+
+    /// Calls the solver to `count` something, under the same watch as a timed run.
+    fn run_untimed<T>(
+        &self,
+        what: &str,
+        timeout: Duration,
+        count: impl Fn(&Context) -> Result<Option<T>, Error>,
+    ) -> Option<T> {
+        let note = format!("counting its {what} did not stop");
         let timeout_sample = Arc::new(Sample { note, ..self.timeout_sample() });
         let attempt = || {
             let context = self.context.restarted_with(|settings| settings.timeout = Some(timeout));
             self.listener.run_started(&timeout_sample);
-            let nodes = Error::catch_panic(|| self.input.nodes(solver.index, &context));
+            let counted = Error::catch_panic(|| count(&context));
             self.listener.run_ended();
-            Ok(nodes.ok().flatten())
+            Ok(counted.ok().flatten())
         };
         self.retake_if_paused(attempt, Option::is_some).ok()?
     }

@@ -51,6 +51,11 @@ impl PlanRow<'_> {
             Runner::Program(_) => None,
         }
     }
+
+    /// Whether all its work is done on the calling thread, where hardware counters can follow it.
+    pub(crate) fn runs_on_caller(&self) -> bool {
+        self.setup.is_serial() && self.solver().is_some_and(|solver| !solver.has_own_threads)
+    }
 }
 
 /// What a row runs.

@@ -12,7 +12,7 @@ use super::cell::{Batch, Cell, FirstRun};
 use super::policy::{self, SamplingPolicy};
 use crate::Error;
 use crate::runtime::LoadRecorder;
-use crate::samples::{Effort, Sample, Status, one_line, rounded};
+use crate::samples::{CpuEvents, Effort, Sample, Status, one_line, rounded};
 
 /// The most characters that a sample keeps of an answer, and of a note.
 const LONGEST_ANSWER: usize = 60;
@@ -38,19 +38,17 @@ pub(super) struct CellSampler<'a> {
 
 impl<'a> CellSampler<'a> {
     /// Makes the first run, which warms up and measures peak memory and the workers' loads. If it
-    /// gives an answer, `count_nodes` is called with the cell and the time of that run.
+    /// gives an answer, `count_work` is called with the cell and the time of that run.
     pub(super) fn start(
         cell: Cell<'a>,
         policy: SamplingPolicy,
-        count_nodes: impl FnOnce(&Cell, Duration) -> Option<u64>,
+        count_work: impl FnOnce(&Cell, Duration) -> (Option<u64>, Option<CpuEvents>),
     ) -> Result<Self, Error> {
         let FirstRun { batch: first, loads } = cell.run_first()?;
         let has_answer = first.result.status.is_finished();
-        let effort = Effort {
-            nodes: if has_answer { count_nodes(&cell, first.wall) } else { None },
-            peak_bytes: first.peak_bytes,
-            ..effort_of_workers(&loads)
-        };
+        let (nodes, events) = if has_answer { count_work(&cell, first.wall) } else { (None, None) };
+        let effort =
+            Effort { nodes, events, peak_bytes: first.peak_bytes, ..effort_of_workers(&loads) };
         let is_sample =
             !has_answer || policy.keeps_first_run(first.wall, effort.tasks.unwrap_or(0));
 

@@ -45,8 +45,15 @@ fn samples(
     plan.cases.truncate(cases);
     let log = RefCell::new(Vec::new());
     let settings = Context::builder();
-    let benchmark =
-        Benchmark { plan: &plan, policy, counts_nodes: false, settings, clock, listener: &log };
+    let benchmark = Benchmark {
+        plan: &plan,
+        policy,
+        counts_nodes: false,
+        counters: None,
+        settings,
+        clock,
+        listener: &log,
+    };
     run(&benchmark).unwrap();
     log.into_inner()
 }
@@ -392,4 +399,66 @@ fn a_wrong_answer_ends_only_its_own_cell_under_criterion() {
     let later: Reply = |input, run| Ok(Some(input + u32::from(run == 5)));
     let cells = under_criterion(&[("at-once", at_once), ("later", later), ("a", HONEST)], "/10$");
     assert_eq!(cells, ["at-once/10 wrong", "later/10 wrong", "a/10 ok"]);
+}
+
+/// Software events stand in for the hardware's, which virtual machines often lack.
+#[test]
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+fn counters_give_the_events_of_one_run_of_each_serial_row() {
+    use crate::report::{Format, Report, View};
+    use crate::sys::Counters;
+
+    const PAGES: u64 = 100;
+
+    /// Causes a known number of page faults, which stand in for branch misses.
+    struct Faulting;
+
+    impl Solver<Echo> for Faulting {
+        fn name(&self) -> &str {
+            "faulting"
+        }
+
+        fn solve(&self, &input: &u32, _: &Context) -> Result<Option<u32>, Error> {
+            // So large that it is mapped afresh. Each byte written is in a huge page of its own.
+            const STEP: usize = 2 << 20;
+            let mut memory = vec![0u8; PAGES as usize * STEP];
+            memory.iter_mut().step_by(STEP).for_each(|byte| *byte = 1);
+            std::hint::black_box(memory);
+            Ok(Some(input))
+        }
+
+        fn nodes(&self, _: &u32, _: &Context) -> Result<Option<u64>, Error> {
+            Ok(Some(10))
+        }
+
+        fn is_parallel(&self) -> bool {
+            true
+        }
+
+        fn all_core_rows(&self) -> &[crate::Scheduler] {
+            &[crate::Scheduler::Steal]
+        }
+    }
+
+    let counters = match Counters::software() {
+        Ok(counters) => Some(counters),
+        // A container may forbid even these.
+        Err(cause) => return assert!(!cause.contains("the CPU offers none"), "{cause}"),
+    };
+    let mut registry = Registry::new();
+    registry.add_workload(Echo).unwrap().add_solver(Faulting).unwrap();
+    let policy = SamplingPolicy::new(MILLISECOND, Duration::from_secs(600));
+    let samples = samples(registry.entry_named("echo").unwrap(), 1, policy, &SystemClock, |it| {
+        Benchmark { counts_nodes: true, counters, settings: Context::builder(), ..*it }.run()
+    });
+    let mut results = Results::default();
+    samples.into_iter().for_each(|sample| results.add(sample));
+    let [serial, parallel] = results.series() else { panic!("{:?}", results.series()) };
+    assert_eq!(parallel.effort.events, None);
+    let events = serial.effort.events.unwrap();
+    assert!(events.cycles > 0 && events.instructions > 0, "{events:?}");
+    assert!((PAGES..PAGES + 10).contains(&events.branch_misses), "{events:?}");
+
+    let report = Report::new(&[results], &View::default()).unwrap().render(Format::Markdown, 0);
+    assert!(report.contains("Hardware counters, per node"), "{report}");
 }

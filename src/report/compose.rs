@@ -8,7 +8,9 @@ use super::document::{Block, Glossary};
 use super::figure::{self, Figure};
 use super::view::View;
 use super::workload_results::WorkloadResults;
-use super::{answer, effort, gains, growth, instances, ranking, scaling, task_cost, times};
+use super::{
+    answer, counters, effort, gains, growth, instances, ranking, scaling, task_cost, times,
+};
 use super::{folder, formats, plot, records, warnings};
 use crate::Error;
 use crate::samples::Results;
@@ -141,6 +143,7 @@ impl<'a> Report<'a> {
                 instances::by_case(workload),
                 ranking::table(workload),
                 gains::table(workload),
+                counters::table(workload),
                 growth::table(workload),
                 scaling::thread_table(workload),
                 task_cost::table(workload),

@@ -10,7 +10,7 @@
 //! | `compose` | [`Report`]: which tables it has, in which order. Start here. |
 //! | `view` | Picks the workloads, the rows, the sizes and the baseline |
 //! | `workload_results` | One workload's samples, with setups down and cases across |
-//! | `times`, `instances`, `figure`, `ranking`, `gains`, `growth`, `scaling`, `task_cost`, `effort` | Figures, and their tables |
+//! | `times`, `instances`, `figure`, `ranking`, `gains`, `counters`, `growth`, `scaling`, `task_cost`, `effort` | Figures, and their tables |
 //! | `answer` | Who won, in a sentence |
 //! | `plot` | The SVG plots |
 //! | `document` | Headings, text and tables, before they have a format |
@@ -24,6 +24,7 @@
 
 mod answer;
 mod compose;
+mod counters;
 mod diff;
 mod document;
 mod effort;

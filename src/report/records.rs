@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::gains::Work;
 use super::workload_results::{Cell, SetupRow, WorkloadResults};
-use super::{growth, ranking, scaling, task_cost};
+use super::{counters, growth, ranking, scaling, task_cost};
 use crate::samples::{FORMAT_VERSION, Results, Status};
 use crate::samples::{csv_header, csv_rows, guard_formula, rounded};
 use crate::stats::median;
@@ -46,6 +46,9 @@ struct CellRecord {
     ns_per_task: Option<f64>,
     ns_per_node: Option<f64>,
     work_unit: Option<String>,
+    cycles_per_node: Option<f64>,
+    instructions_per_node: Option<f64>,
+    branch_misses_per_node: Option<f64>,
 }
 
 /// The two formats, which differ in how they write text and lists.
@@ -118,6 +121,8 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
     let interval = time.and_then(|time| time.interval);
     let scaling = scaling::at(workload, row, case);
     let task_cost = task_cost::seconds_per_task(&task_cost::grains(workload, row, case));
+    let [cycles_per_node, instructions_per_node, branch_misses_per_node] =
+        counters::per_node(row, case).map(|figure| figure.map(rounded));
     CellRecord {
         folder: row.folder.and_then(|name| syntax.text(name)),
         workload: syntax.text(workload.name),
@@ -151,6 +156,9 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         ns_per_task: task_cost.map(|seconds| rounded(seconds * 1e9)),
         ns_per_node: Work::of(row, case).map(|work| rounded(work.seconds_per_node() * 1e9)),
         work_unit: series.effort.nodes.and_then(|_| syntax.text(&row.work_unit)),
+        cycles_per_node,
+        instructions_per_node,
+        branch_misses_per_node,
     }
 }
 

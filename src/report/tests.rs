@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::samples::{CellKey, Host, Results, Sample, Setup, Status, WorkloadInfo};
+use crate::samples::{CellKey, CpuEvents, Host, Results, Sample, Setup, Status, WorkloadInfo};
 
 /// Seven samples around `seconds`, 1% apart.
 fn cell(solver: &str, threads: usize, size: u32, seconds: f64, status: Status) -> Vec<Sample> {
@@ -48,6 +48,32 @@ fn json(cells: &[Vec<Sample>]) -> Value {
 
 fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+#[test]
+fn counters_are_divided_by_the_nodes_on_a_case_that_the_rows_share() {
+    let with_events = |mut samples: Vec<Sample>| {
+        let events = CpuEvents { cycles: 3000, instructions: 6000, branch_misses: 50 };
+        samples.iter_mut().for_each(|sample| sample.effort.events = Some(events));
+        samples
+    };
+    let cells = [
+        with_events(counted("a", 8, 1.0, 100)),
+        with_events(counted("a", 9, 1.0, 200)),
+        with_events(counted("b", 8, 1.0, 1000)),
+        with_events(ok("c", 8, 1.0)),
+    ];
+    let page = markdown(&cells);
+    for line in [
+        "Hardware counters, per node, on N=8",
+        "| a | 30.0 | 60.0 | 0.500 | 2.00 |",
+        "| b | 3.00 | 6.00 | 0.0500 | 2.00 |",
+        "| c | - | - | - | 2.00 |",
+    ] {
+        assert!(page.contains(line), "{page}");
+    }
+    assert_eq!(column(&json(&cells)["cells"], "cycles_per_node"), json!([30.0, 15.0, 3.0, null]));
+    assert!(!markdown(&[counted("a", 8, 1.0, 100)]).contains("Hardware counters"));
 }
 
 #[test]

@@ -8,8 +8,13 @@ const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 
 /// The header line for rows of type `R`: the names of its fields.
 pub(crate) fn csv_header<R: Default + Serialize>() -> String {
+    csv_header_of(R::default())
+}
+
+/// The header line for rows like this one, if it can leave out fields.
+pub(super) fn csv_header_of(row: impl Serialize) -> String {
     // The `csv` crate writes a header only along with a row.
-    let mut text = write(&mut csv::WriterBuilder::new(), [R::default()]);
+    let mut text = write(&mut csv::WriterBuilder::new(), [row]);
     text.truncate(text.find('\n').map_or(0, |end| end + 1));
     text
 }

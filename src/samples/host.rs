@@ -45,6 +45,9 @@ pub(crate) struct Host {
     pub(crate) other_load: Option<f64>,
     /// What starting a program that does nothing takes, if outside programs were timed.
     pub(crate) process_start_seconds: Option<f64>,
+    /// Whether `samples.csv` has the columns for hardware counters.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_counters: bool,
     /// By the name of the workload.
     pub(crate) workloads: BTreeMap<String, WorkloadInfo>,
 }

@@ -37,5 +37,6 @@ pub(crate) use host::{AboutSolver, FORMAT_VERSION, Host, NODES, WorkloadInfo};
 pub(crate) use recorder::{FolderError, IfOccupied, Recorder};
 pub(crate) use results::{Results, Series};
 pub(crate) use sample::{
-    CellKey, EXTERNAL, Effort, OWN_THREADS, Sample, Setup, Status, needs_simd_in_labels, rounded,
+    CellKey, CpuEvents, EXTERNAL, Effort, OWN_THREADS, Sample, Setup, Status, needs_simd_in_labels,
+    rounded,
 };

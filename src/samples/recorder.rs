@@ -4,7 +4,7 @@ use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::csv_text::{csv_header, csv_rows};
+use super::csv_text::csv_rows;
 use super::host::{HOST_FILE, Host};
 use super::read;
 use super::results::{Results, SAMPLES_FILE};
@@ -90,19 +90,18 @@ impl Recorder {
         }
 
         let mut results = Results::default();
-        let mut pending = PendingWrite { kept_bytes: 0, lines: csv_header::<StoredRow>() };
+        let mut pending =
+            PendingWrite { kept_bytes: 0, lines: StoredRow::header(host.has_counters) };
         if if_occupied == IfOccupied::Append && !stored.is_empty() {
-            if !stored.starts_with(pending.lines.as_bytes()) {
-                let cause = "has a samples.csv in another layout; append to a fresh folder";
-                return Err(conflict(folder, cause).into());
-            }
+            host.has_counters =
+                has_counter_columns(&stored, &host).map_err(|cause| conflict(folder, cause))?;
             let earlier_host = Host::read(folder)?;
             results = Results::parse(&stored, &path, warn)?;
             if let Some(earlier_host) = earlier_host {
                 check_append(&earlier_host, &results, &host).map_err(|it| conflict(folder, &it))?;
                 host.inherit(earlier_host);
             }
-            pending = keep_whole_rows(&stored);
+            pending = keep_whole_rows(&stored, host.has_counters);
         }
         results.host = Some(host);
         let launch = results.last_launch.saturating_add(1);
@@ -110,6 +109,7 @@ impl Recorder {
     }
 
     /// Spares the folder's samples from being overwritten, but for the cells that `is_replaced`.
+    /// Call it before recording any.
     ///
     /// # Errors
     /// If they cannot be read, or do not belong with ours.
@@ -140,7 +140,9 @@ impl Recorder {
             }
             host.inherit(earlier);
         }
-        pending.lines += &csv_rows(kept.iter().map(StoredRow::new));
+        host.has_counters |= kept.iter().any(|sample| sample.effort.events.is_some());
+        let rows = kept.iter().map(|sample| StoredRow::new(sample, host.has_counters));
+        pending.lines = StoredRow::header(host.has_counters) + &csv_rows(rows);
         kept.into_iter().for_each(|sample| self.results.add(sample));
         self.launch = self.results.last_launch.saturating_add(1);
         Ok(())
@@ -170,7 +172,8 @@ impl Recorder {
     /// Keeps a sample, and appends its row to `samples.csv`.
     pub(crate) fn record(&mut self, mut sample: Sample) -> Result<(), Error> {
         sample.launch = self.launch;
-        let row = csv_rows([StoredRow::new(&sample)]);
+        let has_counters = self.results.host.as_ref().is_some_and(|host| host.has_counters);
+        let row = csv_rows([StoredRow::new(&sample, has_counters)]);
         self.results.add(sample);
         if let Some(pending) = &mut self.pending {
             pending.lines += &row;
@@ -220,14 +223,30 @@ impl PendingWrite {
     }
 }
 
+/// Whether the file that holds `stored` has the columns for hardware counters. Fails, with the
+/// cause, if the rows of `host` do not fit under its header.
+fn has_counter_columns(stored: &[u8], host: &Host) -> Result<bool, &'static str> {
+    let fits =
+        |&has_counters: &bool| stored.starts_with(StoredRow::header(has_counters).as_bytes());
+    match [true, false].into_iter().find(fits) {
+        None => Err("has a samples.csv in another layout; append to a fresh folder"),
+        Some(false) if host.has_counters => {
+            Err("has a samples.csv without columns for hardware counters; use a new folder")
+        }
+        Some(has_counters) => Ok(has_counters),
+    }
+}
+
 /// Readies the file that holds `stored` for a further row, in case a crash has cut its last one.
-fn keep_whole_rows(stored: &[u8]) -> PendingWrite {
+fn keep_whole_rows(stored: &[u8], has_counters: bool) -> PendingWrite {
     let kept_bytes = stored.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
     // A last row that lacks only its line end is worth writing again. The whole file has been
     // read before, so there is no error left to report.
-    let last_row = [csv_header::<StoredRow>().as_bytes(), &stored[kept_bytes..]].concat();
+    let last_row = [StoredRow::header(has_counters).as_bytes(), &stored[kept_bytes..]].concat();
     let mut lines = String::new();
-    let _ = read::samples(&last_row, |sample| lines = csv_rows([StoredRow::new(&sample)]));
+    let _ = read::samples(&last_row, |sample| {
+        lines = csv_rows([StoredRow::new(&sample, has_counters)])
+    });
     PendingWrite { kept_bytes, lines }
 }
 

@@ -70,9 +70,10 @@ impl Series {
             self.timings.conditions.push(Conditions { launch, gauge_seconds });
             self.timings.cpu_seconds.extend(sample.cpu_seconds);
             if sample.effort != Effort::default() {
-                // Nodes are counted in a run of their own, which a later launch may skip.
+                // Nodes and events are counted in runs of their own, which a later launch may skip.
                 let nodes = sample.effort.nodes.or(self.effort.nodes);
-                self.effort = Effort { nodes, ..sample.effort };
+                let events = sample.effort.events.or(self.effort.events);
+                self.effort = Effort { nodes, events, ..sample.effort };
             }
         }
     }

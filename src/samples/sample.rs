@@ -107,6 +107,15 @@ pub(crate) struct Effort {
     pub(crate) steals: Option<u64>,
     /// Each worker's time inside tasks.
     pub(crate) busy_seconds: Vec<f64>,
+    pub(crate) events: Option<CpuEvents>,
+}
+
+/// What the CPU's hardware counters counted in one run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CpuEvents {
+    pub(crate) cycles: u64,
+    pub(crate) instructions: u64,
+    pub(crate) branch_misses: u64,
 }
 
 /// One timing: a row of `samples.csv`.

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::csv_text::guard_formula;
+use super::csv_text::{csv_header_of, guard_formula};
 use super::fields::{self, count, name, text, time, whole};
-use super::sample::{CellKey, Effort, Sample, Setup};
+use super::sample::{CellKey, CpuEvents, Effort, Sample, Setup};
 
 /// A file must have this many of the columns, counted from the first: those up to `status`.
 pub(super) const REQUIRED_COLUMNS: usize = 9;
@@ -37,14 +37,27 @@ pub(super) struct StoredRow<Text: Default = String> {
     tasks: Text,
     steals: Text,
     busy_seconds: Text,
+    // Only a file that is written with hardware counters has these three.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cycles: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instructions: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch_misses: Option<Text>,
     answer: Text,
     note: Text,
 }
 
 impl StoredRow {
+    pub(super) fn header(has_counters: bool) -> String {
+        csv_header_of(StoredRow::new(&Sample::default(), has_counters))
+    }
+
     /// `to_string` writes a time without an exponent, which `sort -n` would misread.
-    pub(super) fn new(sample: &Sample) -> StoredRow {
+    pub(super) fn new(sample: &Sample, has_counters: bool) -> StoredRow {
         let Sample { key, effort, .. } = sample;
+        let event =
+            |field: fn(CpuEvents) -> u64| has_counters.then(|| or_empty(effort.events.map(field)));
         let busy_seconds: Vec<_> = effort.busy_seconds.iter().map(f64::to_string).collect();
         StoredRow {
             workload: guard_formula(&key.workload),
@@ -66,6 +79,9 @@ impl StoredRow {
             tasks: or_empty(effort.tasks),
             steals: or_empty(effort.steals),
             busy_seconds: busy_seconds.join(" "),
+            cycles: event(|events| events.cycles),
+            instructions: event(|events| events.instructions),
+            branch_misses: event(|events| events.branch_misses),
             answer: guard_formula(&sample.answer),
             note: guard_formula(&sample.note),
         }
@@ -121,9 +137,24 @@ impl StoredRow<&str> {
                 tasks: count("tasks", self.tasks)?,
                 steals: count("steals", self.steals)?,
                 busy_seconds: fields::times("busy_seconds", self.busy_seconds)?,
+                events: self.events()?,
             },
             answer: text(self.answer),
             note: text(self.note),
         })
+    }
+
+    fn events(&self) -> Result<Option<CpuEvents>, String> {
+        let event = |column, field: Option<&str>| count(column, field.unwrap_or_default());
+        let cycles = event("cycles", self.cycles)?;
+        let instructions = event("instructions", self.instructions)?;
+        let branch_misses = event("branch_misses", self.branch_misses)?;
+        Ok(cycles.zip(instructions).zip(branch_misses).map(
+            |((cycles, instructions), branch_misses)| CpuEvents {
+                cycles,
+                instructions,
+                branch_misses,
+            },
+        ))
     }
 }

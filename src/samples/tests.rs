@@ -39,6 +39,7 @@ fn sample(solver: &str) -> Sample {
             tasks: Some(9),
             steals: Some(1),
             busy_seconds: vec![0.25, 0.5],
+            events: None,
         },
         answer: "92".into(),
         note: "a \"naïve\" note; with, marks".into(),
@@ -266,4 +267,30 @@ fn utf16_and_any_line_ends_read() {
     let utf16 = Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes));
     assert_eq!(parse(utf16), parse(&clean));
     assert_eq!(parse(clean.replace('\n', "\r")), parse(&clean));
+}
+
+#[test]
+fn counters_have_columns_only_in_a_folder_that_began_with_them() {
+    let events = Some(CpuEvents { cycles: 30, instructions: 70, branch_misses: 2 });
+    let counted = Sample { effort: Effort { events, ..sample("a").effort }, ..sample("a") };
+    let append = |folder: &Path, sample: &Sample| -> Result<(), FolderError> {
+        let has_counters = sample.effort.events.is_some();
+        let host = Host { format_version: FORMAT_VERSION, has_counters, ..Host::default() };
+        let mut recorder = Recorder::open(host, folder, IfOccupied::Append, &|_| ())?;
+        recorder.record(sample.clone())?;
+        Ok(recorder.commit()?)
+    };
+
+    let folder = tempfile::tempdir().unwrap();
+    append(folder.path(), &counted).unwrap();
+    append(folder.path(), &sample("a")).unwrap();
+    let (stored, _) = parse(fs::read(folder.path().join(SAMPLES_FILE)).unwrap()).unwrap();
+    assert_eq!(stored, [counted.clone(), Sample { launch: 2, ..sample("a") }]);
+    assert_eq!(Results::open(folder.path(), &|_| ()).unwrap().series()[0].effort.events, events);
+
+    let folder = tempfile::tempdir().unwrap();
+    append(folder.path(), &sample("a")).unwrap();
+    let refusal = append(folder.path(), &counted).unwrap_err().to_string();
+    assert!(refusal.contains("without columns for hardware counters"), "{refusal}");
+    assert_eq!(fs::read(folder.path().join(SAMPLES_FILE)).unwrap(), written(&[sample("a")]));
 }

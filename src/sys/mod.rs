@@ -6,6 +6,7 @@ pub(crate) mod address_space;
 mod append;
 mod child;
 mod command_line;
+mod counters;
 mod cpu_code;
 mod files;
 mod host;
@@ -20,6 +21,7 @@ pub(crate) mod usage;
 pub(crate) use append::open_as_sole_writer;
 pub(crate) use child::{CHILD_INHERITS_PEAK, Child, Exit, IDLE_PROGRAM, run_from_small_parent};
 pub(crate) use command_line::{quote_command, split_command};
+pub(crate) use counters::Counters;
 pub(crate) use cpu_code::cpu_code;
 pub(crate) use files::{draft_of, is_same_file, make_folder, replace_file, sync_file};
 #[cfg(feature = "mpi")]

@@ -39,6 +39,9 @@ pub(in crate::cli) struct Args {
     /// The solvers to time [default: all]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     solver: Vec<String>,
+    /// Also count cycles, instructions and branch misses in serial rows, where the system can
+    #[arg(long)]
+    pub(super) counters: bool,
 
     /// Any that `queenside list --schedulers` names [default: rayon, or serial on one thread]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]

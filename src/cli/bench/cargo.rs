@@ -80,6 +80,7 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
                 plan,
                 policy: POLICY,
                 counts_nodes: is_measuring,
+                counters: None,
                 settings: settings.clone(),
                 clock: &SystemClock,
                 listener: &monitor,

@@ -15,10 +15,11 @@ use super::{Globals, Outcome, catch_signals, output};
 use crate::measure::benchmark::Benchmark;
 use crate::measure::clock::SystemClock;
 use crate::measure::plan::Plan;
-use crate::measure::rows::Request;
+use crate::measure::rows::{PlanRow, Request};
 use crate::measure::{checksums, command, machine};
 use crate::report::warnings;
-use crate::samples::Recorder;
+use crate::samples::{Host, Recorder};
+use crate::sys::Counters;
 use crate::{Context, Error, Registry};
 use monitor::Monitor;
 
@@ -33,7 +34,8 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     }
     let policy = args.policy(&plans[0]);
 
-    let mut host = machine::host();
+    let counters = open_counters(args, &plans);
+    let mut host = Host { has_counters: counters.is_some(), ..machine::host() };
     for plan in &plans {
         let (name, mut info) = plan.info();
         if args.out.is_some() {
@@ -63,6 +65,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
                 plan,
                 policy,
                 counts_nodes: !args.no_nodes,
+                counters,
                 settings: settings.clone(),
                 clock: &SystemClock,
                 listener: &monitor,
@@ -71,6 +74,19 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         })
     });
     monitor.conclude(measured)?.ok_or(Error::Input("no solver takes any of the cases".into()))
+}
+
+/// The hardware counters, if the user asked for them. Where they are of no use, it says why.
+fn open_counters(args: &Args, plans: &[Plan]) -> Option<Counters> {
+    if !args.counters {
+        return None;
+    }
+    if !plans.iter().flat_map(|plan| &plan.rows).any(PlanRow::runs_on_caller) {
+        output::warning("--counters has no effect: it needs a serial row of a built-in solver");
+        return None;
+    }
+    let warn = |cause| output::warning(&format!("going on without hardware counters: {cause}"));
+    Counters::hardware().map_err(warn).ok()
 }
 
 /// The plan for the chosen workload, or else the first. A benchmark with no choices at all also

@@ -171,3 +171,18 @@ fn a_baseline_without_samples_is_replaced_with_a_warning() {
     let appended = folder.run(&format!("{bench} --solver bitboard --append --baseline bitbord"));
     appended.says("using the default baseline").says("bitbord");
 }
+
+#[test]
+fn counters_are_shown_or_their_absence_is_explained() {
+    let bench = "bench -n 6 --solver bitboard --budget 1ms --counters";
+    let folder = Folder::new();
+    let run = folder.run(&format!("{bench} --out out"));
+    run.exits(0);
+    if run.err.contains("warning: going on without hardware counters: ") {
+        assert!(!folder.samples("out")[0].contains_key("cycles"));
+        assert!(!run.out.contains("Hardware counters"));
+    } else {
+        assert!(folder.samples("out")[0].contains_key("cycles"));
+    }
+    folder.run(&format!("{bench} --threads 2")).exits(0).says("--counters has no effect");
+}
