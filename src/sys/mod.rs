@@ -16,10 +16,14 @@ pub(crate) mod memory;
 mod parent;
 mod resume;
 mod signals;
+#[cfg(target_os = "linux")]
+mod small_parent;
 pub(crate) mod usage;
 
 pub(crate) use append::open_as_sole_writer;
-pub(crate) use child::{CHILD_INHERITS_PEAK, Child, Exit, IDLE_PROGRAM, run_from_small_parent};
+#[cfg(not(target_os = "linux"))]
+pub(crate) use child::run_from_small_parent;
+pub(crate) use child::{CHILD_INHERITS_PEAK, Child, Exit, IDLE_PROGRAM};
 pub(crate) use command_line::{quote_command, split_command};
 pub(crate) use counters::Counters;
 pub(crate) use cpu_code::cpu_code;
@@ -32,4 +36,6 @@ pub(crate) use load::Ticks;
 pub(crate) use parent::parent_command;
 pub(crate) use resume::was_continued;
 pub(crate) use signals::on_interrupt;
+#[cfg(target_os = "linux")]
+pub(crate) use small_parent::run_from_small_parent;
 pub(crate) use usage::thread_time;

@@ -26,7 +26,9 @@ use unwind::cancel;
 pub(crate) const POLICY: SamplingPolicy =
     SamplingPolicy::new(Duration::MAX, Duration::from_secs(5));
 
-// These keep a suite of 150 cells to about two minutes.
+// With these a quick cell takes about a third of a second, and a slow one some 22 runs. The default
+// sizes are chosen so that the whole suite then stays under three minutes.
+
 /// The fewest that criterion allows.
 const SAMPLES: u32 = 10;
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(20);

@@ -7,18 +7,16 @@ mod exit;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod native;
-#[cfg(target_os = "linux")]
-mod small_parent;
 
 pub(crate) use exit::Exit;
 pub(crate) use native::Child;
 #[cfg(target_os = "linux")]
-pub(crate) use small_parent::run_from_small_parent;
+pub(super) use native::reap;
 
 /// Whether a child's peak memory is at least what its parent had when it started the child.
 pub(crate) const CHILD_INHERITS_PEAK: bool = cfg!(target_os = "linux");
 
-/// There is no need for this unless [`CHILD_INHERITS_PEAK`].
+/// Stands in for `small_parent.rs`, for which there is no need unless [`CHILD_INHERITS_PEAK`].
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn run_from_small_parent(
     _words: &[String],

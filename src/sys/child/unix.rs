@@ -84,7 +84,7 @@ impl Child {
 
 /// Waits for a child to end, and frees its id. Only `wait4`, which rustix lacks, tells what that
 /// one child has used.
-pub(super) fn reap(id: Pid) -> io::Result<Exit> {
+pub(crate) fn reap(id: Pid) -> io::Result<Exit> {
     let mut status = 0;
     // SAFETY: all zeros is a valid `rusage`.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };

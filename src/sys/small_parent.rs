@@ -10,8 +10,7 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, WaitId, WaitIdOptions};
 
-use super::exit::Exit;
-use super::native::{Child, reap};
+use super::child::{Child, Exit, reap};
 
 /// Prints the id of a subshell, which waits for the pipe at descriptor 2 to close and then becomes
 /// the program. Without that wait, the shell might collect the program's exit before we can.
