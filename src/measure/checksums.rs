@@ -45,13 +45,18 @@ fn file_of(argument: &Path) -> PathBuf {
 fn cases_of(plan: &Plan, argument: &Path) -> Result<Vec<String>, Error> {
     let alone =
         Selection { sizes: None, seed: plan.selection.seed, puzzles: vec![argument.into()] };
+    let file = file_of(argument);
+    let path = file.to_string_lossy();
+    let stem = path.strip_suffix(".param").unwrap_or(&path);
+    let short_name = stem.rsplit(std::path::is_separator).next().unwrap_or(stem);
     let mut names = Vec::new();
     for case in plan.entry.cases(&alone)? {
         case.load()?;
-        // Beside another file of the same name, a case is named with its folder.
-        let with_folder = argument.with_file_name(case.name()).to_string_lossy().into_owned();
-        let has_namesake = plan.cases.iter().any(|case| case.name() == with_folder);
-        names.push(if has_namesake { with_folder } else { case.name().into() });
+        // Beside a namesake, `p:3` is named by its path as it was typed: `A/p.param:3` or `A/p:3`.
+        let ending = case.name().strip_prefix(short_name);
+        let long_names = ending.map(|ending| [&path, stem].map(|start| format!("{start}{ending}")));
+        let is_planned = |name: &String| plan.cases.iter().any(|case| case.name() == name);
+        names.push(long_names.into_iter().flatten().find(is_planned).unwrap_or(case.name().into()));
     }
     Ok(names)
 }

@@ -157,6 +157,19 @@ fn an_append_refuses_an_edited_puzzle_and_stores_no_path() {
 }
 
 #[test]
+fn an_append_tells_apart_files_that_differ_only_in_their_extension() {
+    for edited in ["p", "p.param"] {
+        let folder = Folder::new();
+        folder.write("p", PUZZLE);
+        folder.write("p.param", PUZZLE);
+        let both = format!("{PUZZLES} p p.param");
+        folder.run(&both).exits(0);
+        folder.write(edited, OTHER_PUZZLE);
+        assert_refused(&folder, &both, &format!("another puzzle file under the name '{edited}'"));
+    }
+}
+
+#[test]
 fn an_append_refuses_other_diagonals_of_the_same_name() {
     let folder = Folder::new();
     let with_diagonal =
