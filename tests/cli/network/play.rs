@@ -21,7 +21,8 @@ fn the_end_of_input_leaves_a_position_to_go_on_from() {
     assert_eq!((position.chips(White).len(), position.chips(Black).len()), (1, 1));
     // The last move is marked, and a pipe gets no color codes.
     assert!(run.out.contains("[B]") && !run.out.contains('\x1b'));
-    assert!(run.out.ends_with(&format!("queenside network play '{position}' --as white\n")));
+    let quote = if cfg!(windows) { '"' } else { '\'' };
+    assert!(run.out.ends_with(&format!("network play {quote}{position}{quote} --as white\n")));
     assert_eq!(final_position(&feed(&format!("network play '{position}'"), "").out), position);
 }
 
