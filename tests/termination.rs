@@ -1,5 +1,8 @@
 //! Model-checks how the workers of `steal` sleep and stop. Loom runs the protocol under every
 //! interleaving of the threads, up to a few preemptions, and fails if one leaves a worker asleep.
+//!
+//! Loom's threads are coroutines, and a MinGW build under wine aborts when one of them unwinds.
+//! The protocol is the same on every system, so that build skips these tests.
 
 #[path = "../src/runtime/schedulers/termination.rs"]
 mod termination;
@@ -66,6 +69,7 @@ fn model<Shared: Send + Sync + 'static>(
 }
 
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "loom aborts under wine")]
 fn every_task_runs_and_every_worker_returns() {
     for workers in [2, 3] {
         model(
@@ -81,6 +85,7 @@ fn every_task_runs_and_every_worker_returns() {
 /// The root does not end until its child has run, so the other worker must come and steal it. If
 /// that one missed its wake-up, or left too early, loom would report a deadlock.
 #[test]
+#[cfg_attr(all(windows, target_env = "gnu"), ignore = "loom aborts under wine")]
 fn a_sleeping_worker_is_woken_for_a_task() {
     let channel = || {
         let (sender, receiver) = mpsc::channel();
