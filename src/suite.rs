@@ -24,7 +24,7 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_solver(count::Mirror)?;
     registry.add_solver(count::Symmetry)?;
     registry.add_solver(count::Frontier)?;
-    registry.add_solver(count::ColorSplit)?;
+    registry.add_solver(count::ColorSplit::default())?;
 
     registry.add_workload(network::workloads::CheckWorkload)?;
     registry.add_workload(network::workloads::PerftWorkload)?;

@@ -10,6 +10,7 @@ use super::options::RunOptions;
 use super::trace_file::TraceFile;
 use super::{Globals, Outcome, catch_signals, output, progress, values};
 use crate::queens::Queens;
+use crate::queens::count::color_split::ColorSplit;
 use crate::queens::count::{DEFAULT_SOLVER, Symmetric};
 use crate::runtime::TimelineRecorder;
 use crate::samples::OWN_THREADS;
@@ -70,6 +71,9 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         let name = solver.name();
         return Err(Error::Conflict(format!("only {DEFAULT_SOLVER} keeps a journal, not {name}")));
     }
+    let chosen =
+        args.long.decomposition.filter(|_| solver.name() == DEFAULT_SOLVER).map(ColorSplit);
+    let solver = chosen.as_ref().map_or(solver, |chosen| chosen);
     check_trace_is_not_journal(args)?;
     let context = args.resources.context()?;
     args.resources.run.admit(solver, &context)?;
@@ -140,6 +144,11 @@ fn warn_of_unused_flags(args: &Args, solver: &dyn Solver<Queens>) {
     let name = solver.name();
     if args.trace.is_some() && (solver.has_own_threads() || !solver.is_parallel()) {
         output::warning(&format!("{name} runs no tasks on a scheduler, so --trace shows none"));
+    }
+    if args.long.decomposition.is_some() && name != DEFAULT_SOLVER {
+        output::warning(&format!(
+            "{name} cuts no board into pieces, whatever --decomposition says"
+        ));
     }
     // A user's own solver may well heed the bound.
     let is_built_in = || Registry::standard().solver::<Queens>(name).is_ok();

@@ -8,7 +8,8 @@ use super::count::Resources;
 use super::progress::{rough_time, watch};
 use super::{Globals, Outcome, output, values};
 use crate::Error;
-use crate::queens::known;
+use crate::queens::count::color_split::{Decomposition, Plan};
+use crate::queens::known::{self, Report};
 use crate::queens::long_count::estimate::{
     Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total,
 };
@@ -28,6 +29,9 @@ pub(super) struct Args {
     /// Chooses the sample
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// Time a count by color-split-1 or color-split-2
+    #[arg(long, value_name = "NAME", default_value_t)]
+    decomposition: Decomposition,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -51,7 +55,8 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         Effort::Samples(_) => builder.clone().build()?,
         Effort::Time { timing, .. } => builder.clone().timeout(timing).build()?,
     };
-    let estimator = Estimator::new(args.n, effort, args.seed, &context)?;
+    let plan = Plan::new(args.n, args.decomposition)?;
+    let estimator = Estimator::new(plan, effort, args.seed, &context)?;
     let cost = watch(globals, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
     let context = match effort {
         Effort::Samples(_) => context.with_fresh_progress(),
@@ -76,6 +81,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             "low": total.low.to_string(),
             "high": total.high.to_string(),
             "published": known::total(args.n).map(|total| total.to_string()),
+            "reported": known::reported_total(args.n).map(|report| report.total.to_string()),
             "exact": total.samples.is_none(),
             "samples": total.samples,
             "seed": args.seed.to_string(),
@@ -87,6 +93,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             "memory_bytes": cost.bytes,
             "threads": cost.threads,
             "pieces": cost.pieces,
+            "decomposition": args.decomposition.name(),
         }))?;
     } else {
         print_total(args.n, &total)?;
@@ -105,6 +112,9 @@ fn print_total(n: u32, total: &Total) -> Result<(), Error> {
     print_row(&name, format!("about {}, from {samples} blocks", rounded(total.total)))?;
     let (low, high) = (rounded(total.low), rounded(total.high));
     print_row("95% interval", format!("{low} to {high} (±{percent:.2}%)"))?;
+    if let Some(Report { total, source }) = known::reported_total(n) {
+        print_row("reported", format!("{}, unconfirmed, by {source}", rounded(total)))?;
+    }
     known::total(n).map_or(Ok(()), |known| print_row("published", rounded(known)))
 }
 

@@ -10,9 +10,9 @@ use super::options::RunOptions;
 use super::trace_file::TraceFile;
 use super::{Globals, Outcome, output, values};
 use crate::queens::Queens;
-use crate::queens::count::{ColorSplit, DEFAULT_SOLVER};
+use crate::queens::count::DEFAULT_SOLVER;
 use crate::runtime::{Replay, Simulated, TraceRecorder};
-use crate::{Error, Simd, Solver};
+use crate::{Error, Simd};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -66,7 +66,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         return Ok(Outcome::No);
     };
     let mut replay = Replay::new(recorder.take(), cpu_time);
-    if solver.name() == ColorSplit.name() {
+    if solver.name() == DEFAULT_SOLVER {
         replay.unchain();
     }
 

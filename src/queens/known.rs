@@ -78,6 +78,23 @@ pub(crate) fn total(n: u32) -> Option<u128> {
     TOTAL.get(n as usize).copied()
 }
 
+/// A value of Q(n) that others have reported, but that is not yet in the published tables.
+pub(crate) struct Report {
+    pub(crate) total: u128,
+    /// Who reports it, as a noun phrase.
+    pub(crate) source: &'static str,
+}
+
+/// The programs are `peterallenwebb/pnqueens` and `SergeyChere/colorsplit-nqueens` on GitHub.
+pub(crate) fn reported_total(n: u32) -> Option<Report> {
+    let (total, source) = match n {
+        28 => (2_564_269_152_506_723_832, "two programs, pnqueens and colorsplit-nqueens"),
+        29 => (28_898_919_943_828_158_328, "one run of pnqueens"),
+        _ => return None,
+    };
+    Some(Report { total, source })
+}
+
 /// The solutions that a half turn leaves unchanged.
 pub(crate) fn half_turn(n: u32) -> Option<u128> {
     HALF_TURN.get(n as usize).copied()

@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::describe;
 use crate::cli::{Globals, output, progress};
-use crate::queens::count::color_split::Plan;
+use crate::queens::count::color_split::{Decomposition, Plan};
 use crate::queens::long_count::check::check;
+use crate::queens::long_count::journal_set::stored_decomposition;
 use crate::queens::long_count::{Shard, ShardRun};
 use crate::{Context, Error, sys};
 
@@ -24,6 +25,9 @@ pub(in crate::cli) struct Args {
     /// Count on all the ranks that `mpirun` or `srun` has started; rank 0 keeps the journal
     #[arg(long, requires = "journal")]
     mpi: bool,
+    /// Cut the board by color-split-1 or color-split-2 [default: the journal's, or color-split-2]
+    #[arg(long, value_name = "NAME")]
+    pub(in crate::cli) decomposition: Option<Decomposition>,
 }
 
 /// What is left to print of a count that has ended.
@@ -49,23 +53,24 @@ pub(in crate::cli) struct JournaledCount<'a> {
 impl JournaledCount<'_> {
     /// Counts what the journal of Q(n) lacks, and adds its fields to `json`.
     pub(in crate::cli) fn run(&self, n: u32, json: &mut Value) -> Result<Ending, Error> {
-        let plan = Plan::new(n)?;
         if self.args.mpi {
-            return self.run_on_ranks(&plan, json);
+            return self.run_on_ranks(n, json);
         }
+        let plan = self.plan(n)?;
         let run = self.open(&plan, 0)?;
         self.fill(&run, own_command, json, || run.run(self.context))
     }
 
     #[cfg(feature = "mpi")]
-    fn run_on_ranks(&self, plan: &Plan, json: &mut Value) -> Result<Ending, Error> {
+    fn run_on_ranks(&self, n: u32, json: &mut Value) -> Result<Ending, Error> {
         use crate::queens::long_count::cluster::{Cluster, MPI_BYTES};
 
         let mut cluster = Cluster::join(crate::cli::catch_signals())?;
         cluster.warn_of_binding(self.context);
         if !cluster.is_coordinator() {
-            return Ok(Ending::OtherRank(cluster.work(plan, self.context)));
+            return Ok(Ending::OtherRank(cluster.work(n, self.args.decomposition, self.context)));
         }
+        let plan = &self.plan(n)?;
         let launcher = cluster.launcher;
         if launcher.is_none() && cluster.ranks() == 1 {
             output::warning("without mpirun or srun there is one rank, whatever --mpi says");
@@ -81,12 +86,18 @@ impl JournaledCount<'_> {
     }
 
     #[cfg(not(feature = "mpi"))]
-    fn run_on_ranks(&self, _: &Plan, _: &mut Value) -> Result<Ending, Error> {
+    fn run_on_ranks(&self, _: u32, _: &mut Value) -> Result<Ending, Error> {
         Err(Error::Input(
             "this build has no MPI; install an MPI library and libclang (on Debian: `apt install \
              libopenmpi-dev libclang-dev`), then run `cargo build --release --features mpi`"
                 .into(),
         ))
+    }
+
+    /// The plan that was asked for, or else the one that the journal was begun with.
+    fn plan(&self, n: u32) -> Result<Plan, Error> {
+        let decomposition = self.args.decomposition.or_else(|| stored_decomposition(self.path));
+        Plan::new(n, decomposition.unwrap_or_default())
     }
 
     /// Opens the journal, for a process that takes `held_bytes` of its memory bound for MPI.
@@ -123,6 +134,7 @@ impl JournaledCount<'_> {
         })?;
 
         let done = run.progress();
+        json["decomposition"] = run.plan.decomposition().name().into();
         json["pieces"] = done.pieces.into();
         json["pieces_resumed"] = resumed.into();
         json["cpu_seconds"] = done.cpu_seconds.into();

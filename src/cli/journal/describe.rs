@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::cli::output;
 use crate::cli::progress::rough_time;
+use crate::queens::count::color_split::Decomposition;
 use crate::queens::long_count::gaps::{Gaps, NeededRun};
 use crate::queens::long_count::{JournalSet, Shard};
 use crate::sys::quote_command;
@@ -14,12 +15,16 @@ use crate::sys::quote_command;
 const MOST_SHOWN: usize = 16;
 
 /// The command that does a run. A journal does not say which launcher or other flags were used.
-fn count_command(n: u32, NeededRun { shard, journal }: &NeededRun) -> String {
+fn count_command(journals: &JournalSet, NeededRun { shard, journal }: &NeededRun) -> String {
+    let (n, name) = (journals.header.n, &journals.header.decomposition);
     // A name that begins with a hyphen would be taken for a flag.
     let dot = if journal.to_string_lossy().starts_with('-') { "./" } else { "" };
     let journal = quote_command([format!("{dot}{}", journal.display())]);
     let shard = if *shard == Shard::WHOLE { String::new() } else { format!(" --shard {shard}") };
-    format!("queenside count {n} --journal {journal}{shard}")
+    // A new journal would get the default decomposition.
+    let is_default = name == Decomposition::default().name();
+    let decomposition = if is_default { String::new() } else { format!(" --decomposition {name}") };
+    format!("queenside count {n} --journal {journal}{shard}{decomposition}")
 }
 
 /// Writes ranges like `0-4,7`, which is also how Slurm names the tasks of an array.
@@ -55,7 +60,7 @@ pub(super) fn gaps(journals: &JournalSet, gaps: &Gaps) -> String {
     }
     lines.push("to supply them:".into());
     for run in gaps.runs.iter().take(MOST_SHOWN) {
-        lines.push(format!("  {}", count_command(header.n, run)));
+        lines.push(format!("  {}", count_command(journals, run)));
     }
     if gaps.runs.len() > MOST_SHOWN {
         lines.push(format!("and {} more, which --json lists", gaps.runs.len() - MOST_SHOWN));
@@ -77,7 +82,7 @@ pub(super) fn summary_json(journals: &JournalSet, gaps: &Gaps) -> Value {
         "cpu_seconds": journals.cpu_seconds(),
         "cpu_seconds_left": gaps.cpu_seconds,
         "missing": ranges(&gaps.pieces),
-        "commands": gaps.runs.iter().map(|run| count_command(header.n, run)).collect::<Vec<_>>(),
+        "commands": gaps.runs.iter().map(|run| count_command(journals, run)).collect::<Vec<_>>(),
         "disputes": journals.describe_conflicts().collect::<Vec<_>>(),
     })
 }

@@ -43,5 +43,5 @@ pub(crate) const DEFAULT_SOLVER: &str = "color-split";
 /// # Errors
 /// If `n` is beyond [`MAX_COUNT_SIZE`], or `context` stops the work or allows too little memory.
 pub fn count(n: u32, context: &Context) -> Result<u128, Error> {
-    ColorSplit.solve(&n, context)
+    ColorSplit::default().solve(&n, context)
 }

@@ -7,10 +7,8 @@
 
 use crate::queens::count::Symmetric;
 use crate::queens::count::color_split::TWELFTHS;
-use crate::queens::known;
+use crate::queens::known::{self, Report};
 
-/// Q(28) as `SergeyChere/colorsplit-nqueens` on GitHub reports it, from one run.
-const UNCONFIRMED_Q28: u128 = 2_564_269_152_506_723_832;
 /// What the messages call the second check.
 const CONGRUENCE: &str = "the congruence modulo 8 with the half-turn and quarter-turn counts";
 
@@ -43,11 +41,13 @@ pub(crate) fn check(n: u32, twelfths: u128, counted: Option<Symmetric>) -> Resul
     let comparison = match known::total(n) {
         Some(known) if known == total => "equals the published value".into(),
         Some(known) => return Err(format!("the pieces add up to {total}, but Q({n}) is {known}")),
-        None if n == 28 => {
-            let verb = if total == UNCONFIRMED_Q28 { "equals" } else { "DIFFERS from" };
-            format!("{verb} the one unconfirmed report, {UNCONFIRMED_Q28}")
-        }
-        None => "has no published value to compare with".into(),
+        None => match known::reported_total(n) {
+            Some(Report { total: reported, source }) => {
+                let verb = if total == reported { "equals" } else { "DIFFERS from" };
+                format!("{verb} the unconfirmed value {reported}, reported by {source}")
+            }
+            None => "has no published value to compare with".into(),
+        },
     };
     Ok(Checked { total, comparison, congruence, is_congruence_checked: symmetric.is_some() })
 }
@@ -71,8 +71,10 @@ mod tests {
 
     #[test]
     fn an_unconfirmed_value_refutes_nothing() {
-        let comparison = |total: u128| check(28, total * 12, None).unwrap().comparison;
-        assert!(comparison(UNCONFIRMED_Q28).starts_with("equals"));
-        assert!(comparison(UNCONFIRMED_Q28 + 8).starts_with("DIFFERS"));
+        for (n, reported) in [(28, 2_564_269_152_506_723_832), (29, 28_898_919_943_828_158_328)] {
+            let comparison = |total: u128| check(n, total * 12, None).unwrap().comparison;
+            assert!(comparison(reported).starts_with("equals the unconfirmed value"));
+            assert!(comparison(reported + 8).starts_with("DIFFERS"));
+        }
     }
 }

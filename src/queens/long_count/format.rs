@@ -1,7 +1,7 @@
 //! The lines of a journal: a header, and then `shard` and `piece` lines in any order.
 //!
 //! ```text
-//! queenside-journal 1 n=12 solver=color-split decomposition=color-split-1 pieces=2 CRC
+//! queenside-journal 1 n=12 solver=color-split decomposition=color-split-2 pieces=2 CRC
 //! shard 1/4 CRC
 //! piece NUMBER TWELFTHS MICROSECONDS HOST BACK-END RELEASE CRC
 //! ```
@@ -65,7 +65,7 @@ pub(super) enum Line<'a> {
 impl Header {
     /// The header that this release writes for a board.
     pub(super) fn new(plan: &Plan) -> Header {
-        Header::of(plan.n(), DEFAULT_SOLVER, plan.decomposition(), plan.pieces())
+        Header::of(plan.n(), DEFAULT_SOLVER, plan.decomposition().name(), plan.pieces())
     }
 
     fn of(n: u32, solver: &str, decomposition: &str, pieces: usize) -> Header {
@@ -76,7 +76,9 @@ impl Header {
 
     /// The plan of the journal's pieces; `None` if this release cuts the board in another way.
     pub(crate) fn plan(&self) -> Option<Plan> {
-        Plan::new(self.n).ok().filter(|plan| Header::new(plan) == *self)
+        Plan::new(self.n, self.decomposition.parse().ok()?)
+            .ok()
+            .filter(|plan| Header::new(plan) == *self)
     }
 
     /// The header's line without its checksum.

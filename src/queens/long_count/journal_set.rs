@@ -17,6 +17,7 @@ use indexmap::IndexMap;
 use super::Shard;
 use super::format::{Header, Line, Record, SUBTOTAL_BITS};
 use crate::Error;
+use crate::queens::count::color_split::Decomposition;
 use crate::text::{decode, format_bytes};
 
 /// A longer line is damaged, and is not held in memory. Real ones are under 200 bytes.
@@ -169,11 +170,7 @@ impl JournalSet {
                 JournalSet::new(header.clone(), Budget { bound, taken })
             });
             if header != set.header {
-                return Err(Error::Conflict(format!(
-                    "{name} is a journal of {header}, but {} is one of {}",
-                    set.files[0].path.display(),
-                    set.header
-                )));
+                return Err(different_counts(path, &header, set));
             }
             set.read_records(reader, path, warn)?;
         }
@@ -328,6 +325,26 @@ impl JournalSet {
             format!("two records of piece {piece} disagree: {first} twelfths, and {later}")
         })
     }
+}
+
+/// The error for a journal whose `header` is not that of the others in `set`.
+fn different_counts(path: &Path, header: &Header, set: &JournalSet) -> Error {
+    let (name, first) = (path.display(), set.files[0].path.display());
+    let mut text = format!("{name} is a journal of {header}, but {first} is one of {}", set.header);
+    if header.n == set.header.n && header.decomposition != set.header.decomposition {
+        text += ": two decompositions cut the board into different pieces, which cannot be added \
+                 up; give every shard of a count the same --decomposition";
+    }
+    Error::Conflict(text)
+}
+
+/// The decomposition of the journal at `path`; `None` if there is no journal yet, or none that this
+/// release can resume. Opening the journal then says what is wrong with it.
+pub(crate) fn stored_decomposition(path: &Path) -> Option<Decomposition> {
+    // Opening a pipe would wait for a writer.
+    let file = path.is_file().then(|| File::open(path).ok())??;
+    let (header, _) = read_header(&file, path).ok()??;
+    header.decomposition.parse().ok()
 }
 
 /// Reads a journal's header, and returns it with a reader of the later lines; `None` if the file

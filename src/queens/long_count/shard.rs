@@ -83,13 +83,13 @@ mod tests {
     #[test]
     fn the_pieces_and_their_shards_are_pinned_to_the_decomposition() {
         let pinned = [
-            (21, 371, 1_209_838_640),
-            (24, 4244, 2_071_561_612),
-            (28, 243_356, 1_059_968_947),
-            (29, 997_550, 2_371_168_336),
+            ("color-split-1", 21, 371, 1_209_838_640),
+            ("color-split-1", 24, 4244, 2_071_561_612),
+            ("color-split-1", 28, 243_356, 1_059_968_947),
+            ("color-split-1", 29, 997_550, 2_371_168_336),
         ];
-        for (n, pieces, checksum) in pinned {
-            let plan = Plan::new(n).unwrap();
+        for (name, n, pieces, checksum) in pinned {
+            let plan = Plan::new(n, name.parse().unwrap()).unwrap();
             let mut hasher = crc32fast::Hasher::new();
             for (piece, owner) in assign(&plan, 16).into_iter().enumerate() {
                 let item = plan.work_item(piece..piece + 1);
@@ -98,8 +98,7 @@ mod tests {
                     hasher.update(&(number as u32).to_le_bytes());
                 }
             }
-            assert_eq!(plan.decomposition(), "color-split-1");
-            assert_eq!((plan.pieces(), hasher.finalize()), (pieces, checksum), "N = {n}");
+            assert_eq!((plan.pieces(), hasher.finalize()), (pieces, checksum), "{name}, N = {n}");
         }
     }
 }

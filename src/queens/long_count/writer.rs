@@ -194,9 +194,10 @@ fn read_at(mut file: &File, start: u64, length: u64) -> io::Result<Vec<u8>> {
 /// The error for a journal that belongs to another count than the `wanted` one.
 fn wrong_count(path: &Path, found: &Header, wanted: &Header) -> Error {
     let name = path.display();
-    let advice = match found.n == wanted.n {
-        true => "finish it with the release that began it; this one can still merge it",
-        false => "name another file",
+    let advice = match (found.n == wanted.n, found.plan()) {
+        (true, Some(_)) => "leave out --decomposition to resume it, or name another file",
+        (true, None) => "finish it with the release that began it; this one can still merge it",
+        (false, _) => "name another file",
     };
     Error::Conflict(format!("{name} is a journal of {found}, not of {wanted}: {advice}"))
 }

@@ -77,3 +77,11 @@ fn a_timeout_is_an_error_only_with_a_fixed_number_of_samples() {
     folder.run("estimate 23 --samples 100000000 --timeout 100ms").fails(3);
     folder.run("estimate 23 --samples 1").fails(2).says("from 2");
 }
+
+#[test]
+fn a_reported_value_is_shown_as_unconfirmed() {
+    let folder = Folder::new();
+    let run = folder.run("estimate 28 --samples 2");
+    assert!(run.out.contains("2.5643e18, unconfirmed, by two programs"), "{}", run.out);
+    assert!(!run.out.contains("published"));
+}

@@ -199,3 +199,11 @@ fn threads_bound_to_one_cpu_get_a_warning() {
     }
     run.prints(Q15);
 }
+
+#[test]
+fn ranks_take_the_decomposition_of_the_journal() {
+    let folder = Folder::new();
+    folder.run("count 17 --journal j --shard 1/3 --decomposition color-split-1").exits(0);
+    mpirun(&folder, "-n 2 queenside count 17 --mpi --journal j").prints(Q17);
+    assert!(folder.read("j").contains("color-split-1"));
+}

@@ -6,6 +6,10 @@
 use super::support::Q15;
 use crate::driver::Folder;
 
+const Q19: &str = "4968057848";
+/// Half of a count of Q(19) by `color-split-1`.
+const HALF_FINISHED: &str = include_str!("../../data/journals/q19-half.journal");
+
 /// Each journal, with the board size and the flags of the count that wrote it.
 const STORED: [(&str, u32, &str); 3] = [
     (include_str!("../../data/journals/q14.journal"), 14, ""),
@@ -33,4 +37,42 @@ fn stored_journals_resume_with_the_same_pieces_and_subtotals() {
         run.exits(0);
         assert_eq!(folder.records("j"), folder.records("stored"));
     }
+}
+
+#[test]
+fn a_half_finished_journal_keeps_its_decomposition() {
+    let folder = Folder::new();
+    folder.write("j", HALF_FINISHED);
+    folder.run("journal audit j --sample 4 --seed 1").exits(0);
+    folder.run("count 19 --journal j --decomposition color-split-2").fails(2).says("leave out");
+    assert_eq!(folder.read("j"), HALF_FINISHED);
+
+    // One shard resumes the journal itself. The other gets a new one, and so needs the flag.
+    let json = folder.run("count 19 --journal j --shard 1/2 --json").json();
+    assert_eq!(json["decomposition"], "color-split-1");
+    let merge = folder.run("journal merge j");
+    assert!(merge.suggested_counts()[0].ends_with("--decomposition color-split-1"));
+    folder.run("count 19 --journal k --shard 2/2 --decomposition color-split-1").exits(0);
+    folder.run("journal merge j k").prints(Q19);
+}
+
+#[test]
+fn journals_of_two_decompositions_are_not_merged() {
+    let folder = Folder::new();
+    folder.write("old", STORED[1].0);
+    folder.run("count 15 --journal new --shard 2/2").exits(0);
+    let merge = folder.run("journal merge old new");
+    merge.fails(2).says("color-split-1").says("color-split-2").says("different pieces");
+}
+
+#[test]
+fn either_decomposition_can_be_asked_for() {
+    let folder = Folder::new();
+    for name in ["color-split-1", "color-split-2"] {
+        folder.run(&format!("count 15 --decomposition {name}")).prints(Q15);
+        let estimate = folder.run(&format!("estimate 12 --decomposition {name} --json"));
+        assert_eq!(estimate.json()["decomposition"], name);
+    }
+    folder.run("count 8 --decomposition color-split-3").fails(2).says("color-split-2");
+    folder.run("count 8 --solver array --decomposition color-split-1").prints("92").says("warning");
 }

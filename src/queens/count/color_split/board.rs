@@ -27,19 +27,23 @@ pub(crate) struct Lines {
 }
 
 /// Some lines of one parity: bit `i` is line `2 * i + parity`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LineSet(pub(super) u16);
 
-/// What line sets are sorted by. Two sets have the same key only if they are equal or mirror
-/// images, so the board's symmetries leave keys unchanged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key {
-    /// How far out the lines lie: the sum of the squares of their doubled distances from the
-    /// center. Lines 0 and 4 of the 8 by 8 board have the spread 7² + 1² = 50.
-    pub(super) spread: u32,
-    /// Breaks ties: the mask of the set or of its mirror image, whichever is the greater.
-    mask: u32,
+/// How line sets are sorted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    /// By their [`spread`](Lines::spread), so that the spread bound cuts off the first ones.
+    Spread,
+    /// Like words in a dictionary, whose letters are the lines from the center outwards. Neighbors
+    /// then have the same central lines, and enumeration can share its work on those.
+    Central,
+    /// By family, for even boards: see `necklace.rs`. A whole family has one key.
+    Necklace,
 }
+
+/// A line set's place in an [`Order`].
+pub(super) type Key = u64;
 
 /// The squares whose row and column have given parities. All have one color.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +54,7 @@ pub(crate) struct Class {
 
 /// The diagonals through one column of a class. Its square in the class's `i`-th row is on the
 /// diagonals `rising + i` and `falling + i`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ColumnDiagonals {
     pub(super) rising: usize,
     pub(super) falling: usize,
@@ -92,20 +96,50 @@ impl Lines {
         bits(set.0.into()).map(move |index| 2 * index + self.parity)
     }
 
-    /// `set` as a mask with a bit for each line of the board.
-    pub(super) fn mask(self, set: LineSet) -> u32 {
-        self.members(set).map(|line| 1 << line).sum()
+    /// Twice the distance from a line of the board to its center.
+    fn doubled_distance(self, line: usize) -> usize {
+        (2 * line + 1).abs_diff(self.n)
     }
 
-    /// The [`mask`](Self::mask) of the mirror image of `set`.
-    pub(super) fn mirrored_mask(self, set: LineSet) -> u32 {
-        self.members(set).map(|line| 1 << (self.n - 1 - line)).sum()
+    /// Each of these lines as a set of its own, from the center outwards.
+    pub(super) fn central_first(self) -> impl Iterator<Item = LineSet> {
+        let mut indices: Vec<usize> = (0..self.count()).collect();
+        indices.sort_by_key(|index| self.doubled_distance(2 * index + self.parity));
+        indices.into_iter().map(|index| LineSet(1 << index))
     }
 
-    pub(super) fn key(self, set: LineSet) -> Key {
-        let doubled_distances = self.members(set).map(|line| (2 * line + 1).abs_diff(self.n));
-        let spread = doubled_distances.map(|distance| distance.pow(2) as u32).sum();
-        Key { spread, mask: self.mask(set).max(self.mirrored_mask(set)) }
+    /// How far out the lines of `set` lie: the sum of the squares of their doubled distances from
+    /// the center. Lines 0 and 4 of the 8 by 8 board have the spread 7² + 1² = 50.
+    pub(super) fn spread(self, set: LineSet) -> u32 {
+        self.members(set).map(|line| self.doubled_distance(line).pow(2) as u32).sum()
+    }
+
+    /// The keys of `set` and of its mirror image. The greater of the two is the same for all sets
+    /// that the board's symmetries map to each other.
+    pub(super) fn keys(self, set: LineSet, order: Order) -> [Key; 2] {
+        if order == Order::Necklace {
+            // Sets that tie with `v` cost extra, and the last `v` have the most cells. So the small
+            // families come last.
+            let [own, mirrored] = self.necklaces(set);
+            let size = if own == mirrored { own.len() } else { 2 * own.len() };
+            let key = |necklace: Vec<LineSet>| {
+                ((self.n - size) as Key) << u32::BITS | Key::from(necklace[0].0)
+            };
+            return [own, mirrored].map(key);
+        }
+        let bit = |line: usize| match order {
+            Order::Spread | Order::Necklace => line,
+            // Of two lines that are equally far out, the first gets the higher bit.
+            Order::Central => {
+                self.n - self.doubled_distance(line) - usize::from(2 * line >= self.n)
+            }
+        };
+        let spread = if order == Order::Spread { self.spread(set) } else { 0 };
+        let key = |mask: Key| Key::from(spread) << u32::BITS | mask;
+        [
+            key(self.members(set).map(|line| 1 << bit(line)).sum()),
+            key(self.members(set).map(|line| 1 << bit(self.n - 1 - line)).sum()),
+        ]
     }
 }
 

@@ -5,7 +5,8 @@
 //! 2. If not even one thread fits yet, they shrink further.
 //! 3. As many threads run as there is then room for.
 
-use super::part::{Join, Part};
+use super::method::JoinChoice;
+use super::part::Part;
 use super::plan::Plan;
 use super::shape::{Shape, WorkerBytes};
 use crate::text::format_bytes;
@@ -23,21 +24,6 @@ const SHRINK_FACTOR: f64 = 0.9;
 const LEAST_SCALE_FOR_ALL_THREADS: f64 = 1.0 / 8.0;
 /// The same for step 2.
 const LEAST_SCALE: f64 = 1.0 / 32.0;
-
-/// Which join counts each part's dense color. Results do not depend on it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum JoinChoice {
-    Fastest,
-    /// The other one wherever it can work, as an audit wants.
-    Other,
-}
-
-impl JoinChoice {
-    fn for_part(self, part: &Part) -> Join {
-        let other = if part.join() == Join::Count { Join::Sift } else { Join::Count };
-        if self == JoinChoice::Other && part.can_use(other) { other } else { part.join() }
-    }
-}
 
 impl Plan {
     /// The memory that the program and this plan take, before any thread counts.
@@ -133,7 +119,8 @@ impl BlockSizes<'_> {
             let shrinkable = (0..self.parts.len()).filter(|&at| self.scales[at] > least_scale);
             let Some(at) = shrinkable.max_by_key(need) else { return };
             self.scales[at] *= SHRINK_FACTOR;
-            self.shapes[at] = Shape::new(&self.parts[at], self.shapes[at].join, self.scales[at]);
+            self.shapes[at] =
+                Shape::new(&self.parts[at], self.shapes[at].method(), self.scales[at]);
         }
     }
 }

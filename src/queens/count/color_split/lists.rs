@@ -10,7 +10,7 @@ use super::kernels::Listing;
 use super::part::{AxisEntry, Part};
 
 /// `color` picks the dense or the sparse lines of each of `rows`.
-fn listing(
+pub(super) fn listing(
     class: Class,
     columns: LineSet,
     rows: &[AxisEntry],

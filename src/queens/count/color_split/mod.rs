@@ -12,6 +12,9 @@
 //! | --- | --- |
 //! | [`solver`] | The strategy: counts a whole board |
 //! | [`plan`] | Cuts the board's [`part`]s into numbered pieces |
+//! | [`decomposition`] | The rules of that cutting, which journals rely on |
+//! | [`view`], [`necklace`] | How enumeration and necklaces look at a part |
+//! | [`method`], [`cost`] | Choose how each part is counted, and predict how long that takes |
 //! | [`budget`] | Chooses for each part a [`shape`] of blocks that fits the memory bound |
 //! | [`run`] | Counts [`work_item`]s on a scheduler, and keeps their [`subtotals`] |
 //! | [`task`] | The tree of tasks that counts one work item |
@@ -21,8 +24,12 @@
 mod block_grid;
 mod board;
 mod budget;
+mod cost;
+mod decomposition;
 mod kernels;
 mod lists;
+mod method;
+mod necklace;
 mod part;
 mod plan;
 mod probe;
@@ -33,13 +40,16 @@ mod subtotals;
 mod task;
 #[cfg(test)]
 mod tests;
+mod view;
 mod work_item;
 mod worker;
 
 pub(crate) use block_grid::BlockGrid;
-pub(crate) use budget::{Fit, JoinChoice};
+pub(crate) use budget::Fit;
+pub(crate) use decomposition::Decomposition;
+pub(crate) use method::{JoinChoice, OtherJoin};
 pub(crate) use part::TWELFTHS;
-pub(crate) use plan::{OtherJoin, Plan};
+pub(crate) use plan::Plan;
 pub(crate) use probe::Probe;
 pub(crate) use run::Job;
 pub(crate) use solver::ColorSplit;

@@ -20,7 +20,8 @@
 //! `weight * dense count * sparse count` to the total. A *unit* is all cells with the same `v` and
 //! `u`.
 //!
-//! Two things rule cells out, and each axis is sorted so that both cut off an end of it:
+//! Two things rule cells out. Each axis is sorted so that the first cuts off an end of it, and in
+//! the spread [`Order`] the second does too:
 //!
 //! - **Symmetry.** Of the cells that the board's symmetries map to each other, we keep those in
 //!   which `v` has the greatest [`Key`]. The weight makes up for the others.
@@ -29,18 +30,12 @@
 
 use std::ops::Range;
 
-use super::board::{Class, Key, LineSet, Lines, spread_needed};
+use super::board::{Class, Key, LineSet, Lines, Order, spread_needed};
 
 /// Weights and subtotals are in twelfths of a solution, since a weight can be 8/3.
 pub(crate) const TWELFTHS: u32 = 12;
 /// The weight of a cell that stands for eight: itself and its seven images.
 pub(super) const FULL_WEIGHT: u32 = 8 * TWELFTHS;
-/// The most queens in a class that the counting join can take. No sparse class has more.
-pub(super) const MAX_COUNTED_QUEENS: usize = 8;
-/// Sifting pays for each compatible pair, so it only wins on long lists with few such pairs: from
-/// this many dense queens, and this lead over the sparse ones.
-const LEAST_SIFTED_QUEENS: usize = 11;
-const LEAST_SIFTED_LEAD: usize = 2;
 
 /// A line set's *kind* has these two flags, each of which may lower the weight of its cells.
 const TIES_WITH_V: usize = 1;
@@ -49,24 +44,21 @@ pub(super) const KINDS: usize = 4;
 /// The weights of a unit's cells, by the kind of `s` and then the kind of `r`.
 pub(super) type KindWeights = [[u32; KINDS]; KINDS];
 
-/// How the two classes of the dense color are joined. The sparse color is always counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Join {
-    /// Test every pair of placements.
-    Count,
-    /// Skip most pairs, by a tree over the diagonals that they would share.
-    Sift,
-}
-
 /// One way to divide the lines of an axis between the two colors.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct AxisEntry {
     pub(super) dense: LineSet,
     pub(super) sparse: LineSet,
-    /// The spread of the dense lines.
+    /// The spread of the dense lines. In the necklace order, the greatest in their family.
     pub(super) spread: u32,
     key: Key,
-    is_own_mirror: bool,
+    /// The key, but for the set's complement. In the necklace order this names its family.
+    own_key: Key,
+    /// Whether its key is at least that of its mirror image, and whether they are equal.
+    pub(super) is_upright: bool,
+    pub(super) is_own_mirror: bool,
+    /// Whether the part is balanced, and the set's complement is of the same family.
+    is_own_complement: bool,
 }
 
 /// What symmetry does to an axis.
@@ -120,30 +112,53 @@ pub(crate) struct Part {
     pub(super) r: Axis,
     /// The rows of the dense tile, and of the sparse stream.
     pub(super) s: Axis,
+    /// How the axes are sorted.
+    pub(super) order: Order,
 }
 
 impl Axis {
-    fn new(lines: Lines, queens: usize, role: Role) -> Axis {
+    fn new(lines: Lines, queens: usize, role: Role, order: Order) -> Axis {
         let mut sets = Vec::new();
         for dense in lines.subsets(queens) {
             let sparse = lines.complement(dense);
-            let (mask, mirrored) = (lines.mask(dense), lines.mirrored_mask(dense));
-            let own_key = lines.key(dense);
+            let [upright, mirrored] = lines.keys(dense, order);
+            // The sets of a free axis are never compared with `v`, so mirror images need not tie.
+            let is_apart = role == Role::Free && order == Order::Central;
+            let own_key = if is_apart { upright } else { upright.max(mirrored) };
             // An even board's mirror swaps the colors. That maps a balanced part to itself, with
             // complements in place of the sets. So a set and its complement share the greater key,
             // and `v` is the one that it comes from.
             let is_balanced = 4 * queens == lines.n;
-            let key = if is_balanced { own_key.max(lines.key(sparse)) } else { own_key };
+            let complement_key =
+                is_balanced.then(|| lines.keys(sparse, order)).map(|[a, b]| a.max(b));
+            let key = complement_key.map_or(own_key, |other| other.max(own_key));
             let complement_leads = role == Role::Leading && key != own_key;
             // An odd board's mirrors flip the even rows and the even columns separately, so there
             // we keep the greater of each set and its image.
-            let image_leads = lines.n % 2 == 1 && role != Role::Free && mask < mirrored;
+            let image_leads = lines.n % 2 == 1 && role != Role::Free && upright < mirrored;
             if !complement_leads && !image_leads {
-                let is_own_mirror = mask == mirrored;
-                sets.push(AxisEntry { dense, sparse, spread: own_key.spread, key, is_own_mirror });
+                sets.push(AxisEntry {
+                    dense,
+                    sparse,
+                    spread: lines.spread(dense),
+                    key,
+                    own_key,
+                    is_upright: upright >= mirrored,
+                    is_own_mirror: upright == mirrored,
+                    is_own_complement: complement_key == Some(own_key),
+                });
             }
         }
-        sets.sort_by_key(|set| set.key);
+        if order == Order::Necklace {
+            sets.sort_by_key(|set| (set.key, set.own_key));
+            // With one spread for a whole family, the spread bound never cuts through one.
+            for family in sets.chunk_by_mut(|a, b| a.own_key == b.own_key) {
+                let spread = family.iter().fold(0, |most, set| set.spread.max(most));
+                family.iter_mut().for_each(|set| set.spread = spread);
+            }
+        } else {
+            sets.sort_by_key(|set| set.key);
+        }
         let mut max_spreads = vec![0];
         for (index, set) in sets.iter().enumerate() {
             max_spreads.push(set.spread.max(max_spreads[index]));
@@ -162,6 +177,21 @@ impl Axis {
         range.start..end.clamp(range.start, range.end)
     }
 
+    /// `range`, cut between its families. In other orders than by necklace, each set is a family.
+    pub(super) fn families(&self, range: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let families = self.sets[range.clone()].chunk_by(|a, b| a.own_key == b.own_key);
+        families.scan(range.start, |start, family| {
+            *start += family.len();
+            Some(*start - family.len()..*start)
+        })
+    }
+
+    /// The first set of the family that set `index` is in.
+    pub(super) fn family_start(&self, index: usize) -> usize {
+        let is_relative = |set: &&AxisEntry| set.own_key == self.sets[index].own_key;
+        index - self.sets[..index].iter().rev().take_while(is_relative).count()
+    }
+
     /// An upper bound on the spread of the sets in `range`.
     pub(super) fn max_spread(&self, range: &Range<usize>) -> u32 {
         self.max_spreads[range.end]
@@ -178,7 +208,19 @@ impl Axis {
 
 impl Part {
     /// The parts of the n by n board that the spread bound allows, the most balanced first.
-    pub(super) fn all(n: usize) -> Vec<Part> {
+    /// `order` gives a part's order from its number of dense queens.
+    pub(super) fn all(n: usize, order: impl Fn(usize) -> Order) -> Vec<Part> {
+        let mut parts = Part::all_unbounded(n, order);
+        parts.retain(|part| part.trim(&part.whole()).is_some());
+        parts
+    }
+
+    /// The same, with those that the spread bound rules out.
+    pub(super) fn all_unbounded(n: usize, order: impl Fn(usize) -> Order) -> Vec<Part> {
+        let part = |parity, tile_queens, stream_queens| {
+            let order = order(tile_queens + stream_queens);
+            Part::new(Lines { n, parity }, tile_queens, stream_queens, order)
+        };
         let (even_lines, odd_lines) = (n.div_ceil(2), n / 2);
         let mut parts = Vec::new();
         // Every line has one queen, so the queens on even rows and even columns fix the rest.
@@ -187,30 +229,31 @@ impl Part {
             let on_odd_odd = odd_lines - on_each_dark;
             // On an even board, a part with more dark queens mirrors one with more light ones.
             if on_even_even + on_odd_odd >= 2 * on_each_dark {
-                parts.push(Part::new(Lines { n, parity: 0 }, on_even_even, on_odd_odd));
+                parts.push(part(0, on_even_even, on_odd_odd));
             } else if n % 2 == 1 {
-                parts.push(Part::new(Lines { n, parity: 1 }, on_each_dark, on_each_dark));
+                parts.push(part(1, on_each_dark, on_each_dark));
             }
         }
-        parts.retain(|part| part.trim(&part.whole()).is_some());
         parts.sort_by_key(Part::dense_queens);
         parts
     }
 
     /// The arguments describe the dense color: its tile's rows, and the queens of each class.
-    fn new(tile_rows: Lines, tile_queens: usize, stream_queens: usize) -> Part {
+    fn new(tile_rows: Lines, tile_queens: usize, stream_queens: usize, order: Order) -> Part {
         let even_columns = Lines { n: tile_rows.n, parity: 0 };
         // On an even board the symmetries permute all four axes. On an odd one they only swap the
         // even rows with the even columns.
         let axis = |lines: Lines, queens| {
             let swaps_with_v = lines.n.is_multiple_of(2) || lines.parity == 0;
-            Axis::new(lines, queens, if swaps_with_v { Role::Bounded } else { Role::Free })
+            let role = if swaps_with_v { Role::Bounded } else { Role::Free };
+            Axis::new(lines, queens, role, order)
         };
         Part {
-            v: Axis::new(even_columns, tile_queens, Role::Leading),
+            v: Axis::new(even_columns, tile_queens, Role::Leading, order),
             u: axis(even_columns.others(), stream_queens),
             r: axis(tile_rows.others(), stream_queens),
             s: axis(tile_rows, tile_queens),
+            order,
         }
     }
 
@@ -222,6 +265,10 @@ impl Part {
     /// The queens on the color that has more.
     pub(crate) fn dense_queens(&self) -> usize {
         self.v.queens + self.u.queens
+    }
+
+    pub(super) fn sparse_queens(&self) -> usize {
+        self.n() - self.dense_queens()
     }
 
     /// How many more queens the dense color has than the sparse one.
@@ -249,22 +296,6 @@ impl Part {
     pub(crate) fn whole(&self) -> Block {
         let all = |axis: &Axis| 0..axis.sets.len();
         Block { v: all(&self.v), u: all(&self.u), r: all(&self.r), s: all(&self.s) }
-    }
-
-    /// The faster join for this part.
-    pub(crate) fn join(&self) -> Join {
-        let pays = self.dense_queens() >= LEAST_SIFTED_QUEENS && self.lead() >= LEAST_SIFTED_LEAD;
-        if pays && self.can_use(Join::Sift) { Join::Sift } else { Join::Count }
-    }
-
-    /// Whether `join` can handle this part at all.
-    pub(crate) fn can_use(&self, join: Join) -> bool {
-        match join {
-            Join::Count => self.v.queens <= MAX_COUNTED_QUEENS,
-            // A stream placement needs a queen, or it would be compatible with a leaf's padding.
-            // And a weighted sparse count must fit 32 bits, as 7! * 7! * 96 does.
-            Join::Sift => self.u.queens > 0 && self.r.sparse_queens() < MAX_COUNTED_QUEENS,
-        }
     }
 
     /// `range` of `axis` without its first sets, as far as they miss the spread bound even when the
@@ -304,8 +335,11 @@ impl Part {
         let weight = |s: usize, r: usize| match self.n() {
             // The one cell is its own image under every symmetry.
             0 => TWELFTHS,
-            // Each set that ties with `v` could take its place.
-            n if n % 2 == 0 => FULL_WEIGHT / (1 + ties(self.u.kind(u, v)) + ties(s) + ties(r)),
+            // Each set that ties with `v` could take its place, and so could a complement that does.
+            n if n % 2 == 0 => {
+                let leaders = 1 + ties(self.u.kind(u, v)) + ties(s) + ties(r);
+                FULL_WEIGHT / (leaders << u32::from(v.is_own_complement))
+            }
             // Only the even rows have flags. Each halves the weight, as does a symmetric `v`.
             _ => FULL_WEIGHT >> ((s | r).count_ones() + u32::from(v.is_own_mirror)),
         };

@@ -18,20 +18,19 @@
 //! pieces then share their tiles. On a large board it is one piece.
 //!
 //! Stored journals name pieces by number. So the numbering, each piece's subtotal and the weights
-//! for shards depend on N alone, and may only change together with [`DECOMPOSITION`]. Expected
-//! costs and the order of the strips are free to change.
+//! for shards depend only on N and the [`Decomposition`]. Expected costs and the order of the
+//! strips are free to change.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::cost::Costs;
+use super::decomposition::{self, Decomposition};
 use super::gcd;
-use super::part::{Block, Join, Part};
-use super::shape::cell_cost;
+use super::method::OtherJoin;
+use super::part::{Block, Part};
 use super::work_item::{ItemBlock, WorkItem};
 use crate::Error;
-
-/// The name by which journals know this way of cutting a board into pieces.
-const DECOMPOSITION: &str = "color-split-1";
 
 /// Up to this N, a piece is so short that building tiles for it alone would not pay.
 const LARGEST_SHARING_SIZE: u32 = 22;
@@ -41,7 +40,10 @@ const GOLDEN_RATIO: f64 = 0.618;
 /// All the pieces of one board.
 pub(crate) struct Plan {
     n: u32,
+    decomposition: Decomposition,
     parts: Vec<Part>,
+    /// One for each part.
+    costs: Vec<Costs>,
     /// In the order of their pieces.
     bands: Vec<Band>,
 }
@@ -54,43 +56,36 @@ struct Band {
     block: Block,
     /// The numbers of its pieces, by rising `u`.
     pieces: Range<usize>,
-    /// How many `u` a piece has; the last may have fewer.
+    /// About how many `u` a piece has; the last may have fewer.
     width: usize,
-    /// The expected cost of the cells of one `u`.
-    cost_per_u: f64,
-}
-
-/// How the join that a count does not use would do on a piece.
-pub(crate) enum OtherJoin {
-    AsFast,
-    /// Perhaps by tens of times.
-    Slower,
-    Unusable,
+    /// The expected cost of all its pieces.
+    cost: f64,
 }
 
 impl Plan {
     /// The plan for the n by n board. Fails if that is too large to count.
-    pub(crate) fn new(n: u32) -> Result<Plan, Error> {
+    pub(crate) fn new(n: u32, decomposition: Decomposition) -> Result<Plan, Error> {
         crate::queens::count::admit(n)?;
-        let parts = Part::all(n as usize);
+        let parts = Part::all(n as usize, |dense| decomposition.order(n as usize, dense));
+        Ok(Plan::of_parts(n, decomposition, parts))
+    }
+
+    pub(super) fn of_parts(n: u32, decomposition: Decomposition, parts: Vec<Part>) -> Plan {
+        let costs: Vec<Costs> = parts.iter().map(Costs::new).collect();
         let mut bands = Vec::new();
         let mut next_piece = 0;
         for (index, part) in parts.iter().enumerate() {
-            let height = band_height(part);
             let whole = part.whole();
-            let cell_cost = cell_cost(part);
-            for first in whole.v.clone().step_by(height) {
-                let v = first..whole.v.end.min(first + height);
+            for v in decomposition::bands(part) {
                 let Some(block) = part.trim(&Block { v, ..whole.clone() }) else { continue };
-                let width = piece_width(part, &block);
+                let width = decomposition::piece_width(part, &block);
                 let pieces = next_piece..next_piece + block.u.len().div_ceil(width);
                 next_piece = pieces.end;
-                let cost = cell_cost * relative_cost(part, &block) * block.volume() as f64;
-                let cost_per_u = cost / block.u.len() as f64;
-                bands.push(Band { part: index, block, pieces, width, cost_per_u });
+                let cost = costs[index].of(part, &block);
+                bands.push(Band { part: index, block, pieces, width, cost });
             }
         }
-        Ok(Plan { n, parts, bands })
+        Plan { n, decomposition, parts, costs, bands }
     }
 
     /// The side of the board.
@@ -98,9 +93,8 @@ impl Plan {
         self.n
     }
 
-    /// The name that a journal of these pieces has in its header.
-    pub(crate) fn decomposition(&self) -> &'static str {
-        DECOMPOSITION
+    pub(crate) fn decomposition(&self) -> Decomposition {
+        self.decomposition
     }
 
     pub(super) fn parts(&self) -> &[Part] {
@@ -119,7 +113,7 @@ impl Plan {
     /// A piece's expected time on one core, in rough nanoseconds. Only ratios are to be trusted.
     pub(crate) fn cost(&self, piece: usize) -> f64 {
         let band = self.band_of(piece);
-        band.cost_per_u * band.block_of(piece).u.len() as f64
+        self.costs[band.part].of(&self.parts[band.part], &self.block_of(band, piece))
     }
 
     /// The sum of the costs of `pieces`.
@@ -130,7 +124,7 @@ impl Plan {
     /// The sum of all costs.
     pub(crate) fn total_cost(&self) -> f64 {
         // `sum` would give -0.0 for a board with no pieces, and an estimate would print so.
-        self.bands.iter().fold(0.0, |sum, band| sum + band.cost())
+        self.bands.iter().fold(0.0, |sum, band| sum + band.cost)
     }
 
     /// Every strip once, in the order in which to count them. Any stretch of this sequence is
@@ -150,12 +144,15 @@ impl Plan {
     pub(super) fn strip_at(&self, fraction: f64) -> Range<usize> {
         let mut cost_left = fraction * self.total_cost();
         for band in &self.bands {
-            let offset = (cost_left / band.cost_per_u) as usize;
-            if offset < band.block.u.len() {
-                let piece = band.pieces.start + offset / band.width;
+            if cost_left < band.cost {
+                let is_reached = |&piece: &usize| {
+                    cost_left -= self.cost(piece);
+                    cost_left < 0.0
+                };
+                let piece = band.pieces.clone().find(is_reached).unwrap_or(band.pieces.end - 1);
                 return if self.shares_tiles() { band.pieces.clone() } else { piece..piece + 1 };
             }
-            cost_left -= band.cost();
+            cost_left -= band.cost;
         }
         // Only rounding gets here.
         self.pieces() - 1..self.pieces()
@@ -169,7 +166,7 @@ impl Plan {
     pub(crate) fn work_item(&self, pieces: Range<usize>) -> WorkItem {
         let band = self.band_of(pieces.start);
         assert!(pieces.end <= band.pieces.end, "the pieces are of one strip");
-        let member = |id| ItemBlock { id, block: band.block_of(id), cost: self.cost(id) };
+        let member = |id| ItemBlock { id, block: self.block_of(band, id), cost: self.cost(id) };
         WorkItem { part: band.part, blocks: pieces.map(member).collect() }
     }
 
@@ -184,7 +181,8 @@ impl Plan {
             for band in &self.bands {
                 let part = &self.parts[band.part];
                 if part.dense_queens() == dense_queens {
-                    let weight = |piece| Reverse(shard_weight(part, &band.block_of(piece)));
+                    let weights = &self.costs[band.part].weights;
+                    let weight = |piece| Reverse(weights.of(part, &self.block_of(band, piece)));
                     sorted.extend(band.pieces.clone().map(|piece| (weight(piece), piece)));
                 }
             }
@@ -195,69 +193,16 @@ impl Plan {
 
     /// Tells an audit whether it can afford to count `piece` by the other join.
     pub(crate) fn other_join(&self, piece: usize) -> OtherJoin {
-        let part = &self.parts[self.band_of(piece).part];
-        match part.lead() {
-            _ if !part.can_use(Join::Count) || !part.can_use(Join::Sift) => OtherJoin::Unusable,
-            // The part is nearly balanced.
-            ..=2 => OtherJoin::AsFast,
-            _ => OtherJoin::Slower,
-        }
-    }
-}
-
-impl Band {
-    /// The cells of one of its pieces.
-    fn block_of(&self, piece: usize) -> Block {
-        let first = self.block.u.start + (piece - self.pieces.start) * self.width;
-        Block { u: first..self.block.u.end.min(first + self.width), ..self.block.clone() }
+        self.parts[self.band_of(piece).part].other_join()
     }
 
-    fn cost(&self) -> f64 {
-        self.cost_per_u * self.block.u.len() as f64
+    /// The cells of one of the pieces of `band`. No cut goes through a family.
+    fn block_of(&self, band: &Band, piece: usize) -> Block {
+        let first_u =
+            |piece: usize| match band.block.u.start + (piece - band.pieces.start) * band.width {
+                end if end >= band.block.u.end => band.block.u.end,
+                first => self.parts[band.part].u.family_start(first),
+            };
+        Block { u: first_u(piece)..first_u(piece + 1), ..band.block.clone() }
     }
-}
-
-/// How many `v` a band of `part` has: up to 16, for about 4096 pairs of `v` and `s`. That is the
-/// size of a large tile.
-fn band_height(part: &Part) -> usize {
-    (4096 / part.s.sets.len()).clamp(1, 16)
-}
-
-/// How many `u` a piece of `band` has. It is more on large boards, to keep the pieces few, and
-/// fewer where many dense queens make the cells slow.
-fn piece_width(part: &Part, band: &Block) -> usize {
-    match part.n() {
-        ..=26 => 32,
-        27..=29 => {
-            // This many cells take under half an hour at N = 29, and make a million pieces there.
-            let cells = (3u64 << 26) >> part.dense_queens().saturating_sub(17);
-            (cells * band.u.len() as u64 / band.volume()).clamp(1, 256) as usize
-        }
-        _ => 256 >> part.dense_queens().saturating_sub(18).min(5),
-    }
-}
-
-/// The expected cost of a cell of `band`, as a multiple of its part's average. Later `v` have a
-/// greater spread and admit rows of greater spread, so more pairs survive sifting.
-fn relative_cost(part: &Part, band: &Block) -> f64 {
-    // Where the band's middle lies among the part's `v`, from 0 to 1.
-    let along = (band.v.start + band.v.end) as f64 / (2 * part.v.sets.len()) as f64;
-    match part.join() {
-        Join::Count => 1.0,
-        Join::Sift => 0.4 + 1.2 * along * along,
-    }
-}
-
-/// A piece's time, roughly, beside others of its part; fitted at N = 21.
-///
-/// Later column sets have a greater spread, and leave more placements. Along `v`, and again along
-/// `u`, a cell's time so rises 3.5-fold where one color leads, but only by a quarter where the
-/// colors are balanced.
-fn shard_weight(part: &Part, piece: &Block) -> u128 {
-    let factor = |range: &Range<usize>, all: Range<usize>| {
-        // Where the range's middle lies on its axis, from 0 to 64.
-        let middle = (32 * (range.start + range.end) / all.end) as u128;
-        if part.lead() <= 1 { 2880 + middle * middle / 6 } else { 1600 + middle * middle }
-    };
-    u128::from(piece.volume()) * factor(&piece.v, part.whole().v) * factor(&piece.u, part.whole().u)
 }

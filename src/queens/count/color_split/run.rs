@@ -14,7 +14,8 @@
 
 use std::sync::Arc;
 
-use super::budget::{Fit, JoinChoice};
+use super::budget::Fit;
+use super::method::JoinChoice;
 use super::plan::Plan;
 use super::shape::Shape;
 use super::subtotals::{BlockResult, Subtotals};

@@ -2,7 +2,10 @@
 
 use std::sync::Mutex;
 
-use super::budget::{self, JoinChoice};
+use super::block_grid::BlockGrid;
+use super::budget;
+use super::decomposition::Decomposition;
+use super::method::JoinChoice;
 use super::part::TWELFTHS;
 use super::plan::Plan;
 use super::run::{Job, Slot};
@@ -11,7 +14,8 @@ use crate::sync::lock;
 use crate::{Context, Error, Scheduler, Solver};
 
 /// The fastest counting strategy, and the default.
-pub(crate) struct ColorSplit;
+#[derive(Default)]
+pub(crate) struct ColorSplit(pub(crate) Decomposition);
 
 impl Solver<Queens> for ColorSplit {
     fn name(&self) -> &str {
@@ -19,11 +23,11 @@ impl Solver<Queens> for ColorSplit {
     }
 
     fn description(&self) -> &str {
-        "Counts the light and the dark squares apart, with vector joins"
+        "Counts the light and the dark squares apart, and multiplies"
     }
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        let plan = Plan::new(n)?;
+        let plan = Plan::new(n, self.0)?;
         let strips = Mutex::new(plan.strips());
         let next_strip = |slot: Slot| match context.scheduler() {
             // The shares are fixed in advance: of k slots, each takes every k-th strip.
@@ -43,6 +47,15 @@ impl Solver<Queens> for ColorSplit {
         };
         job.run(context)?;
         Ok(*lock(&twelfths) / u128::from(TWELFTHS))
+    }
+
+    /// The cells whose two counts are multiplied: those that symmetry and the spread bound leave.
+    fn nodes(&self, &n: &u32, _: &Context) -> Result<Option<u64>, Error> {
+        Ok(Some(BlockGrid::new(&Plan::new(n, self.0)?).cells()))
+    }
+
+    fn work_unit(&self) -> &str {
+        "cells"
     }
 
     fn is_parallel(&self) -> bool {

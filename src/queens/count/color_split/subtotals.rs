@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::part::Block;
-use super::task::{Step, Task, overlap};
+use super::shape::overlap;
+use super::task::{Step, Task};
 use super::work_item::{ItemBlock, WorkItem};
 use crate::sync::lock;
 

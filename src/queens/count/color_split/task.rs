@@ -1,7 +1,8 @@
 //! The tree of tasks that counts one work item.
 //!
 //! Each task stands for a block of cells. A block that is too large for one tile is cut in two.
-//! One that fits gets its tile, and its children each join that tile with a few `u`.
+//! One that fits gets its tile, and its children each join that tile with a few `u`, or
+//! enumerate some of its cells.
 //!
 //! ```text
 //! the item's cells ─┬─ first half: build a tile ─┬─ join it with u in 0..8
@@ -14,11 +15,10 @@
 //! counted, or symmetry or the spread bound ruled them out. Nothing here knows of threads, clocks
 //! or progress.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::part::{Block, Part};
-use super::shape::{Shape, cut};
+use super::shape::{Shape, cut, overlap};
 use super::work_item::WorkItem;
 use super::worker::{Tile, Worker};
 use crate::{Context, Error};
@@ -56,10 +56,10 @@ impl Task {
         context: &Context,
     ) -> Result<Step, Error> {
         if let Some(tile) = &self.tile {
-            let twelfths = worker.join(part, tile, self.block.u.clone(), context)?;
+            let twelfths = worker.count(part, tile, &self.block, context)?;
             return Ok(Step { twelfths, children: Vec::new() });
         }
-        if let Some(halves) = shape.split(&self.block) {
+        if let Some(halves) = shape.split(part, &self.block) {
             return Ok(Step::split(halves));
         }
         let Some(kept) = part.trim(&self.block) else { return Ok(Step::default()) };
@@ -72,10 +72,9 @@ impl Task {
         let tile = Arc::new(tile);
         let mut children = Vec::new();
         for member in &item.blocks {
-            for u in even_cuts(overlap(&member.block.u, &kept.u), shape.u_at_once(&kept)) {
-                let block = Block { u, ..kept.clone() };
-                children.push(Task { block, tile: Some(tile.clone()) });
-            }
+            let blocks = shape.joins(part, &kept, overlap(&member.block.u, &kept.u));
+            children
+                .extend(blocks.into_iter().map(|block| Task { block, tile: Some(tile.clone()) }));
         }
         Ok(Step { twelfths: 0, children })
     }
@@ -85,18 +84,6 @@ impl Step {
     fn split(halves: [Block; 2]) -> Step {
         Step { twelfths: 0, children: halves.map(Task::new).into() }
     }
-}
-
-/// What two ranges have in common, which may be nothing.
-pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
-    a.start.max(b.start)..a.end.min(b.end)
-}
-
-/// Cuts `range` into the fewest nearly equal ranges that are no longer than `most`.
-fn even_cuts(range: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
-    let cuts = range.len().div_ceil(most);
-    let boundary = move |index: usize| range.start + range.len() * index / cuts;
-    (0..cuts).map(move |index| boundary(index)..boundary(index + 1))
 }
 
 /// Halves a block along `v` or `s`, the two axes that its dense tile depends on.

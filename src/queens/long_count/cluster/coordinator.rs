@@ -12,7 +12,7 @@ use crate::sync::lock;
 use crate::{Context, Error};
 
 impl Cluster {
-    /// Waits for each worker's first message, and fails if one refuses to count or has another
+    /// Waits for each worker's first request, and fails if one refuses to count or has another
     /// board than `plan`. A timeout or a signal is left for [`Cluster::coordinate`] to report.
     pub(crate) fn admit_workers(&mut self, plan: &Plan, context: &Context) -> Result<(), Error> {
         let ours = Header::new(plan);
@@ -23,6 +23,10 @@ impl Cluster {
                 continue;
             };
             match message {
+                Message::Ask => {
+                    self.send(rank, &Message::Decomposition(plan.decomposition().to_string()));
+                    continue;
+                }
                 Message::Request(ref line) => {
                     let theirs = Header::parse(line.as_bytes()).map_err(|_| damaged(rank))?;
                     if theirs != ours {
@@ -91,7 +95,7 @@ impl Cluster {
                     self.active_workers -= 1;
                     error.map_or(Ok(()), |error| Err(error.into_error(rank)))?;
                 }
-                Message::Pieces(_) | Message::Stop => return Err(damaged(rank)),
+                _ => return Err(damaged(rank)),
             }
         }
         Ok(())

@@ -5,6 +5,8 @@
 //!
 //! ```text
 //! worker                     coordinator
+//!    │ ── Ask ───────────────────▶ │    once, first, unless the user has named a decomposition
+//!    │ ◀─────────── Decomposition ─│    that of the journal, which only the coordinator can read
 //!    │ ── Request ───────────────▶ │    whenever a thread is free
 //!    │ ◀────────────────── Pieces ─│    one for each request; `None` once the queue is empty
 //!    │ ── Record ────────────────▶ │    for each finished piece
@@ -55,6 +57,9 @@ const STOP_TIMEOUT: Duration = Duration::from_millis(400);
 /// What ranks send each other, as JSON. The names on the wire are those of release 0.1.0.
 #[derive(Serialize, Deserialize)]
 enum Message {
+    Ask,
+    /// Its name.
+    Decomposition(String),
     /// Has the header line of the sender's count, which must be that of the journal.
     #[serde(rename = "Draw")]
     Request(String),

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use super::{COORDINATOR, Cluster, MPI_BYTES, Message, POLL_INTERVAL, RemoteError};
-use crate::queens::count::color_split::{Job, JoinChoice, Plan};
+use crate::queens::count::color_split::{Decomposition, Job, JoinChoice, Plan};
 use crate::queens::long_count::format::{Header, Record, worker_name};
 use crate::{Context, Error};
 
@@ -34,24 +34,30 @@ enum RelayEnd {
 impl Cluster {
     /// Counts until the coordinator says `Stop`. An error is sent to it and reported there. Only
     /// an interruption is also returned, since the signal may have ended the coordinator too.
-    pub(crate) fn work(&mut self, plan: &Plan, context: &Context) -> Result<(), Error> {
-        let header = &Header::new(plan);
-        let (sender, receiver) = mpsc::channel();
-        let (relayed, counted) = std::thread::scope(|scope| {
-            let counting =
-                scope.spawn(move || Error::catch_panic(|| count(plan, header, &sender, context)));
-            let relayed = self.relay(header, receiver, context);
-            if !matches!(relayed, Ok(RelayEnd::ThreadsEnded)) {
-                self.interrupt.raise();
+    ///
+    /// Without a `decomposition`, this rank takes the coordinator's.
+    pub(crate) fn work(
+        &mut self,
+        n: u32,
+        decomposition: Option<Decomposition>,
+        context: &Context,
+    ) -> Result<(), Error> {
+        let decomposition = match decomposition {
+            None => self.ask_for_decomposition(),
+            named => Ok(named),
+        };
+        let ended = match decomposition {
+            Ok(Some(decomposition)) => {
+                Plan::new(n, decomposition).and_then(|plan| self.count_and_relay(&plan, context))
             }
-            (relayed, counting.join().expect("its panics are caught"))
-        });
-        if let Ok(RelayEnd::StopReceived) = relayed {
+            stopped => stopped.map(|_| RelayEnd::StopReceived),
+        };
+        if let Ok(RelayEnd::StopReceived) = ended {
             self.send(COORDINATOR, &Message::Done(None));
             return Ok(());
         }
 
-        let error = relayed.and(counted).err();
+        let error = ended.err();
         self.send(COORDINATOR, &Message::Done(error.as_ref().map(RemoteError::of)));
         // Until `Stop` arrives, nothing shows that the coordinator is alive.
         self.skips_finalize = true;
@@ -63,6 +69,39 @@ impl Cluster {
         }
         self.skips_finalize = false;
         Ok(())
+    }
+
+    /// `None` if the coordinator says `Stop` instead.
+    fn ask_for_decomposition(&self) -> Result<Option<Decomposition>, Error> {
+        self.send(COORDINATOR, &Message::Ask);
+        while !self.interrupt.is_raised() {
+            match self.receive()? {
+                Some((_, Message::Decomposition(name))) => return name.parse().map(Some),
+                Some(_) => return Ok(None),
+                None => std::thread::sleep(POLL_INTERVAL),
+            }
+        }
+        Err(Error::Interrupted)
+    }
+
+    /// Counts on other threads, while this one relays their messages.
+    fn count_and_relay(&self, plan: &Plan, context: &Context) -> Result<RelayEnd, Error> {
+        let header = &Header::new(plan);
+        let (sender, receiver) = mpsc::channel();
+        let (relayed, counted) = std::thread::scope(|scope| {
+            let counting =
+                scope.spawn(move || Error::catch_panic(|| count(plan, header, &sender, context)));
+            let relayed = self.relay(header, receiver, context);
+            if !matches!(relayed, Ok(RelayEnd::ThreadsEnded)) {
+                self.interrupt.raise();
+            }
+            (relayed, counting.join().expect("its panics are caught"))
+        });
+        match relayed? {
+            // The threads were then interrupted, which is no error.
+            RelayEnd::StopReceived => Ok(RelayEnd::StopReceived),
+            RelayEnd::ThreadsEnded => counted.map(|()| RelayEnd::ThreadsEnded),
+        }
     }
 
     /// Carries messages between the counting threads and the coordinator.

@@ -14,10 +14,12 @@ use std::time::{Duration, Instant};
 
 use sample::Sample;
 
-use crate::queens::count::color_split::{BlockGrid, Fit, Job, JoinChoice, Plan, Probe, TWELFTHS};
+use crate::queens::count::color_split::{
+    BlockGrid, ColorSplit, Decomposition, Fit, Job, JoinChoice, Plan, Probe, TWELFTHS,
+};
 use crate::sync::lock;
 use crate::sys::usable_cpus;
-use crate::{Context, Error};
+use crate::{Context, Error, Solver};
 
 /// A timed block takes about as long as this many small ones.
 const SAMPLES_PER_TIMING: usize = 64;
@@ -73,17 +75,27 @@ pub(crate) struct Total {
 
 /// Makes the estimates for one board and seed.
 pub(crate) struct Estimator {
+    /// The plan that is timed.
     plan: Plan,
+    /// The plan that Q(N) is sampled from. Only the joins can count a few cells quickly, and in the
+    /// spread order neighbors have like counts, which narrows the interval.
+    small_blocks: Plan,
     fit: Fit,
     effort: Effort,
     seed: u64,
 }
 
 impl Estimator {
-    pub(crate) fn new(n: u32, effort: Effort, seed: u64, context: &Context) -> Result<Self, Error> {
-        let plan = Plan::new(n)?;
+    pub(crate) fn new(
+        plan: Plan,
+        effort: Effort,
+        seed: u64,
+        context: &Context,
+    ) -> Result<Self, Error> {
+        let small_blocks = Plan::new(plan.n(), Decomposition::First)?;
+        Fit::new(&small_blocks, JoinChoice::Fastest, 0, context)?;
         let fit = Fit::new(&plan, JoinChoice::Fastest, 0, context)?;
-        Ok(Estimator { plan, fit, effort, seed })
+        Ok(Estimator { plan, small_blocks, fit, effort, seed })
     }
 
     /// Step 1: times blocks, on all threads at once so that they share caches as in a real run.
@@ -128,7 +140,7 @@ impl Estimator {
 
     /// Step 2: counts small blocks, or the whole board if that takes no more effort.
     pub(crate) fn total(&self, cost: &Cost, context: &Context) -> Result<Total, Error> {
-        let grid = BlockGrid::new(&self.plan);
+        let grid = BlockGrid::new(&self.small_blocks);
         match self.effort {
             Effort::Samples(size) if (size as u64) < grid.blocks() => {
                 self.sample_total(&grid, size, context)
@@ -137,7 +149,7 @@ impl Estimator {
                 self.sample_total(&grid, usize::MAX, context)
             }
             _ => {
-                let total = crate::queens::count(self.plan.n(), context)?;
+                let total = ColorSplit(self.plan.decomposition()).solve(&self.plan.n(), context)?;
                 Ok(Total { total, low: total, high: total, samples: None, work_sampled: 1.0 })
             }
         }
@@ -154,7 +166,7 @@ impl Estimator {
         let report_progress = self.progress_reporter(limit, context);
         let cells_counted = Mutex::new(0);
         let job = Job {
-            plan: &self.plan,
+            plan: &self.small_blocks,
             joins: JoinChoice::Fastest,
             // Progress goes by the sample, so the job is to report none.
             total_cost: f64::INFINITY,

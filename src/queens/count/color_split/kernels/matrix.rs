@@ -94,7 +94,7 @@ impl Matrix {
 
     /// A row, padded to whole vectors. The padding may hold anything, since its weight is zero.
     #[inline(always)]
-    fn row(&self, row: usize) -> &[u32] {
+    pub(crate) fn row(&self, row: usize) -> &[u32] {
         &self.cells.words()[row * self.stride()..][..self.columns.next_multiple_of(MAX_LANES)]
     }
 

@@ -1,4 +1,4 @@
-//! The vector kernels of `color-split`: listing placements, and two ways to join two lists.
+//! The vector kernels of `color-split`: listing placements, and three ways to count a color.
 //!
 //! A *placement* puts one queen on each of some rows and columns of a class of squares, with no two
 //! on a diagonal. A color has two classes, the *tile* and the *stream*. A tile placement and a
@@ -11,7 +11,8 @@
 //! sifting join       tree.rs      buffer.rs     sift.rs skips most pairs
 //! ```
 //!
-//! `generate.rs` lists the placements for both.
+//! Enumeration (`enumerate.rs` and `extend.rs`) lists only one class, and builds the compatible
+//! pairs by backtracking. `generate.rs` lists the placements for all three.
 //!
 //! # The example in these files
 //!
@@ -32,6 +33,8 @@
 mod aligned;
 mod buffer;
 mod count;
+mod enumerate;
+mod extend;
 mod generate;
 mod matrix;
 mod sift;
@@ -41,9 +44,12 @@ mod tree;
 
 pub(super) use buffer::{MAX_TAGS, PlacementBuffer, WordLayout};
 pub(super) use count::Counter;
+pub(super) use enumerate::{
+    Enumeration, Enumerator, LEAST_ADDED_QUEENS, MAX_ADDED_QUEENS, Path, RowCounts,
+};
 pub(super) use generate::{Generator, Listing};
 pub(super) use matrix::{Matrix, Weights};
 pub(super) use sift::Sifter;
 pub(super) use slabs::{LaneOrder, Slabs};
-pub(super) use stream::Stream;
+pub(super) use stream::{MAX_COUNTED_QUEENS, Stream};
 pub(super) use tree::DiagonalTree;

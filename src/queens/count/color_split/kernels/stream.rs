@@ -21,10 +21,11 @@
 //! ```
 
 use super::super::board::ColumnDiagonals;
-use super::super::part::MAX_COUNTED_QUEENS;
 use super::generate::{Generator, LISTED_TAG_SHIFT, Listing};
 use crate::{Context, Error, simd};
 
+/// The most queens in a class that the counting join can take. No sparse class has more.
+pub(crate) const MAX_COUNTED_QUEENS: usize = 8;
 /// The most pairs of columns, and so tables, that a stream has.
 pub(super) const MAX_PAIRS: usize = MAX_COUNTED_QUEENS / 2;
 /// The unit of an offset: two words, or 8 bytes, the most by which an x86 address scales an index.

@@ -15,7 +15,11 @@ use crate::Error;
 
 impl Worker {
     /// The join's subtotal in twelfths. `dense` has the dense tile's slabs for each `v`.
-    pub(super) fn count(&mut self, inputs: &JoinInputs, dense: &[Slabs]) -> Result<u128, Error> {
+    pub(super) fn count_dense(
+        &mut self,
+        inputs: &JoinInputs,
+        dense: &[Slabs],
+    ) -> Result<u128, Error> {
         let JoinInputs { part, tile, u_range, context } = inputs;
         self.dense_streams.resize_with(u_range.len(), Stream::default);
         for (u, stream) in u_range.clone().zip(&mut self.dense_streams) {

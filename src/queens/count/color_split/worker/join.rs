@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::super::kernels::Stream;
 use super::super::part::{Block, KindWeights, Part};
 use super::scratch::Worker;
-use super::tile::{Subtile, Tile};
+use super::tile::{DenseTile, JoinTile, Subtile};
 use crate::{Context, Error};
 
 /// What stays the same while a tile is joined with the streams of some `u`.
 pub(super) struct JoinInputs<'a> {
     pub(super) part: &'a Part,
-    pub(super) tile: &'a Tile,
+    pub(super) tile: &'a JoinTile,
     pub(super) u_range: Range<usize>,
     pub(super) context: &'a Context,
 }
@@ -24,8 +24,26 @@ impl JoinInputs<'_> {
 }
 
 impl Worker {
+    /// The subtotal, in twelfths, of the cells of the tile's block that have these `u`. There may
+    /// be at most [`u_at_once`](super::super::shape::JoinShape::u_at_once) of them.
+    pub(super) fn join(
+        &mut self,
+        part: &Part,
+        tile: &JoinTile,
+        u: Range<usize>,
+        context: &Context,
+    ) -> Result<u128, Error> {
+        let Some(block) = part.trim(&Block { u, ..tile.block.clone() }) else { return Ok(0) };
+        let inputs = JoinInputs { part, tile, u_range: block.u, context };
+        self.list_sparse_streams(&inputs)?;
+        match &tile.dense {
+            DenseTile::Slabs(slabs) => self.count_dense(&inputs, slabs),
+            DenseTile::Tree(tree) => self.sift(&inputs, tree),
+        }
+    }
+
     /// Fills `sparse_streams`. They then serve every `v` of the tile.
-    pub(super) fn list_sparse_streams(&mut self, inputs: &JoinInputs) -> Result<(), Error> {
+    fn list_sparse_streams(&mut self, inputs: &JoinInputs) -> Result<(), Error> {
         self.sparse_streams.resize_with(inputs.u_range.len(), Stream::default);
         for (u, stream) in inputs.u_range.clone().zip(&mut self.sparse_streams) {
             let listing = inputs.part.list_sparse_stream(u, inputs.tile.block.s.clone());

@@ -1,43 +1,70 @@
 //! Counting one block, in two steps that a scheduler runs as separate tasks.
 //!
-//! 1. [`Worker::tile`] builds the tiles of both colors, for the block's `v`.
-//! 2. [`Worker::join`] lists the streams of a few `u`, and joins them with those tiles. It only
-//!    reads the tiles, so several workers can share them.
+//! 1. [`Worker::tile`] builds what all of the block's tasks need.
+//! 2. [`Worker::count`] counts some of its cells. It only reads the tile, so several workers can
+//!    share one.
 //!
-//! A join always counts the sparse color (`join.rs`). It then counts the dense color too
-//! (`counting.rs`), or sifts it (`sifting.rs`).
+//! A join (`tile.rs`, `join.rs`) always counts the sparse color. It then counts the dense color too
+//! (`counting.rs`), or sifts it (`sifting.rs`). `enumerating.rs` and `necklaces.rs` each have both
+//! steps of their method.
 
 mod counting;
+mod enumerating;
 mod join;
+mod necklaces;
+mod row_forms;
 mod scratch;
 mod sifting;
 mod tile;
 
-use std::ops::Range;
-
 use super::part::{Block, Part};
+use super::shape::Shape;
 use crate::{Context, Error};
-use join::JoinInputs;
+use enumerating::EnumerationTile;
+use necklaces::NecklaceTile;
 pub(super) use scratch::Worker;
-use tile::DenseTile;
-pub(super) use tile::Tile;
+use tile::JoinTile;
+
+/// What the tasks of a block share.
+pub(super) enum Tile {
+    Join(JoinTile),
+    Enumeration(EnumerationTile),
+    Necklaces(Box<NecklaceTile>),
+}
 
 impl Worker {
-    /// The subtotal, in twelfths, of the cells of the tile's block that have these `u`. There may
-    /// be at most [`u_at_once`](super::shape::Shape::u_at_once) of them.
-    pub(super) fn join(
+    /// Builds the tile of a trimmed block that fits `shape`. Returns `None` if the block turns out
+    /// to have more placements than the shape has room for; the caller must then split it.
+    pub(super) fn tile(
+        &mut self,
+        part: &Part,
+        block: &Block,
+        shape: &Shape,
+        context: &Context,
+    ) -> Result<Option<Tile>, Error> {
+        Ok(match shape {
+            Shape::Join(shape) => self.join_tile(part, block, shape, context)?.map(Tile::Join),
+            Shape::Necklaces(_) => {
+                Some(Tile::Necklaces(self.necklace_tile(part, block, context)?.into()))
+            }
+            Shape::Enumeration(shape) => {
+                Some(Tile::Enumeration(self.enumeration_tile(part, block, shape, context)?))
+            }
+        })
+    }
+
+    /// The subtotal, in twelfths, of one of the blocks that [`Shape::joins`] cuts the tile's into.
+    pub(super) fn count(
         &mut self,
         part: &Part,
         tile: &Tile,
-        u: Range<usize>,
+        block: &Block,
         context: &Context,
     ) -> Result<u128, Error> {
-        let Some(block) = part.trim(&Block { u, ..tile.block.clone() }) else { return Ok(0) };
-        let inputs = JoinInputs { part, tile, u_range: block.u, context };
-        self.list_sparse_streams(&inputs)?;
-        match &tile.dense {
-            DenseTile::Slabs(slabs) => self.count(&inputs, slabs),
-            DenseTile::Tree(tree) => self.sift(&inputs, tree),
+        match tile {
+            Tile::Join(tile) => self.join(part, tile, block.u.clone(), context),
+            Tile::Necklaces(tile) => self.count_necklaces(part, tile, block, context),
+            Tile::Enumeration(tile) => self.enumerate(part, tile, block, context),
         }
     }
 }

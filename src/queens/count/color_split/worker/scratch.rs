@@ -1,6 +1,8 @@
 //! The buffers that one thread reuses from block to block.
 
-use super::super::kernels::{Counter, Generator, Matrix, PlacementBuffer, Sifter, Stream, Weights};
+use super::super::kernels::{
+    Counter, Enumerator, Generator, Matrix, PlacementBuffer, Sifter, Stream, Weights,
+};
 
 /// One thread's scratch space. No result depends on what an earlier call left in it.
 #[derive(Default)]
@@ -18,6 +20,7 @@ pub(crate) struct Worker {
     /// For counting: the dense stream of each `u` of a join.
     pub(super) dense_streams: Vec<Stream>,
     /// For counting: one unit's dense counts, with a row for each `r` and a column for each `s`.
+    /// Necklaces use it for the result of every join.
     pub(super) dense_counts: Matrix,
     /// For counting: where the dot product transposes those.
     pub(super) transposed: Matrix,
@@ -27,4 +30,10 @@ pub(crate) struct Worker {
     pub(super) placements: PlacementBuffer,
     /// For sifting: one 16-bit digit of each cell's `weight * sparse count`, by `v`, `s`, `u`, `r`.
     pub(super) multipliers: Vec<u16>,
+
+    pub(super) enumerator: Enumerator,
+    /// For enumerating, where the sparse color is counted: its counts for one `v` and each `u`.
+    pub(super) sparse_matrices: Vec<Matrix>,
+    /// Where it is enumerated too: its counts for one `s`, by `v`, `u` and `r`.
+    pub(super) sparse_table: Vec<u32>,
 }

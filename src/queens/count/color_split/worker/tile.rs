@@ -3,20 +3,21 @@
 use std::ops::Range;
 
 use super::super::kernels::{DiagonalTree, LaneOrder, PlacementBuffer, Slabs, WordLayout};
-use super::super::part::{Axis, Block, Join, Part};
-use super::super::shape::Shape;
+use super::super::method::Join;
+use super::super::part::{Axis, Block, Part};
+use super::super::shape::JoinShape;
 use super::scratch::Worker;
 use crate::simd::MAX_LANES;
 use crate::{Context, Error};
 
 /// The dense and the sparse tile of a block, ready to be joined. Joins only read it.
-pub(crate) struct Tile {
+pub(crate) struct JoinTile {
     /// Already trimmed. The tile may be joined with any of its `u`.
-    pub(crate) block: Block,
+    pub(super) block: Block,
     /// One for each `v` of the block.
     pub(super) subtiles: Vec<Subtile>,
     pub(super) dense: DenseTile,
-    pub(super) shape: Shape,
+    pub(super) shape: JoinShape,
 }
 
 /// The sparse tile of one `v`, and the layout of its units' sparse matrices. It covers only those
@@ -50,7 +51,7 @@ pub(super) struct TableStrides {
 }
 
 impl TableStrides {
-    pub(super) fn new(block: &Block, shape: &Shape) -> TableStrides {
+    pub(super) fn new(block: &Block, shape: &JoinShape) -> TableStrides {
         let per_u = block.r.len().next_multiple_of(MAX_LANES);
         TableStrides { per_u, per_s: per_u * shape.u_at_once(block) }
     }
@@ -59,13 +60,13 @@ impl TableStrides {
 impl Worker {
     /// Builds the tile of a trimmed block that fits `shape`. Returns `None` if the block turns out
     /// to have more placements than the shape has room for; the caller must then split it.
-    pub(crate) fn tile(
+    pub(super) fn join_tile(
         &mut self,
         part: &Part,
         block: &Block,
-        shape: &Shape,
+        shape: &JoinShape,
         context: &Context,
-    ) -> Result<Option<Tile>, Error> {
+    ) -> Result<Option<JoinTile>, Error> {
         let mut dense = match shape.join {
             Join::Count => DenseTile::Slabs(Vec::new()),
             Join::Sift => match self.tree(part, block, shape, context)? {
@@ -99,7 +100,7 @@ impl Worker {
             let r_kinds = kinds_by_position(&part.r, r, &sparse.positions);
             subtiles.push(Subtile { v, sparse, s_positions, s_kinds, r_kinds });
         }
-        Ok(Some(Tile { block: block.clone(), subtiles, dense, shape: *shape }))
+        Ok(Some(JoinTile { block: block.clone(), subtiles, dense, shape: *shape }))
     }
 
     /// Lists the dense tile of every `v`, and builds their tree; `None` if they do not fit.
@@ -107,7 +108,7 @@ impl Worker {
         &mut self,
         part: &Part,
         block: &Block,
-        shape: &Shape,
+        shape: &JoinShape,
         context: &Context,
     ) -> Result<Option<DiagonalTree>, Error> {
         let layout = WordLayout::new(part.n());
@@ -129,7 +130,7 @@ impl Worker {
             if has_overflowed && block.v.len() * block.s.len() == 1 {
                 // A single list cannot be split, so it gets more room. Headroom makes this rare.
                 let room = 2 * shape.room.max(PlacementBuffer::LEAST_ROOM);
-                return self.tree(part, block, &Shape { room, ..*shape }, context);
+                return self.tree(part, block, &JoinShape { room, ..*shape }, context);
             } else if has_overflowed {
                 return Ok(None);
             }
