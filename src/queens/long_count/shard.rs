@@ -87,6 +87,11 @@ mod tests {
             ("color-split-1", 24, 4244, 2_071_561_612),
             ("color-split-1", 28, 243_356, 1_059_968_947),
             ("color-split-1", 29, 997_550, 2_371_168_336),
+            ("color-split-2", 22, 775, 221_311_204),
+            ("color-split-2", 24, 4200, 172_250_910),
+            ("color-split-2", 27, 62_337, 84_360_825),
+            ("color-split-2", 28, 62_079, 2_014_399_697),
+            ("color-split-2", 29, 183_331, 3_870_416_935),
         ];
         for (name, n, pieces, checksum) in pinned {
             let plan = Plan::new(n, name.parse().unwrap()).unwrap();

@@ -1,4 +1,4 @@
-//! Journals from the first release, which every later one must read.
+//! Stored journals of each decomposition, which every later release must read.
 //!
 //! If only the test of resuming fails, the pieces or the shards have changed: give the
 //! decomposition a new name, and add journals of it beside these.
@@ -75,4 +75,13 @@ fn either_decomposition_can_be_asked_for() {
     }
     folder.run("count 8 --decomposition color-split-3").fails(2).says("color-split-2");
     folder.run("count 8 --solver array --decomposition color-split-1").prints("92").says("warning");
+}
+
+#[test]
+fn pieces_by_necklaces_and_by_enumeration_keep_their_subtotals() {
+    let folder = Folder::new();
+    folder.write("j", include_str!("../../data/journals/q22-three-pieces.journal"));
+    let findings = folder.run("journal audit j --sample all --other-join");
+    findings.exits(0);
+    assert!(findings.out.contains("3 by the other join: all agree"), "{}", findings.out);
 }

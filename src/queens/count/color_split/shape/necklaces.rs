@@ -1,7 +1,7 @@
 //! The shapes of blocks that are counted by necklaces.
 //!
-//! Blocks are cut only between families. A tile has one family of `v`, and a task half of
-//! the work of one family of `u`.
+//! Blocks are cut only between families. A tile has one family of `v`, and a task one of `u`,
+//! or half of its work.
 
 use std::ops::Range;
 
@@ -53,7 +53,12 @@ impl NecklaceShape {
 
     /// Cuts a block that fits one tile into the blocks of single tasks.
     pub(super) fn tasks(part: &Part, block: &Block) -> Vec<Block> {
-        let halves = |family: Range<usize>| even_cuts(family.clone(), family.len().div_ceil(2));
+        let halves = |family: Range<usize>| {
+            // Two families with two necklaces each make two sets of necklaces that share nothing.
+            let is_whole =
+                part.v.sets[block.v.start].is_own_mirror || part.u.sets[family.start].is_own_mirror;
+            even_cuts(family.clone(), family.len().div_ceil(if is_whole { 1 } else { 2 }))
+        };
         part.u.families(&block.u).flat_map(halves).map(|u| Block { u, ..block.clone() }).collect()
     }
 
