@@ -1,7 +1,8 @@
 //! The rules by which a board is cut into pieces, and the pieces are weighed for shards.
 //!
-//! Stored journals rely on all that is in this file. A change that alters any piece or weight
-//! needs a new [`Decomposition`], beside the old ones.
+//! Stored journals rely on this file, on the order of a part's axes, and on how the plan numbers
+//! its pieces. A change that alters any piece or weight needs a new [`Decomposition`], beside the
+//! old ones.
 
 use std::fmt;
 use std::ops::Range;
@@ -108,7 +109,7 @@ pub(super) struct PieceWeights {
 }
 
 impl PieceWeights {
-    /// The weight of a cell whose line sets have an average spread, but for the spread order.
+    /// In the central and the necklace order, the weight of a cell of average spread.
     pub(super) const AVERAGE_CELL: u64 = AVERAGE_EFFORT.pow(3);
 
     pub(super) fn new(part: &Part) -> PieceWeights {

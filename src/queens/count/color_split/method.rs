@@ -1,5 +1,6 @@
 //! The one place that chooses how each part is counted. Results do not depend on the choice.
 //!
+//! It goes by the order that the decomposition has given the part, and by the number of queens.
 //! The limits here are measured; `docs/color-split.md` says what each method is good at.
 
 use super::board::Order;
@@ -54,7 +55,7 @@ pub(crate) enum JoinChoice {
 pub(crate) enum OtherJoin {
     /// Within a few times.
     AsFast,
-    /// Perhaps by tens of times.
+    /// Perhaps tens of times slower.
     Slower,
     Unusable,
 }

@@ -52,7 +52,7 @@ pub(super) struct AxisEntry {
     /// The spread of the dense lines. In the necklace order, the greatest in their family.
     pub(super) spread: u32,
     key: Key,
-    /// The key, but for the set's complement. In the necklace order this names its family.
+    /// The key before the complement's is taken into account. It names a necklace's family.
     own_key: Key,
     /// Whether its key is at least that of its mirror image, and whether they are equal.
     pub(super) is_upright: bool,
@@ -177,7 +177,7 @@ impl Axis {
         range.start..end.clamp(range.start, range.end)
     }
 
-    /// `range`, cut between its families. In other orders than by necklace, each set is a family.
+    /// `range`, cut between its families. Only for the necklace order.
     pub(super) fn families(&self, range: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let families = self.sets[range.clone()].chunk_by(|a, b| a.own_key == b.own_key);
         families.scan(range.start, |start, family| {
@@ -186,7 +186,7 @@ impl Axis {
         })
     }
 
-    /// The first set of the family that set `index` is in.
+    /// The first set of the family that set `index` is in. Only for the necklace order.
     pub(super) fn family_start(&self, index: usize) -> usize {
         let is_relative = |set: &&AxisEntry| set.own_key == self.sets[index].own_key;
         index - self.sets[..index].iter().rev().take_while(is_relative).count()

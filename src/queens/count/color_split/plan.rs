@@ -24,6 +24,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::board::Order;
 use super::cost::Costs;
 use super::decomposition::{self, Decomposition};
 use super::gcd;
@@ -191,17 +192,19 @@ impl Plan {
         })
     }
 
-    /// Tells an audit whether it can afford to count `piece` by the other join.
+    /// Tells an audit whether it can afford to count `piece` by another method.
     pub(crate) fn other_join(&self, piece: usize) -> OtherJoin {
         self.parts[self.band_of(piece).part].other_join()
     }
 
-    /// The cells of one of the pieces of `band`. No cut goes through a family.
+    /// The cells of one of the pieces of `band`. In the necklace order no cut goes through a family.
     fn block_of(&self, band: &Band, piece: usize) -> Block {
+        let part = &self.parts[band.part];
         let first_u =
             |piece: usize| match band.block.u.start + (piece - band.pieces.start) * band.width {
                 end if end >= band.block.u.end => band.block.u.end,
-                first => self.parts[band.part].u.family_start(first),
+                first if part.order == Order::Necklace => part.u.family_start(first),
+                first => first,
             };
         Block { u: first_u(piece)..first_u(piece + 1), ..band.block.clone() }
     }

@@ -12,8 +12,9 @@
 //! ```
 //!
 //! Children never overlap. Cells of a task that none of its children has are finished: they were
-//! counted, or symmetry or the spread bound ruled them out. Nothing here knows of threads, clocks
-//! or progress.
+//! counted, or symmetry or the spread bound ruled them out. (Two tasks that share a family of
+//! necklaces divide its work in another way, but are finished when both have run.) Nothing here
+//! knows of threads, clocks or progress.
 
 use std::sync::Arc;
 

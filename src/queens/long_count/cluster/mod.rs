@@ -14,8 +14,8 @@
 //!    │ ◀──────────────────── Stop ─│    once, last: the count has ended
 //! ```
 //!
-//! The coordinator hears from every worker before it opens the journal, so that a count that any
-//! rank refuses changes no file.
+//! The coordinator hears from every worker before it writes to the journal, so that a count that
+//! any rank refuses changes no file.
 //!
 //! MPI keeps the order of one sender's messages, so when every worker has said `Done`, every
 //! record has arrived. The coordinator then sends `Stop`, and all finalize MPI.
@@ -54,7 +54,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// How long the coordinator waits for the answers to an early `Stop`. A worker may be dead.
 const STOP_TIMEOUT: Duration = Duration::from_millis(400);
 
-/// What ranks send each other, as JSON. The names on the wire are those of release 0.1.0.
+/// What ranks send each other, as JSON. Two keep the names that release 0.1.0 gave them.
 #[derive(Serialize, Deserialize)]
 enum Message {
     Ask,

@@ -21,8 +21,8 @@
 //! in rounds over singles: take a row of the second column, and add 1 to the count of the rows
 //! ```
 //!
-//! Every array has a vector of zeros after its last placement. A zero lane has no safe row, so the
-//! loops can run over whole vectors.
+//! Every array of rows has a vector of zeros after its last placement. A zero lane has no safe row,
+//! so the loops can run over whole vectors.
 
 use super::super::board::{ColumnDiagonals, LineSet, MAX_LINES};
 use crate::Simd;

@@ -1,7 +1,7 @@
 //! The shapes of blocks that are counted by necklaces.
 //!
-//! Blocks are cut only between families. A tile has one family of `v`, and a task one of `u`,
-//! or half of its work.
+//! Tiles are cut only between families, and have one family of `v`. A task does all or half of the
+//! work of one family of `u`.
 
 use std::ops::Range;
 
@@ -10,7 +10,8 @@ use super::super::part::{Axis, Block, Part};
 use super::cut::{cut, even_cuts};
 use super::memory::{HEADROOM, ListLengths, WorkerBytes, slab_bytes, sorting_bytes};
 
-/// Smaller blocks leave more lanes of their slabs idle. Larger ones gain little more, and make tasks too long to share among many threads.
+/// Smaller blocks leave more lanes of their slabs idle. Larger ones gain little more, and make
+/// tasks too long to share among many threads.
 const MOST_R: usize = 256;
 const MOST_S: usize = 512;
 
@@ -54,7 +55,8 @@ impl NecklaceShape {
     /// Cuts a block that fits one tile into the blocks of single tasks.
     pub(super) fn tasks(part: &Part, block: &Block) -> Vec<Block> {
         let halves = |family: Range<usize>| {
-            // Two families with two necklaces each make two sets of necklaces that share nothing.
+            // If neither family is its own mirror image, the units fall into two groups that share
+            // no stream, so each can be a task.
             let is_whole =
                 part.v.sets[block.v.start].is_own_mirror || part.u.sets[family.start].is_own_mirror;
             even_cuts(family.clone(), family.len().div_ceil(if is_whole { 1 } else { 2 }))

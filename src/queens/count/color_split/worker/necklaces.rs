@@ -136,8 +136,8 @@ impl Worker {
 
     /// Counts `block`, which is the tile's but for its `u`, and returns twelfths.
     ///
-    /// Its `u` are part of one family, and no such part is closed under rotation. So the block
-    /// stands for an equal share of the family's work, and only all shares together are right.
+    /// Its `u` are one family, or half of one. A half stands for half of the family's necklaces,
+    /// not for its own cells, so only the sum of both halves is right.
     pub(super) fn count_necklaces(
         &mut self,
         part: &Part,
