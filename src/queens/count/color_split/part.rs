@@ -335,7 +335,8 @@ impl Part {
         let weight = |s: usize, r: usize| match self.n() {
             // The one cell is its own image under every symmetry.
             0 => TWELFTHS,
-            // Each set that ties with `v` could take its place, and so could a complement that does.
+            // Each set that ties with `v` could take its place, and so could a complement that
+            // does.
             n if n % 2 == 0 => {
                 let leaders = 1 + ties(self.u.kind(u, v)) + ties(s) + ties(r);
                 FULL_WEIGHT / (leaders << u32::from(v.is_own_complement))

@@ -197,7 +197,8 @@ impl Plan {
         self.parts[self.band_of(piece).part].other_join()
     }
 
-    /// The cells of one of the pieces of `band`. In the necklace order no cut goes through a family.
+    /// The cells of one of the pieces of `band`. In the necklace order no cut goes through a
+    /// family.
     fn block_of(&self, band: &Band, piece: usize) -> Block {
         let part = &self.parts[band.part];
         let first_u =

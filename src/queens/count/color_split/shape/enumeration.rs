@@ -11,8 +11,8 @@ use super::memory::{HEADROOM, WorkerBytes, slab_bytes, sorting_bytes, stream_byt
 
 /// A trie of this many column sets shares nearly all the work that a larger one would.
 const PATHS: usize = 32;
-/// Where the sparse color is counted, each of its streams is listed once for all `v` of a tile. That
-/// only matters for short lists, so a tile gets as many `v` as make this many placements.
+/// Where the sparse color is counted, each of its streams is listed once for all `v` of a tile.
+/// That only matters for short lists, so a tile gets as many `v` as make this many placements.
 const TILE_PLACEMENTS: f64 = 4e5;
 /// There the tables of a slab serve all `s` of a task. But its sparse counts wait in memory for the
 /// dense ones, and should stay near the second-level cache.

@@ -15,7 +15,8 @@ use super::memory::{HEADROOM, ListLengths, WorkerBytes, slab_bytes, sorting_byte
 const MOST_R: usize = 256;
 const MOST_S: usize = 512;
 
-/// The limits on the blocks of a part that is counted by necklaces. A single family may exceed them.
+/// The limits on the blocks of a part that is counted by necklaces. A single family may exceed
+/// them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NecklaceShape {
     pub(crate) r: usize,

@@ -43,8 +43,8 @@ struct ColorTile {
 /// The same for the stream's columns. They are listed when they are first needed.
 type Streams = BTreeMap<(usize, LineSet), Vec<Stream>>;
 
-/// The dense lines of two sets, mirrored if need be so that the first is in the *upright* one of its
-/// family's two necklaces. If that family is its own mirror image, the second set decides.
+/// The dense lines of two sets, mirrored if need be so that the first is in the *upright* one of
+/// its family's two necklaces. If that family is its own mirror image, the second set decides.
 fn upright(tile: &AxisEntry, stream: &AxisEntry, lines: Lines) -> Pattern {
     let pattern = Pattern { parity: 0, tile: tile.dense, stream: stream.dense };
     let decider = if tile.is_own_mirror { stream } else { tile };
