@@ -30,3 +30,4 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --no-self-update
       - run: cargo test --locked --no-fail-fast
+      - run: cargo bench --locked -- --test

@@ -60,15 +60,15 @@ fn boards_up_to_17_are_right_by_every_route() {
 }
 
 #[test]
-#[ignore = "takes half a minute"]
-fn boards_up_to_19_are_right_by_every_route() {
-    (18..=19).for_each(assert_right_by_every_route);
+#[ignore = "takes several seconds"]
+fn the_board_of_18_is_right_by_every_route() {
+    assert_right_by_every_route(18);
 }
 
 #[test]
 #[ignore = "takes minutes, which is too long even for .ci/run"]
-fn longest_the_board_of_20_is_right_by_every_route() {
-    assert_right_by_every_route(20);
+fn longest_boards_up_to_20_are_right_by_every_route() {
+    (19..=20).for_each(assert_right_by_every_route);
 }
 
 #[test]
