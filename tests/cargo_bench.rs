@@ -32,7 +32,7 @@ fn main() -> Result<ExitCode, Error> {
         both_reports_are_written,
         a_slow_cell_gets_time_for_its_samples,
         a_filtered_run_replaces_only_its_own_cells,
-        a_filtered_run_is_not_mixed_with_another_hosts,
+        a_filtered_run_saves_beside_another_builds_results,
         a_refused_or_empty_run_changes_nothing,
         baselines_are_saved_compared_and_loaded,
         a_wrong_answer_fails_the_run,
@@ -180,12 +180,16 @@ fn a_filtered_run_replaces_only_its_own_cells() {
     assert!(project.samples("echo,1,b,").is_empty());
 }
 
-fn a_filtered_run_is_not_mixed_with_another_hosts() {
+fn a_filtered_run_saves_beside_another_builds_results() {
     let project = Project::with_results();
-    let host = project.read("results/latest/host.json").replace("\"cpu\": \"", "\"cpu\": \"Old ");
-    fs::write(project.path("results/latest/host.json"), host).unwrap();
+    let host = project.read("results/latest/host.json");
+    let build = &serde_json::from_str::<serde_json::Value>(&host).unwrap()["build"];
+    let build = build.as_str().unwrap();
+    fs::write(project.path("results/latest/host.json"), host.replace(build, "older")).unwrap();
     let before = project.read(SAMPLES);
-    assert_has(&project.bench("a,b", &format!("{QUICK} -n /a/"), 0), "another host or build");
+    let text = project.bench("a,b", &format!("{QUICK} -n /a/"), 0);
+    assert_has(&text, &format!("queenside diff results/latest results/build-{build}"));
+    assert_has(&project.read(&format!("results/build-{build}/samples.csv")), "echo,1,a,");
     assert_eq!(project.read(SAMPLES), before);
 }
 

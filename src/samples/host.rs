@@ -27,9 +27,6 @@ pub(crate) const NODES: &str = "nodes";
 pub(crate) struct Host {
     pub(crate) format_version: u64,
     pub(crate) cpu: String,
-    /// The CPU's code, such as `Arm 0x41 part 0xd0c`, where that is what older folders have as `cpu`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) cpu_code: Option<String>,
     /// The CPUs that the process could use.
     pub(crate) cores: usize,
     /// The fastest vector back end.
@@ -41,6 +38,8 @@ pub(crate) struct Host {
     pub(crate) profile: String,
     /// Queenside's version.
     pub(crate) version: String,
+    /// A fingerprint of the program, which changes with any edit. Older folders have none.
+    pub(crate) build: Option<String>,
     /// The share of the CPUs' time that went to other work, in the busiest launch.
     pub(crate) other_load: Option<f64>,
     /// What starting a program that does nothing takes, if outside programs were timed.
@@ -94,7 +93,7 @@ impl WorkloadInfo {
 
 impl Host {
     /// `None` if the folder has no such file.
-    pub(super) fn read(folder: &Path) -> Result<Option<Host>, Error> {
+    pub(crate) fn read(folder: &Path) -> Result<Option<Host>, Error> {
         let path = folder.join(HOST_FILE);
         let json = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -142,12 +141,15 @@ impl Host {
         ))
     }
 
-    /// Each way in which the machine or the build differs, as `cores: 2 against 8`.
+    /// Whether its samples may be pooled with `other`'s: both are surely of one build on one machine.
+    pub(crate) fn is_same_as(&self, other: &Host) -> bool {
+        self.build.is_some() && self.build == other.build && self.differences(other).is_empty()
+    }
+
+    /// Each way in which the machine or the tools differ, as `cores: 2 against 8`.
     pub(crate) fn differences(&self, other: &Host) -> Vec<String> {
-        let is_coded_in = |host: &Host, newer: &Host| newer.cpu_code.as_ref() == Some(&host.cpu);
-        let is_same_cpu = is_coded_in(self, other) || is_coded_in(other, self);
         let facts = [
-            ("cpu", &self.cpu, if is_same_cpu { &self.cpu } else { &other.cpu }),
+            ("cpu", &self.cpu, &other.cpu),
             ("cores", &self.cores.to_string(), &other.cores.to_string()),
             ("simd", &self.simd, &other.simd),
             ("os", &self.os, &other.os),

@@ -97,10 +97,8 @@ impl Recorder {
                 has_counter_columns(&stored, &host).map_err(|cause| conflict(folder, cause))?;
             let earlier_host = Host::read(folder)?;
             results = Results::parse(&stored, &path, warn)?;
-            if let Some(earlier_host) = earlier_host {
-                check_append(&earlier_host, &results, &host).map_err(|it| conflict(folder, &it))?;
-                host.inherit(earlier_host);
-            }
+            let earlier_host = check_append(earlier_host, &results, &host);
+            host.inherit(earlier_host.map_err(|cause| conflict(folder, &cause))?);
             pending = keep_whole_rows(&stored, host.has_counters);
         }
         results.host = Some(host);
@@ -112,7 +110,7 @@ impl Recorder {
     /// Call it before recording any.
     ///
     /// # Errors
-    /// If they cannot be read, or do not belong with ours.
+    /// If they cannot be read.
     pub(crate) fn keep_all_but(
         &mut self,
         is_replaced: impl Fn(&CellKey) -> bool,
@@ -133,11 +131,6 @@ impl Recorder {
             .map_err(|cause| Error::malformed(path.display(), cause))?;
         kept.retain(|sample| !is_replaced(&sample.key));
         if let Some(earlier) = Host::read(folder)?.filter(|_| !kept.is_empty()) {
-            let differences = earlier.differences(host).join("; ");
-            if !differences.is_empty() {
-                let cause = format!("holds results of another host or build ({differences})");
-                return Err(conflict(folder, &cause));
-            }
             host.inherit(earlier);
         }
         host.has_counters |= kept.iter().any(|sample| sample.effort.events.is_some());
@@ -251,13 +244,18 @@ fn keep_whole_rows(stored: &[u8], has_counters: bool) -> PendingWrite {
 }
 
 /// Fails, with the cause, if the samples of `host` do not belong with the `earlier` ones.
-fn check_append(earlier_host: &Host, earlier: &Results, host: &Host) -> Result<(), String> {
-    let differences = earlier_host.differences(host).join("; ");
-    if !differences.is_empty() {
-        return Err(format!(
-            "holds results of another host or build ({differences}); \
-             use a new folder, and give `queenside report` both"
-        ));
+fn check_append(
+    earlier_host: Option<Host>,
+    earlier: &Results,
+    host: &Host,
+) -> Result<Host, String> {
+    let remedy = "use a new folder, and give `queenside report` both";
+    let earlier_host = earlier_host
+        .ok_or(format!("has no {HOST_FILE} to say which build took its samples; {remedy}"))?;
+    if !earlier_host.is_same_as(host) {
+        let differences = earlier_host.differences(host).join("; ");
+        let how = if differences.is_empty() { "the program has changed" } else { &differences };
+        return Err(format!("holds results of another host or build ({how}); {remedy}"));
     }
     for series in earlier.series().iter().filter(|series| !series.has_only_failed()) {
         if let Some(old) = earlier_host.workloads.get(&series.key.workload)
@@ -267,7 +265,7 @@ fn check_append(earlier_host: &Host, earlier: &Results, host: &Host) -> Result<(
             return Err(format!("holds results of {other}; use another name, or a new folder"));
         }
     }
-    Ok(())
+    Ok(earlier_host)
 }
 
 /// Opens the folder's `samples.csv`, unless another benchmark has it open.

@@ -46,8 +46,12 @@ fn sample(solver: &str) -> Sample {
     }
 }
 
+fn host() -> Host {
+    Host { format_version: FORMAT_VERSION, build: Some("b1".into()), ..Host::default() }
+}
+
 fn record(folder: &Path, existing: IfOccupied, samples: &[Sample]) -> Result<(), FolderError> {
-    let host = Host { format_version: FORMAT_VERSION, ..Host::default() };
+    let host = host();
     let mut recorder = Recorder::open(host, folder, existing, &|_| ())?;
     recorder.commit()?;
     Ok(samples.iter().try_for_each(|sample| recorder.record(sample.clone()))?)
@@ -71,6 +75,7 @@ fn a_file_cut_anywhere_gives_its_whole_rows_and_can_be_appended_to() {
     let second_row = written(&[sample("first")]).len();
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(SAMPLES_FILE);
+    host().write(folder.path()).unwrap();
     for length in second_row..whole.len() {
         fs::write(&file, &whole[..length]).unwrap();
         let (before, _) = parse(&whole[..length]).unwrap();
@@ -132,7 +137,7 @@ fn a_later_launch_mends_a_timeout_but_not_a_wrong_answer() {
 fn a_folder_is_not_shared_with_another_host_or_a_running_benchmark() {
     let folder = tempfile::tempdir().unwrap();
     let open = |cpu: &str, existing| {
-        let host = Host { format_version: FORMAT_VERSION, cpu: cpu.into(), ..Host::default() };
+        let host = Host { cpu: cpu.into(), ..host() };
         Recorder::open(host, folder.path(), existing, &|_| ())
     };
     let refusal = |cpu, existing| open(cpu, existing).err().unwrap().to_string();
@@ -153,7 +158,7 @@ fn an_append_adds_what_solvers_say_of_themselves_and_keeps_their_order() {
         let solvers = solvers.iter().map(|&solver| solver.into()).collect();
         let info = WorkloadInfo { solvers, about: about.collect(), ..WorkloadInfo::default() };
         let workloads = [("queens".into(), info)].into();
-        let host = Host { format_version: FORMAT_VERSION, workloads, ..Host::default() };
+        let host = Host { workloads, ..host() };
         Recorder::open(host, folder.path(), IfOccupied::Append, &|_| ()).unwrap().commit().unwrap();
         Results::open(folder.path(), &|_| ()).unwrap().host.unwrap().workloads["queens"].clone()
     };
@@ -167,22 +172,11 @@ fn an_append_adds_what_solvers_say_of_themselves_and_keeps_their_order() {
 }
 
 #[test]
-fn a_cpu_is_the_same_under_its_name_and_under_the_code_that_older_folders_have() {
-    let older = |code: &str| Host { cpu: code.into(), ..Host::default() };
-    let code = "Arm 0x41 part 0xd0c";
-    let newer = Host { cpu: "Neoverse-N1".into(), cpu_code: Some(code.into()), ..Host::default() };
-    assert_eq!(older(code).differences(&newer), [""; 0]);
-    assert_eq!(newer.differences(&older(code)), [""; 0]);
-    let another = older("Arm 0x41 part 0xd40").differences(&newer);
-    assert_eq!(another, ["cpu: Arm 0x41 part 0xd40 against Neoverse-N1"]);
-}
-
-#[test]
 fn a_folder_changes_only_at_the_commit() {
     let folder = tempfile::tempdir().unwrap();
     let stored = || fs::read(folder.path().join(SAMPLES_FILE)).unwrap();
     let overwrite = || {
-        let host = Host { format_version: FORMAT_VERSION, ..Host::default() };
+        let host = host();
         let mut recorder = Recorder::open(host, folder.path(), IfOccupied::Overwrite, &|_| ());
         recorder.as_mut().unwrap().record(sample("new")).unwrap();
         recorder.unwrap()
@@ -275,7 +269,7 @@ fn counters_have_columns_only_in_a_folder_that_began_with_them() {
     let counted = Sample { effort: Effort { events, ..sample("a").effort }, ..sample("a") };
     let append = |folder: &Path, sample: &Sample| -> Result<(), FolderError> {
         let has_counters = sample.effort.events.is_some();
-        let host = Host { format_version: FORMAT_VERSION, has_counters, ..Host::default() };
+        let host = Host { has_counters, ..host() };
         let mut recorder = Recorder::open(host, folder, IfOccupied::Append, &|_| ())?;
         recorder.record(sample.clone())?;
         Ok(recorder.commit()?)

@@ -7,7 +7,6 @@ mod append;
 mod child;
 mod command_line;
 mod counters;
-mod cpu_code;
 mod files;
 mod host;
 mod load;
@@ -26,7 +25,6 @@ pub(crate) use child::run_from_small_parent;
 pub(crate) use child::{CHILD_INHERITS_PEAK, Child, Exit, IDLE_PROGRAM};
 pub(crate) use command_line::{quote_command, split_command};
 pub(crate) use counters::Counters;
-pub(crate) use cpu_code::cpu_code;
 pub(crate) use files::{draft_of, is_same_file, make_folder, replace_file, sync_file};
 #[cfg(feature = "mpi")]
 pub(crate) use host::installed_cpus;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 
-use crate::driver::Folder;
+use crate::driver::{Folder, PROGRAM, Run, wait_until};
 
 /// A benchmark that takes a moment, and saves to `out`.
 const QUICK: &str = "bench -n 5,6 --solver array --budget 2ms --out out";
@@ -197,16 +198,22 @@ fn an_append_refuses_another_command_of_the_same_name() {
 }
 
 #[test]
-fn a_folder_without_checksums_can_be_appended_to() {
-    let folder = Folder::new();
-    folder.write("p", PUZZLE);
-    folder.run(&format!("{PUZZLES} p")).exits(0);
-    let mut host: serde_json::Value = serde_json::from_str(&folder.read("out/host.json")).unwrap();
-    host["workloads"]["completion"].as_object_mut().unwrap().remove("checksums").unwrap();
-    // Such a folder also knows the CPU by its code, on a system that has one.
-    if let Some(code) = host.as_object_mut().unwrap().remove("cpu_code") {
-        host["cpu"] = code;
-    }
-    folder.write("out/host.json", host.to_string());
-    folder.run(&format!("{PUZZLES} p")).exits(0);
+fn an_append_refuses_another_build_or_an_unknown_one() {
+    let folder = with_results();
+    let append = format!("{QUICK} --append");
+    // A byte more makes another program, which still runs.
+    let edited = folder.path("edited.exe");
+    fs::copy(PROGRAM, &edited).unwrap();
+    fs::File::options().append(true).open(&edited).unwrap().write_all(b"0").unwrap();
+    let before = contents(&folder);
+    let mut command = folder.program(edited.to_str().unwrap());
+    command.args(append.split(' '));
+    // Another test's child may hold the new file open for a moment, which keeps it from starting.
+    let mut child = None;
+    wait_until(|| command.spawn().map(|started| child = Some(started)).is_ok());
+    Run::wait_for(child.unwrap()).fails(2).says("the program has changed");
+    assert!(contents(&folder) == before);
+
+    fs::remove_file(folder.path("out/host.json")).unwrap();
+    assert_refused(&folder, &append, "has no host.json");
 }

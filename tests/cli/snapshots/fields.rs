@@ -133,6 +133,5 @@ fn bench() {
         host["other_load"] = Value::from(0.0);
     }
     // Only Windows and Linux on Arm have a code for the CPU.
-    host.as_object_mut().unwrap().remove("cpu_code");
     assert_snapshot("fields-host.txt", &format!("host.json\n{}", describe(&host)));
 }
