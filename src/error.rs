@@ -78,8 +78,11 @@ impl Error {
 
     /// `payload` is what [`catch_unwind`] caught.
     pub(crate) fn of_panic(payload: Box<dyn Any + Send>) -> Error {
-        let owned = payload.downcast_ref::<String>().map(String::as_str);
-        let message = owned.or(payload.downcast_ref::<&str>().copied());
-        Error::Failed(format!("the solver panicked: {}", message.unwrap_or("no message")))
+        Error::Failed(format!("the solver panicked: {}", panic_message(&*payload)))
     }
+}
+
+pub(crate) fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
 }

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 /// Holds the names of the solvers, if this process is the suite.
 const SOLVERS: &str = "QUEENSIDE_TEST_SOLVERS";
-const QUICK: &str = "--warm-up-time 0.001 --measurement-time 0.01";
+const QUICK: &str = "--measurement-time 0.01";
 const SAMPLES: &str = "results/latest/samples.csv";
 
 fn main() -> Result<ExitCode, Error> {
@@ -30,7 +30,8 @@ fn main() -> Result<ExitCode, Error> {
     }
     let trials = trials![
         both_reports_are_written,
-        a_slow_cell_gets_time_for_its_samples,
+        criterion_gets_the_stored_samples_and_no_others,
+        a_profile_may_be_short_or_of_a_slow_solver,
         a_filtered_run_replaces_only_its_own_cells,
         a_filtered_run_saves_beside_another_builds_results,
         a_refused_or_empty_run_changes_nothing,
@@ -157,13 +158,29 @@ fn both_reports_are_written() {
     assert!(!text.contains("no summary page"), "{text}");
 }
 
-fn a_slow_cell_gets_time_for_its_samples() {
-    // However slow the machine, the plan has room for ten samples of more than a run.
-    let text = Project::new().bench("slow", "slow/1 -n --color never", 0);
-    let (_, plan) = text.split_once("Collecting 10 samples in estimated ").unwrap();
-    let (number, unit) = plan.split_once(' ').unwrap();
-    let seconds = number.parse::<f64>().unwrap() / if unit.starts_with("ms") { 1e3 } else { 1.0 };
-    assert!(seconds >= 0.95, "{text}");
+fn criterion_gets_the_stored_samples_and_no_others() {
+    let project = Project::new();
+    let text = project.bench("slow,a", "/1 -n --color never", 0);
+    assert!(text.contains("time:") && !text.contains("Warming up") && !text.contains("Unable"));
+    for solver in ["slow", "a"] {
+        let nanoseconds =
+            |line: &String| line.split(',').nth(7).unwrap().parse::<f64>().unwrap() * 1e9;
+        let mut ours =
+            Vec::from_iter(project.samples(&format!("echo,1,{solver},")).iter().map(nanoseconds));
+        let saved = project.read(&format!("criterion/echo/{solver}/1/new/sample.json"));
+        let saved: serde_json::Value = serde_json::from_str(&saved).unwrap();
+        let mut theirs: Vec<f64> = serde_json::from_value(saved["times"].clone()).unwrap();
+        assert!(ours.len() >= 10 && saved["iters"] == serde_json::json!(vec![1.0; ours.len()]));
+        ours.sort_by(f64::total_cmp);
+        theirs.sort_by(f64::total_cmp);
+        assert!(ours.iter().zip(theirs).all(|(ours, theirs)| (ours - theirs).abs() <= 1.0));
+    }
+}
+
+fn a_profile_may_be_short_or_of_a_slow_solver() {
+    let project = Project::new();
+    assert_has(&project.bench("slow", "--profile-time 0.01", 0), "Profiling echo/slow/2: Success");
+    assert!(!project.path("results").exists());
 }
 
 fn a_filtered_run_replaces_only_its_own_cells() {

@@ -87,7 +87,7 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
     let outcome = match cli.command {
         Command::List(args) => list::run(&args, &globals),
         Command::Bench(args) => bench::run(&args, &globals),
-        Command::Report(args) => report::run(&args),
+        Command::Report(args) => report::run(&args, registry),
         Command::Diff(args) => diff::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command(), &globals),
         Command::Count(args) => count::run(&args, &globals),

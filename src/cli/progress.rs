@@ -26,13 +26,13 @@ pub(super) fn watch<T>(
     context: &Context,
     work: impl FnOnce() -> T,
 ) -> T {
-    let bar = Bar::new(globals);
-    let is_overdue = || context.deadline().is_some_and(|deadline| Instant::now() >= deadline);
-    let give_up = || {
+    let bar = Bar::new(globals.quiet);
+    let overdue = || context.deadline().filter(|&deadline| Instant::now() >= deadline);
+    let give_up = |_| {
         bar.clear();
         Error::Timeout.to_string()
     };
-    watchdog::guard(watchdog::GRACE, is_overdue, give_up, || {
+    watchdog::guard(watchdog::GRACE, overdue, give_up, || {
         bar.show(&label, || context.progress(), work)
     })
 }
@@ -45,8 +45,8 @@ pub(super) enum Bar {
 }
 
 impl Bar {
-    pub(super) fn new(globals: &Globals) -> Bar {
-        if globals.quiet {
+    pub(super) fn new(is_quiet: bool) -> Bar {
+        if is_quiet {
             Bar::Hidden
         } else if std::io::stderr().is_terminal() {
             let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}");

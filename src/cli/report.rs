@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::lists::{self, Numbers};
 use super::{Outcome, output};
-use crate::Error;
 use crate::report::{Figure, Format, Report, TimeUnit, View};
 use crate::samples::Results;
+use crate::{Error, Registry};
 
 /// The width of text that goes to a file or a pipe.
 const PAGE_WIDTH: usize = 120;
@@ -122,9 +122,20 @@ pub(super) fn text_width() -> usize {
     stated.filter(|&columns| columns > 0).or_else(terminal).unwrap_or(PAGE_WIDTH).max(NARROWEST)
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, registry: &Registry) -> Result<Outcome, Error> {
     args.flags_without_effect().iter().for_each(|text| output::warning(text));
-    let folders = Results::open_all(&args.folders, &output::warning)?;
+    let mut folders = Results::open_all(&args.folders, &output::warning)?;
+    // An older folder does not say what its solvers build on.
+    for host in folders.iter_mut().filter_map(|it| it.host.as_mut().filter(|it| it.build.is_none()))
+    {
+        for entry in registry.entries() {
+            let Some(info) = host.workloads.get_mut(entry.name()) else { continue };
+            for solver in entry.solvers().into_iter().filter(|it| it.builds_on.is_some()) {
+                let about = info.about.entry(solver.name.into()).or_default();
+                about.builds_on = about.builds_on.take().or(solver.builds_on.map(Into::into));
+            }
+        }
+    }
     let view = View {
         workload: args.workload.clone(),
         sizes: (!args.sizes.is_empty()).then(|| lists::merged(&args.sizes)),

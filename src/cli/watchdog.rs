@@ -33,21 +33,20 @@ pub(super) fn catch_signals() -> Interrupt {
     INTERRUPT.clone()
 }
 
-/// Runs `work`. If it `is_overdue` for all of `grace`, calls `give_up`, which saves what it can and
-/// returns the error message, and ends the process.
-pub(super) fn guard<T>(
+/// Runs `work`. If something is `overdue` for all of `grace`, passes it to `give_up`, which saves
+/// what it can and returns the error message, and ends the process.
+pub(super) fn guard<T, Late>(
     grace: Duration,
-    is_overdue: impl Fn() -> bool + Sync,
-    give_up: impl Fn() -> String + Sync,
+    overdue: impl Fn() -> Option<Late> + Sync,
+    give_up: impl Fn(Late) -> String + Sync,
     work: impl FnOnce() -> T,
 ) -> T {
     // Counted in ticks and not by the clock, which also runs while the process is suspended.
     let mut overdue_for = Duration::ZERO;
-    let tick = || {
-        overdue_for = if is_overdue() { overdue_for + TICK } else { Duration::ZERO };
-        if overdue_for > grace {
-            end_process(give_up(), OUT_OF_TIME);
-        }
+    let tick = || match overdue() {
+        Some(late) if overdue_for >= grace => end_process(give_up(late), OUT_OF_TIME),
+        Some(_) => overdue_for += TICK,
+        None => overdue_for = Duration::ZERO,
     };
     with_ticker(TICK, tick, work)
 }

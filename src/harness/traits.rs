@@ -62,6 +62,11 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
         ""
     }
 
+    /// The name of the solver that this one improves on. Reports give its gain over that one.
+    fn builds_on(&self) -> Option<&str> {
+        None
+    }
+
     /// Answers one case. It should call [`Context::check`] many times a second, which is how a
     /// timeout or Ctrl-C stops it.
     ///

@@ -16,9 +16,7 @@ pub(crate) fn of_plan(plan: &Plan) -> Result<Checksums, Error> {
     let mut checksums = Checksums::default();
     for row in &plan.rows {
         if let Runner::Program(program) = row.runner {
-            let pattern = program.pattern.as_ref().map(|pattern| pattern.as_str());
-            let stdin = program.stdin.as_deref();
-            checksums.add_command(&program.name, program.words(), pattern, stdin);
+            checksums.add_command(&program.name, &program.identity());
         }
     }
     for argument in &plan.selection.puzzles {

@@ -4,17 +4,20 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::pauses;
-use crate::sys;
+use super::{decoy, watch};
+use crate::{Context, sys};
 
 /// Some tens of microseconds of work. Changing it would make stored readings incomparable.
 const GAUGE_DEPTH: u32 = 19;
 /// A reading is the least of a few tries, since an interrupt may hit one.
 const GAUGE_TRIES: usize = 3;
 
-pub(crate) trait Clock {
+pub(crate) trait Clock: Sync {
     /// The wall time since some fixed moment.
     fn now(&self) -> Duration;
+
+    /// What reading [`now`](Self::now) adds to the time between two readings.
+    fn reading_cost(&self) -> Duration;
 
     /// The CPU time of all of this process's threads so far, if the system tells.
     fn cpu_time(&self) -> Option<Duration>;
@@ -28,6 +31,9 @@ pub(crate) trait Clock {
 
     /// A number that grows whenever the process has been suspended, as by Ctrl-Z.
     fn pauses(&self) -> u64;
+
+    /// Runs the [`decoy`].
+    fn run_decoy(&self, context: &Context);
 }
 
 /// The real clocks.
@@ -37,6 +43,10 @@ impl Clock for SystemClock {
     fn now(&self) -> Duration {
         static START: LazyLock<Instant> = LazyLock::new(Instant::now);
         START.elapsed()
+    }
+
+    fn reading_cost(&self) -> Duration {
+        sys::usage::clock_cost()
     }
 
     fn cpu_time(&self) -> Option<Duration> {
@@ -53,7 +63,11 @@ impl Clock for SystemClock {
     }
 
     fn pauses(&self) -> u64 {
-        pauses::count()
+        watch::pauses()
+    }
+
+    fn run_decoy(&self, context: &Context) {
+        decoy::run(context);
     }
 }
 

@@ -1,20 +1,17 @@
 //! Timing solvers and checking their answers. Samples come out; nothing here makes a table.
 //!
-//! A *row* is a solver with one choice of settings, and a *cell* is one row on one case. A *run*
-//! is one call of the solver. A *sample* is the mean time of a *batch* of runs, which is a single
-//! run unless runs are very short. To follow one sample, read in this order:
+//! A *row* is a solver with one choice of settings, and a *cell* is one row on one case. In a
+//! *round*, each row of a case takes one *sample*. To follow a sample, read in this order:
 //!
 //! | File | Job |
 //! | --- | --- |
 //! | `plan.rs`, `rows.rs` | From the user's request to rows and cases |
-//! | `benchmark.rs` | Goes through the cases, and has the rows take turns on each |
-//! | `sampler.rs` | Takes one cell's samples, as many and as long as `policy.rs` says |
-//! | `cell.rs` | Times a batch, calling the solver through `harness/erased.rs`, and checks every answer |
-//! | `listener.rs` | Passes the sample on. The listener of `bench` is `cli/bench/monitor.rs` |
-//! | `samples/recorder.rs` | Gets the sample from there, and writes it to `samples.csv` |
+//! | `benchmark.rs` | The loop: case by case, and round by round |
+//! | `cell.rs` | One cell's samples, as many as `policy.rs` says |
+//! | `run.rs` | Times a run and checks its answer, under the eye of `watch.rs` |
+//! | `samples/recorder.rs` | Writes the sample to `samples.csv` |
 //!
-//! Under `cargo bench`, `criterion/` lets criterion choose the batches instead. A batch is taken
-//! again if `pauses.rs` says that the process was suspended during it.
+//! `cargo bench` takes the same path, and `criterion/` then hands the samples to criterion.
 
 mod agreement;
 pub(crate) mod benchmark;
@@ -23,13 +20,13 @@ pub(crate) mod checksums;
 pub(crate) mod clock;
 pub(crate) mod command;
 pub(crate) mod criterion;
-pub(crate) mod listener;
+mod decoy;
 pub(crate) mod machine;
-pub(crate) mod pauses;
 pub(crate) mod plan;
 pub(crate) mod policy;
 pub(crate) mod rows;
+mod run;
 mod run_result;
-mod sampler;
 #[cfg(test)]
 mod tests;
+mod watch;

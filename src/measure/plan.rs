@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::rows::{self, Defaults, PlanRow, Request, Runner};
 use crate::harness::erased::{AnyCase, AnyEntry, SolverInfo};
 use crate::runtime::{AnyScheduler, MAX_THREADS};
-use crate::samples::{AboutSolver, WorkloadInfo, one_line};
+use crate::samples::{AboutSolver, CellKey, WorkloadInfo, one_line};
 use crate::sys::usable_cpus;
 use crate::{Error, Selection};
 
@@ -20,6 +20,8 @@ pub(crate) struct Plan<'a> {
     /// Why rows were left out: a solver cannot run on their scheduler.
     pub(crate) skipped: IndexSet<String>,
     pub(super) selection: &'a Selection,
+    /// Leaves out the cells that it does not hold for.
+    pub(crate) filter: &'a dyn Fn(&CellKey) -> bool,
 }
 
 impl<'a> Plan<'a> {
@@ -67,17 +69,29 @@ impl<'a> Plan<'a> {
             }
             rows.extend(rows::of_program(program, request));
         }
-        Ok(Plan { entry, cases, rows, skipped, selection: &request.selection })
+        Ok(Plan { entry, cases, rows, skipped, selection: &request.selection, filter: &|_| true })
     }
 
-    /// Whether `row` runs on `case`: unless the user named sizes, slow solvers stop early.
-    pub(crate) fn includes(&self, row: &PlanRow, case: &dyn AnyCase) -> bool {
-        match row.runner {
-            Runner::Solver { solver, .. } if self.has_default_cases() => {
-                solver.largest_default_size.is_none_or(|largest| case.size() <= Some(largest))
-            }
-            _ => true,
-        }
+    /// The indices of the rows that run on `case`. Unless the user named sizes, slow solvers stop
+    /// early.
+    pub(super) fn rows_on(&self, case: &dyn AnyCase) -> impl Iterator<Item = usize> {
+        (0..self.rows.len()).filter(move |&index| {
+            let row = &self.rows[index];
+            let largest = row.solver().and_then(|solver| solver.largest_default_size);
+            let is_too_large = largest.is_some() && case.size() > largest;
+            !(is_too_large && self.has_default_cases()) && (self.filter)(&self.key(index, case))
+        })
+    }
+
+    pub(super) fn key(&self, row: usize, case: &dyn AnyCase) -> CellKey {
+        let (workload, case) = (one_line(self.entry.name()), one_line(case.name()));
+        CellKey { workload, case, setup: self.rows[row].setup.clone() }
+    }
+
+    /// Every cell that it will measure.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = CellKey> {
+        let cases = self.cases.iter().map(Box::as_ref);
+        cases.flat_map(move |case| self.rows_on(case).map(move |row| self.key(row, case)))
     }
 
     /// Fails unless a solver or a row has this name.
@@ -121,7 +135,10 @@ impl<'a> Plan<'a> {
         let about = |solver: SolverInfo| {
             let description = one_line(solver.description);
             let work_unit = one_line(solver.work_unit);
-            (one_line(solver.name), AboutSolver { description, work_unit })
+            (
+                one_line(solver.name),
+                AboutSolver { description, work_unit, builds_on: solver.builds_on.map(one_line) },
+            )
         };
         let info = WorkloadInfo {
             baseline: self.entry.baseline().map(one_line),

@@ -1,20 +1,9 @@
 //! How long a sample is, and when there are enough. No clock is read here.
+//!
+//! Nothing depends on how well the samples agree. Stopping once an interval is narrow would make
+//! it cover the truth less often than it claims.
 
 use std::time::Duration;
-
-use crate::stats::Estimate;
-
-/// Once the median is known to within this fraction, more samples would tell nothing new.
-const TIGHT_MARGIN: f64 = 0.01;
-/// Fewer samples than this may agree by luck.
-const FEWEST_SAMPLES: usize = 10;
-
-/// Short runs are batched so that about this many samples fill the budget.
-const SAMPLES_PER_BUDGET: u32 = 50;
-/// A shorter batch would mostly measure the clock.
-const SHORTEST_BATCH: Duration = Duration::from_micros(500);
-/// A longer batch would leave the other rows waiting while the machine's speed drifts.
-const LONGEST_BATCH: Duration = Duration::from_millis(100);
 
 /// In a run this long, cold caches at the start no longer matter.
 const SELF_WARMING_RUN: Duration = Duration::from_millis(100);
@@ -34,19 +23,19 @@ pub(crate) struct SamplingPolicy {
     pub(crate) budget: Duration,
     /// The time for one run.
     pub(crate) timeout: Duration,
-    pub(crate) most_samples: Option<u32>,
+    /// This many samples are taken even if they overrun the budget.
+    pub(crate) fewest_samples: usize,
+    pub(crate) most_samples: usize,
+    /// A sample is one run, unless several fit in this time.
+    pub(crate) batch_time: Duration,
 }
 
 impl SamplingPolicy {
     pub(crate) const fn new(budget: Duration, timeout: Duration) -> SamplingPolicy {
-        SamplingPolicy { budget, timeout, most_samples: None }
-    }
-
-    /// How many runs make a sample, if one run and its check take `cost`.
-    pub(super) fn batch_size(&self, cost: Duration) -> u64 {
-        let samples = self.most_samples.unwrap_or(SAMPLES_PER_BUDGET);
-        let length = (self.budget / samples).clamp(SHORTEST_BATCH, LONGEST_BATCH);
-        (length.as_nanos() / cost.as_nanos().max(1)).max(1) as u64
+        // A shorter span is only a few ticks of the clock. A longer one would let a small search
+        // repeat, and be learnt.
+        let batch_time = Duration::from_micros(1);
+        SamplingPolicy { budget, timeout, fewest_samples: 1, most_samples: 10_000, batch_time }
     }
 
     /// Whether a first run is also a sample: it took too much `time` to throw away as a warm-up,
@@ -62,14 +51,14 @@ impl SamplingPolicy {
         allowed.max(LEAST_NODE_COUNT_TIME).min(self.timeout)
     }
 
-    /// Whether the limits leave room for another sample.
+    /// Whether a cell that has `spent` so long on its `samples` gets another.
     pub(super) fn allows_more(&self, samples: usize, spent: Duration) -> bool {
-        spent < self.budget && self.most_samples.is_none_or(|most| samples < most as usize)
+        samples < self.most_samples && (samples < self.fewest_samples || spent < self.budget)
     }
 }
 
-/// Whether these sample times pin the median down so well that no more are needed.
-pub(super) fn is_precise(seconds: &[f64]) -> bool {
-    let margin = || Estimate::of(seconds).and_then(|estimate| estimate.margin());
-    seconds.len() >= FEWEST_SAMPLES && margin().is_some_and(|margin| margin <= TIGHT_MARGIN)
+/// How many runs of `run_time` fit in `span`: at least one, and not so many that their answers
+/// would take fresh memory.
+pub(super) fn runs_in(span: Duration, run_time: Duration) -> u32 {
+    (span.as_nanos() / run_time.as_nanos().max(1)).clamp(1, 4096) as u32
 }

@@ -98,7 +98,9 @@ pub(super) fn of_solver<'a>(
     let mut rows = Vec::new();
     for &simd in &simds {
         for (scheduler, threads) in &pools {
-            for &cutoff in &cutoffs {
+            // Tiny tasks slow the serial run too, so it is no yardstick without the solver's own.
+            let is_yardstick = *scheduler == SERIAL.0 && pools.len() > 1 && cutoffs != [None];
+            for cutoff in is_yardstick.then_some(None).into_iter().chain(cutoffs.iter().copied()) {
                 let name = if solver.has_own_threads { OWN_THREADS } else { scheduler.name() };
                 let setup = Setup {
                     solver: one_line(solver.name),
@@ -178,6 +180,7 @@ mod tests {
         name: "a",
         description: "",
         work_unit: "nodes",
+        builds_on: None,
         is_parallel: true,
         has_own_threads: false,
         is_vectorized: false,
@@ -212,7 +215,7 @@ mod tests {
 
     #[test]
     fn default_cutoffs_sweep_every_scheduler() {
-        let expected = "a (cutoff 3); a (rayon×8, cutoff 3); a (steal×8, cutoff 3)";
+        let expected = "a; a (cutoff 3); a (rayon×8, cutoff 3); a (steal×8, cutoff 3)";
         assert_eq!(labels(PARALLEL, &[], &[], &[3]), expected);
     }
 

@@ -1,8 +1,36 @@
-//! How a run ended, in the terms in which it is stored.
+//! How a run ended and what it took, in the terms in which it is stored.
+
+use std::time::Duration;
 
 use crate::Verdict;
 use crate::harness::erased::CheckedAnswer;
 use crate::samples::Status;
+
+/// A run, or a batch of very short ones.
+#[derive(Clone)]
+pub(super) struct Timed {
+    pub(super) runs: u32,
+    /// The time inside the solver, or the one that a program reported.
+    pub(super) wall: Duration,
+    /// All the time that it took to measure, which is what uses up a budget.
+    pub(super) elapsed: Duration,
+    pub(super) cpu: Option<Duration>,
+    pub(super) peak_bytes: Option<u64>,
+    /// The mean of the gauge's readings before and after.
+    pub(super) gauge: Option<Duration>,
+    pub(super) result: RunResult,
+    /// Whether it failed before it could begin: the solver refused its settings, such as too little
+    /// memory, or the program could not be started.
+    pub(super) is_refusal: bool,
+}
+
+impl Timed {
+    /// One run, of which no more is known.
+    pub(super) fn new(wall: Duration, result: RunResult) -> Timed {
+        let (cpu, peak_bytes, gauge) = (None, None, None);
+        Timed { runs: 1, wall, elapsed: wall, cpu, peak_bytes, gauge, result, is_refusal: false }
+    }
+}
 
 /// The result of one run or, once merged, of all the runs of a cell so far.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,36 +1,26 @@
 //! Sampling and checking, on solvers that only pretend to take time, and on the standard registry.
 
-use std::cell::RefCell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
-
-use criterion::Criterion;
 
 use super::benchmark::Benchmark;
 use super::clock::{Clock, SystemClock};
-use super::criterion::{Driver, Flags};
-use super::listener::Listener;
 use super::plan::Plan;
 use super::policy::SamplingPolicy;
 use super::rows::Request;
 use crate::harness::erased::AnyEntry;
-use crate::samples::{Results, Sample, Status};
+use crate::samples::{Host, Recorder, Results, Sample, Status};
 use crate::{Case, Context, Error, Registry, Selection, Solver, Verdict, Workload};
 
 const MILLISECOND: Duration = Duration::from_millis(1);
 /// A scripted run of either of these lengths was suspended: for less than the timeout, or for more.
 const SHORT_PAUSE: Duration = Duration::from_secs(7);
 const LONG_PAUSE: Duration = Duration::from_secs(777);
+/// A scripted run of this length takes a third of it straight after another run.
+const LEARNABLE: Duration = Duration::from_micros(3);
 const ONE_SECOND_EACH: SamplingPolicy =
     SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
-
-impl Listener for RefCell<Vec<Sample>> {
-    fn record(&self, sample: Sample) -> Result<(), Error> {
-        self.borrow_mut().push(sample);
-        Ok(())
-    }
-}
 
 /// The samples of the first `cases` default cases.
 fn samples(
@@ -38,24 +28,17 @@ fn samples(
     cases: usize,
     policy: SamplingPolicy,
     clock: &dyn Clock,
-    run: impl FnOnce(&Benchmark) -> Result<(), Error>,
+    configure: impl FnOnce(&mut Benchmark),
 ) -> Vec<Sample> {
     let request = Request::default();
     let mut plan = Plan::new(entry, &Registry::new().schedulers(), &request).unwrap();
     plan.cases.truncate(cases);
-    let log = RefCell::new(Vec::new());
-    let settings = Context::builder();
-    let benchmark = Benchmark {
-        plan: &plan,
-        policy,
-        counts_nodes: false,
-        counters: None,
-        settings,
-        clock,
-        listener: &log,
-    };
-    run(&benchmark).unwrap();
-    log.into_inner()
+    let recorder = Recorder::new(Host { has_counters: true, ..Host::default() }, |_| ());
+    let mut benchmark = Benchmark::new(policy, Context::builder(), clock, recorder);
+    benchmark.counts_nodes = false;
+    configure(&mut benchmark);
+    benchmark.run(&plan, 1, |_| Ok(())).unwrap();
+    benchmark.recorder().samples()
 }
 
 fn samples_of<'a>(solver: &str, samples: &'a [Sample]) -> Vec<&'a Sample> {
@@ -66,7 +49,7 @@ fn samples_of<'a>(solver: &str, samples: &'a [Sample]) -> Vec<&'a Sample> {
 fn every_registered_solver_is_right_on_its_smallest_cases() {
     let policy = SamplingPolicy::new(MILLISECOND, Duration::from_secs(600));
     for entry in Registry::standard().entries() {
-        let samples = samples(entry, 2, policy, &SystemClock, |benchmark| benchmark.run());
+        let samples = samples(entry, 2, policy, &SystemClock, |_| ());
         for solver in entry.solvers() {
             // Local search may give up on a case, but a solver that never answers is broken.
             let own = samples_of(solver.name, &samples);
@@ -84,11 +67,17 @@ fn every_registered_solver_is_right_on_its_smallest_cases() {
 struct FakeClock {
     nanoseconds: Arc<AtomicU64>,
     pauses: Arc<AtomicU64>,
+    /// Whether a solver has run since the last decoy.
+    is_trained: Arc<AtomicBool>,
 }
 
 impl Clock for FakeClock {
     fn now(&self) -> Duration {
         Duration::from_nanos(self.nanoseconds.load(Relaxed))
+    }
+
+    fn reading_cost(&self) -> Duration {
+        Duration::ZERO
     }
 
     /// As if two threads were always busy.
@@ -102,6 +91,10 @@ impl Clock for FakeClock {
 
     fn pauses(&self) -> u64 {
         self.pauses.load(Relaxed)
+    }
+
+    fn run_decoy(&self, _: &Context) {
+        self.is_trained.store(false, Relaxed);
     }
 }
 
@@ -155,7 +148,10 @@ impl Scripted {
     /// Spends the time of the next run. Returns how many runs came before, and that time.
     fn next_run(&self) -> (u64, Duration) {
         let run = self.runs.fetch_add(1, Relaxed);
-        let time = self.times[run as usize % self.times.len()];
+        let mut time = self.times[run as usize % self.times.len()];
+        if self.clock.is_trained.swap(true, Relaxed) && time == LEARNABLE {
+            time /= 3;
+        }
         self.clock.nanoseconds.fetch_add(time.as_nanos() as u64, Relaxed);
         self.clock.pauses.fetch_add([SHORT_PAUSE, LONG_PAUSE].contains(&time).into(), Relaxed);
         (run, time)
@@ -182,13 +178,13 @@ type Script<'a> = (&'static str, &'a [Duration], Reply);
 
 /// Benchmarks the solvers on the first `cases` of [`Echo`].
 fn echo(solvers: &[Script], cases: usize) -> Vec<Sample> {
-    echo_by(solvers, cases, |benchmark| benchmark.run())
+    echo_by(solvers, cases, |_| ())
 }
 
 fn echo_by(
     solvers: &[Script],
     cases: usize,
-    run: impl FnOnce(&Benchmark) -> Result<(), Error>,
+    configure: impl FnOnce(&mut Benchmark),
 ) -> Vec<Sample> {
     let clock = FakeClock::default();
     let mut registry = Registry::new();
@@ -198,7 +194,7 @@ fn echo_by(
         let solver = Scripted { name, times: times.to_vec(), reply, runs, clock: clock.clone() };
         registry.add_solver(solver).unwrap();
     }
-    samples(registry.entry_named("echo").unwrap(), cases, ONE_SECOND_EACH, &clock, run)
+    samples(registry.entry_named("echo").unwrap(), cases, ONE_SECOND_EACH, &clock, configure)
 }
 
 /// The samples of an honest solver whose runs take these milliseconds, over and over.
@@ -218,8 +214,8 @@ fn statuses(solvers: &[(&'static str, Reply)], time: Duration) -> String {
 }
 
 #[test]
-fn sampling_ends_when_precise_or_out_of_budget() {
-    assert_eq!(timed(&[20]).len(), 10);
+fn sampling_ends_with_the_budget_however_well_the_samples_agree() {
+    assert_eq!(timed(&[20]).len(), 50);
     assert_eq!(timed(&[20, 30]).len(), 40);
     assert_eq!(timed(&[400]).len(), 3);
     assert_eq!(timed(&[9000]).len(), 1);
@@ -232,23 +228,28 @@ fn only_a_long_first_run_is_a_sample() {
 }
 
 #[test]
-fn short_runs_are_batched_and_a_sample_is_their_mean() {
-    let times = [1, 3].map(Duration::from_micros);
-    for sample in echo(&[("a", &times, HONEST)], 1) {
-        // A fiftieth of the budget.
-        assert_eq!((sample.batch, sample.seconds), (10_000, 2e-6));
-        assert_eq!((sample.cpu_seconds, sample.gauge_seconds), (Some(4e-6), Some(25e-6)));
-    }
+fn only_the_shortest_runs_are_batched_and_a_sample_is_their_mean() {
+    let times = [100, 100, 100, 100, 100, 300, 300, 300, 300, 300].map(Duration::from_nanos);
+    let sample = &echo(&[("a", &times, HONEST)], 1)[0];
+    assert_eq!((sample.batch, sample.seconds), (10, 2e-7));
+    assert_eq!((sample.cpu_seconds, sample.gauge_seconds), (Some(4e-7), Some(25e-6)));
 }
 
 #[test]
-fn the_row_that_has_had_the_least_time_goes_next() {
-    let (quick, slow) = ([20 * MILLISECOND], [50 * MILLISECOND]);
+fn no_solver_is_timed_straight_after_a_run() {
+    let samples = echo(&[("a", &[LEARNABLE], HONEST), ("b", &[LEARNABLE], HONEST)], 1);
+    assert!(samples.iter().all(|sample| sample.seconds == LEARNABLE.as_secs_f64()));
+}
+
+#[test]
+fn rows_take_turns_in_shuffled_rounds_until_their_budget_is_spent() {
+    let (quick, slow) = ([10 * MILLISECOND], [20 * MILLISECOND]);
     let samples = echo(&[("a", &quick, HONEST), ("b", &slow, HONEST)], 1);
-    let turns: String = samples.iter().map(|sample| sample.key.setup.solver.as_str()).collect();
-    assert!(turns.starts_with("abaabaaabaab"), "{turns}");
-    // `a` is precise after ten samples, but stays in until `b` is too.
-    assert_eq!((samples_of("a", &samples).len(), samples_of("b", &samples).len()), (23, 10));
+    let order = |round: &[Sample]| String::from_iter(round.iter().map(|it| &*it.key.setup.solver));
+    let rounds = Vec::from_iter(samples.chunk_by(|a, b| a.round == b.round).map(order));
+    let count = |order: &str| rounds.iter().filter(|round| *round == order).count();
+    assert_eq!((count("ab") + count("ba"), count("a"), rounds.len()), (50, 50, 100));
+    assert!(count("ab") > 15 && count("ba") > 15, "{rounds:?}");
 }
 
 #[test]
@@ -261,7 +262,6 @@ fn an_answer_after_the_timeout_is_a_timeout() {
 #[test]
 fn a_suspended_run_is_taken_again() {
     for pause in [SHORT_PAUSE, LONG_PAUSE] {
-        // Single runs, and batches of 20.
         for time in [400 * MILLISECOND, MILLISECOND] {
             let unpaused = echo(&[("a", &[time], HONEST)], 1);
             // The first run, one that warms up or is a sample, and later ones.
@@ -280,18 +280,8 @@ fn a_suspended_run_is_taken_again() {
 fn a_suspended_count_of_nodes_is_taken_again() {
     let mut times = [400 * MILLISECOND; 10];
     times[1] = LONG_PAUSE;
-    let samples = echo_by(&[("a", &times, HONEST)], 1, |benchmark| {
-        Benchmark { counts_nodes: true, settings: Context::builder(), ..*benchmark }.run()
-    });
+    let samples = echo_by(&[("a", &times, HONEST)], 1, |it| it.counts_nodes = true);
     assert_eq!(samples[0].effort.nodes, Some(5));
-}
-
-#[test]
-fn a_suspended_run_is_taken_again_under_criterion() {
-    let times = [20 * MILLISECOND, SHORT_PAUSE, 21 * MILLISECOND, LONG_PAUSE];
-    let samples = samples_under_criterion(&[("a", &times, HONEST)], "/10$");
-    assert!(samples.len() >= 10);
-    assert!(samples.iter().all(|sample| sample.status == Status::Ok && sample.seconds < 0.03));
 }
 
 #[test]
@@ -322,8 +312,8 @@ fn solvers_check_each_other_where_there_is_no_reference() {
 
 #[test]
 fn one_wrong_answer_inside_a_batch_is_caught() {
-    let flaky: Reply = |input, run| Ok(Some(input + u32::from(run == 70_007)));
-    let samples = echo(&[("flaky", &[Duration::from_micros(1)], flaky)], 1);
+    let flaky: Reply = |input, run| Ok(Some(input + u32::from(run == 7_007)));
+    let samples = echo(&[("flaky", &[Duration::from_nanos(100)], flaky)], 1);
     let last = samples.last().unwrap();
     assert_eq!((last.status, last.note.as_str()), (Status::Wrong, "answered 11, expected 10"));
 }
@@ -353,52 +343,6 @@ fn panics_and_giving_up_mark_their_cells_alone() {
     };
     let statuses = statuses(&[("frail", frail), ("a", HONEST)], 20 * MILLISECOND);
     assert_eq!(statuses, "ok failed unknown ok ok ok");
-}
-
-/// Has criterion run the cells of [`Echo`] that match `filter`.
-fn samples_under_criterion(solvers: &[Script], filter: &str) -> Vec<Sample> {
-    let folder = tempfile::tempdir().unwrap();
-    let criterion = Criterion::default()
-        .without_plots()
-        .output_directory(folder.path())
-        .warm_up_time(Duration::from_nanos(1))
-        .measurement_time(Duration::from_nanos(1))
-        .sample_size(10)
-        .nresamples(1001)
-        .with_filter(filter);
-    let flags = Flags::read(["suite", filter, "--bench", "--measurement-time", "1e-9"], || ());
-    let mut driver = Driver { criterion, flags: flags.unwrap() };
-    echo_by(solvers, 6, |benchmark| driver.run(benchmark, |warning| panic!("{warning}")))
-}
-
-/// The cell and status of each of those samples.
-fn under_criterion(solvers: &[(&'static str, Reply)], filter: &str) -> Vec<String> {
-    let times = [20 * MILLISECOND, 21 * MILLISECOND];
-    let scripts: Vec<_> = solvers.iter().map(|&(name, reply)| (name, &times[..], reply)).collect();
-    let samples = samples_under_criterion(&scripts, filter);
-    let describe = |Sample { key, status, .. }: &Sample| {
-        format!("{}/{} {}", key.setup.solver, key.case, status.name())
-    };
-    let mut cells: Vec<_> = samples.iter().map(describe).collect();
-    cells.dedup();
-    cells
-}
-
-#[test]
-fn criterion_runs_only_the_cells_that_pass_its_filter() {
-    let broken: Reply = |_, _| panic!("this would leave a failed sample");
-    let solvers = [("a", HONEST), ("b", HONEST), ("broken", broken)];
-    assert_eq!(under_criterion(&solvers, "echo/a/1"), ["a/10 ok", "a/11 unchecked"]);
-    assert_eq!(under_criterion(&solvers, "echo/[ab]/11"), ["a/11 ok", "b/11 ok"]);
-    assert!(under_criterion(&solvers, "nothing").is_empty());
-}
-
-#[test]
-fn a_wrong_answer_ends_only_its_own_cell_under_criterion() {
-    let at_once: Reply = |_, _| Ok(Some(0));
-    let later: Reply = |input, run| Ok(Some(input + u32::from(run == 5)));
-    let cells = under_criterion(&[("at-once", at_once), ("later", later), ("a", HONEST)], "/10$");
-    assert_eq!(cells, ["at-once/10 wrong", "later/10 wrong", "a/10 ok"]);
 }
 
 /// Software events stand in for the hardware's, which virtual machines often lack.
@@ -449,11 +393,12 @@ fn counters_give_the_events_of_one_run_of_each_serial_row() {
     registry.add_workload(Echo).unwrap().add_solver(Faulting).unwrap();
     let policy = SamplingPolicy::new(MILLISECOND, Duration::from_secs(600));
     let samples = samples(registry.entry_named("echo").unwrap(), 1, policy, &SystemClock, |it| {
-        Benchmark { counts_nodes: true, counters, settings: Context::builder(), ..*it }.run()
+        (it.counts_nodes, it.counters) = (true, counters);
     });
     let mut results = Results::default();
     samples.into_iter().for_each(|sample| results.add(sample));
-    let [serial, parallel] = results.series() else { panic!("{:?}", results.series()) };
+    let row = |is_serial| results.series().iter().find(|it| it.key.setup.is_serial() == is_serial);
+    let (serial, parallel) = (row(true).unwrap(), row(false).unwrap());
     assert_eq!(parallel.effort.events, None);
     let events = serial.effort.events.unwrap();
     assert!(events.cycles > 0 && events.instructions > 0, "{events:?}");

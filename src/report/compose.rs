@@ -152,6 +152,10 @@ impl<'a> Report<'a> {
             ];
             blocks.extend(details.into_iter().flatten().map(Block::Table));
         }
+        // A terminal shows the end of the text, and a page its start.
+        if !is_page {
+            blocks.extend(self.workloads.iter().map(answer::of).map(Block::Text));
+        }
         blocks
     }
 
@@ -178,7 +182,7 @@ impl<'a> Report<'a> {
             if let Some(start_up) = host.process_start_seconds.map(|it| self.view.unit.time(it)) {
                 blocks.push(Block::Text(format!(
                     "Process start-up{name}: {start_up} for a program that does nothing. The \
-                     times of outside programs include it, and their interpreter's own."
+                     times of outside programs include it, unless they report their own."
                 )));
             }
         }

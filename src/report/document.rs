@@ -141,7 +141,8 @@ impl Table {
     pub(super) fn full_legend(&self, mark: &str) -> Option<String> {
         let mut legend = self.legend.clone();
         if self.figures().any(|entry| entry.tone == Tone::Best) {
-            legend += &format!(" {mark} marks the fastest, where no interval overlaps its own.");
+            legend +=
+                &format!(" {mark} marks a row that is clearly faster than each of the others.");
         }
         Some(legend.trim_start().to_owned()).filter(|legend| !legend.is_empty())
     }

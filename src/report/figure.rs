@@ -27,7 +27,7 @@ impl Figure {
     fn text(self, workload: &WorkloadResults, row: &SetupRow, case: usize) -> Option<String> {
         match self {
             Figure::Time => Some(workload.unit.time(row.time(case)?.median)),
-            Figure::Speedup => workload.speedup(row, case).map(units::ratio),
+            Figure::Speedup => workload.speedup(row, case).map(|it| units::ratio(it.ratio)),
             Figure::Nodes => row.nodes(case).map(units::count),
         }
     }

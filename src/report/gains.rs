@@ -1,4 +1,4 @@
-//! Why one solver is faster than the one before: fewer nodes, or cheaper ones.
+//! Why one solver is faster than the one it builds on: fewer nodes, or cheaper ones.
 //!
 //! Time is nodes times the time per node, so a gain in time splits exactly into two factors:
 //!
@@ -53,19 +53,22 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     let counted: Vec<_> = counted_on(case).collect();
 
     let title = format!("Nodes, and the time for each, on {}", workload.case_label(case));
-    let header = ["solver", "nodes", "per node", "time", GAIN, "fewer nodes", "cheaper nodes"];
+    let header =
+        ["solver", "nodes", "per node", "time", "builds on", GAIN, "fewer nodes", "cheaper nodes"];
     let mut table = Table::new(title, &header, "");
-    let mut before: Option<(&SetupRow, Work)> = None;
     let mut has_unlike_units = false;
     for &(row, work) in &counted {
-        let factors = before.map(|(earlier_row, earlier)| {
-            let mark = if earlier_row.work_unit == row.work_unit { "" } else { UNLIKE_UNITS };
+        let factors = workload.predecessor(row, case).and_then(|earlier| {
+            let gain = row.speedup_over(earlier, case)?;
+            let fewer_nodes = Work::of(earlier, case)?.nodes as f64 / work.nodes as f64;
+            let mark = if earlier.work_unit == row.work_unit { "" } else { UNLIKE_UNITS };
             has_unlike_units |= !mark.is_empty();
-            [
-                units::ratio(earlier.seconds / work.seconds),
-                units::ratio(earlier.nodes as f64 / work.nodes as f64) + mark,
-                units::ratio(earlier.seconds_per_node() / work.seconds_per_node()) + mark,
-            ]
+            Some([
+                earlier.label.clone(),
+                units::speedup(gain),
+                units::ratio(fewer_nodes) + mark,
+                units::ratio(gain.ratio / fewer_nodes) + mark,
+            ])
         });
         let unit = if row.work_unit == NODES { String::new() } else { row.work_unit.clone() };
         let figures = [
@@ -73,15 +76,14 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
             workload.unit.time(work.seconds_per_node()).into(),
             workload.unit.time(work.seconds).into(),
         ];
-        let factors = factors.map_or([None, None, None], |factors| factors.map(Some));
+        let factors = factors.map_or([None, None, None, None], |factors| factors.map(Some));
         table.push_row(&row.label, figures.into_iter().chain(factors.map(Entry::or_blank)));
-        before = Some((row, work));
     }
 
     let mut table = table.pruned()?;
     table.explain(
         GAIN,
-        "The gain is over the row above. It is the product of the two factors after it.",
+        "The gain is over the solver that it builds on, and is the product of the next two factors.",
     );
     if has_unlike_units {
         table.add_note(&format!(

@@ -3,7 +3,6 @@
 use super::document::{Entry, Table};
 use super::units;
 use super::workload_results::{Cell, SetupRow, WorkloadResults};
-use crate::samples::Status;
 
 /// The factor by which the time grows for each step of N, from the row's case before to this one.
 /// From 10 ms at N=8 to 250 ms at N=10, it is 5.
@@ -22,10 +21,8 @@ pub(super) struct LargestSize {
 
 /// `None` for a row with a wrong answer, on whichever size.
 pub(super) fn within_a_second(workload: &WorkloadResults, row: &SetupRow) -> Option<LargestSize> {
-    let (case, _) = row
-        .times()
-        .rfind(|(_, time)| time.median <= 1.0)
-        .filter(|_| row.count(Status::Wrong) == 0)?;
+    let (case, _) =
+        row.times().rfind(|(_, time)| time.median <= 1.0).filter(|_| !row.is_disqualified)?;
     let size = workload.cases[case].size.filter(|_| !workload.has_instances)?;
     let is_next_size = |cell: &Cell| cell.series.size == size.checked_add(1) && cell.time.is_some();
     let is_exact = row.cells.range(case + 1..).next().is_some_and(|(_, cell)| is_next_size(cell));

@@ -42,8 +42,9 @@ fn size_entry(workload: &WorkloadResults, row: &SetupRow, cases: &[usize]) -> En
     let solved = format!("{}/{}", medians.len(), cells.len());
     match median(&medians).filter(|_| worst.series.status < Status::Failed) {
         Some(time) => {
-            let speedup =
-                geometric_mean(cases.iter().filter_map(|&case| workload.speedup(row, case)));
+            let speedup = geometric_mean(
+                cases.iter().filter_map(|&it| Some(workload.speedup(row, it)?.ratio)),
+            );
             let speedup = speedup.filter(|_| workload.has_speedups());
             let speedup = speedup.map(|speedup| format!(", {}", units::ratio(speedup)));
             Entry {

@@ -1,137 +1,137 @@
-//! The ranking: by how far a row gets, and then by how fast it is there.
+//! The ranking. Two rows are compared only on cases that both were run on.
 //!
-//! A row that finished N=20 in 4 s comes before one that finished only N=16, however quickly. So
-//! no row's place depends on the small cases, where fixed costs rule, nor on a slow third row.
-//! Where cases are separate instances, getting far means solving many.
+//! Of one problem at growing sizes, the largest such case decides, since fixed costs rule the small
+//! ones. A row that finished it beats one that did not. Where it has too few samples to tell, the
+//! sizes below may settle the tie. Of separate instances, solving more wins, and then speed.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
-use super::document::{Entry, Table};
+use super::document::{BLANK, Entry, Table};
 use super::units;
 use super::workload_results::{SetupRow, WorkloadResults};
-use crate::stats::{Estimate, geometric_mean};
+use crate::stats::Speedup;
 
 pub(super) struct RankedRow<'a> {
     pub(super) row: &'a SetupRow<'a>,
-    /// The cases that it is judged on: its largest or, of instances, all that it solved.
-    pub(super) cases: Vec<usize>,
-    /// Its time on those: a geometric mean, if they are several.
-    pub(super) time: Estimate,
-    /// How far it got: the index of its largest case, or how many instances it solved.
-    reach: usize,
-    /// From 1. Rows that got as far, and whose intervals all overlap, share the first one's.
+    /// From 1. Rows that the samples cannot tell apart share the first one's.
     pub(super) rank: usize,
     /// Whether it shares its rank.
     pub(super) is_tied: bool,
 }
 
-impl<'a> RankedRow<'a> {
-    /// `None` for a row with no time, or with a wrong answer.
-    fn new(workload: &WorkloadResults, row: &'a SetupRow<'a>) -> Option<RankedRow<'a>> {
-        let (largest, _) = row.times().next_back().filter(|_| row.can_be_ranked())?;
-        let (reach, cases) = if workload.grows() {
-            (largest, vec![largest])
-        } else {
-            (row.times().count(), row.times().map(|(case, _)| case).collect())
+/// How one row did against another.
+pub(super) struct Lead {
+    /// The cases that decide.
+    pub(super) cases: Vec<usize>,
+    /// `None` if one of the two finished more of them.
+    pub(super) speedup: Option<Speedup>,
+    is_ahead: bool,
+}
+
+impl Lead {
+    /// `None` if the rows have no case to be compared on.
+    pub(super) fn of(workload: &WorkloadResults, row: &SetupRow, other: &SetupRow) -> Option<Lead> {
+        // A timeout says nothing against a time that is longer than its limit.
+        let is_fair = |a: &SetupRow, b: &SetupRow, case| {
+            let Some(cell) = a.cells.get(&case) else { return false };
+            let limit = cell.series.timeout_seconds;
+            cell.time.is_some() || limit == 0.0 || b.time(case).is_none_or(|it| it.median <= limit)
         };
-        let time = mean_time(row, &cases)?;
-        Some(RankedRow { row, cases, time, reach, rank: 0, is_tied: false })
+        let shared =
+            row.cells.keys().filter(|&&it| is_fair(row, other, it) && is_fair(other, row, it));
+        if !workload.grows() {
+            return Lead::on(shared.copied().collect(), row, other);
+        }
+        let mut leads = shared.rev().filter_map(|&case| Lead::on(vec![case], row, other));
+        let is_open =
+            |it: &Lead| !it.is_clear() && it.speedup.is_some_and(|it| it.has_few_samples());
+        let largest = leads.next()?;
+        let smaller = is_open(&largest).then(|| leads.find(|lead| !is_open(lead))).flatten();
+        // One that points the other way may only show that the rows' times cross.
+        Some(
+            smaller
+                .filter(|it| it.is_clear() && it.is_ahead == largest.is_ahead)
+                .unwrap_or(largest),
+        )
     }
 
-    fn is_clearly_ahead_of(&self, later: &RankedRow) -> bool {
-        self.reach > later.reach || self.time.bounds().1 < later.time.bounds().0
+    fn on(mut cases: Vec<usize>, row: &SetupRow, other: &SetupRow) -> Option<Lead> {
+        let solved = |row: &SetupRow| cases.iter().filter_map(|&case| row.time(case)).count();
+        let order = solved(row).cmp(&solved(other));
+        if order != Ordering::Equal {
+            return Some(Lead { cases, speedup: None, is_ahead: order.is_gt() });
+        }
+        cases.retain(|&case| row.time(case).and(other.time(case)).is_some());
+        let speedups = cases.iter().filter_map(|&case| row.speedup_over(other, case));
+        let speedup = Speedup::mean(&Vec::from_iter(speedups))?;
+        Some(Lead { cases, speedup: Some(speedup), is_ahead: speedup.ratio > 1.0 })
+    }
+
+    pub(super) fn is_clear(&self) -> bool {
+        self.speedup.is_none_or(|speedup| speedup.is_clear())
+    }
+
+    /// `N=12`, or `8 cases`.
+    pub(super) fn place(&self, workload: &WorkloadResults) -> String {
+        match self.cases[..] {
+            [case] => workload.case_label(case),
+            _ => format!("{} cases", self.cases.len()),
+        }
     }
 }
 
 /// The rows that can be ranked, best first.
 pub(super) fn rank<'a>(workload: &'a WorkloadResults) -> Vec<RankedRow<'a>> {
-    let mut rows =
-        Vec::from_iter(workload.rows.iter().filter_map(|it| RankedRow::new(workload, it)));
-    rows.sort_by(|a, b| a.time.median.total_cmp(&b.time.median));
-    rows.sort_by_key(|row| Reverse(row.reach));
-
-    // Each row joins the tie before it, unless a row of that tie is clearly ahead. The one whose
-    // interval ends first is the likeliest to be.
-    let (mut first_of_tie, mut tightest) = (0, 0);
-    for index in 0..rows.len() {
-        if rows[tightest].is_clearly_ahead_of(&rows[index]) {
-            (first_of_tie, tightest) = (index, index);
-        } else if rows[index].time.bounds().1 < rows[tightest].time.bounds().1 {
-            tightest = index;
-        }
-        rows[index].rank = first_of_tie + 1;
-        let is_tied = index > first_of_tie;
-        rows[index].is_tied = is_tied;
-        rows[first_of_tie].is_tied = is_tied;
+    let mut rows = Vec::from_iter(workload.rows.iter().filter(|row| row.can_be_ranked()));
+    // Leads need not be transitive, which a library's sort would not allow. So this is an insertion
+    // sort, after a first guess that leaves it little to do.
+    rows.sort_by_key(|row| {
+        row.times().next_back().map(|it| (Reverse(it.0), it.1.median.to_bits()))
+    });
+    for index in 1..rows.len() {
+        let leads = (0..index)
+            .rev()
+            .filter_map(|it| Some((it, Lead::of(workload, rows[index], rows[it])?)));
+        let place = leads.take_while(|(_, lead)| lead.is_ahead).last().map_or(index, |it| it.0);
+        rows[place..=index].rotate_right(1);
     }
-    rows
-}
 
-/// The row's time on one case, or the geometric means of its times and their intervals on several.
-pub(super) fn mean_time(row: &SetupRow, cases: &[usize]) -> Option<Estimate> {
-    if let [only] = cases {
-        return row.time(*only);
-    }
-    let times = || cases.iter().filter_map(|&case| row.time(case));
-    let median = geometric_mean(times().map(|time| time.median))?;
-    let low = geometric_mean(times().map(|time| time.bounds().0))?;
-    let high = geometric_mean(times().map(|time| time.bounds().1))?;
-    Some(Estimate { median, interval: Some((low, high)) })
-}
-
-/// A sentence on the rows that may rank too low: they were never tried beyond their largest case,
-/// and on it they clearly beat one of the `rivals` that got further.
-pub(super) fn untried_note(
-    workload: &WorkloadResults,
-    rows: &[RankedRow],
-    rivals: &[RankedRow],
-) -> Option<String> {
-    let is_untried = |it: &&RankedRow| {
-        let beats = |other: &RankedRow| {
-            other.row.time(it.reach).is_some_and(|time| it.time.bounds().1 < time.bounds().0)
+    // Each row joins the tie before it, unless a row of that tie is clearly ahead.
+    let mut ranked: Vec<RankedRow> = Vec::new();
+    let mut tie = 0;
+    for (index, &row) in rows.iter().enumerate() {
+        let beats = |earlier: &&SetupRow| {
+            Lead::of(workload, earlier, row).is_some_and(|lead| lead.is_ahead && lead.is_clear())
         };
-        let mut further = rivals.iter().take_while(|other| other.reach > it.reach);
-        it.row.cells.range(it.reach + 1..).next().is_none() && further.any(beats)
-    };
-    let labels = Vec::from_iter(rows.iter().filter(is_untried).map(|it| &it.row.label));
-    (workload.grows() && !labels.is_empty()).then(|| {
-        format!(
-            "These may rank too low, as they were not run on larger cases: {}.",
-            units::some_of(&labels)
-        )
-    })
+        if rows[tie..index].iter().any(beats) {
+            tie = index;
+        }
+        ranked.push(RankedRow { row, rank: tie + 1, is_tied: index > tie });
+        ranked[tie].is_tied = index > tie;
+    }
+    ranked
 }
 
-/// `None` unless there are two rows to rank, and two cases: one column of times ranks itself.
+/// `None` unless there are two rows to rank.
 pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     let rows = rank(workload);
-    if rows.len() < 2 || workload.cases.len() < 2 {
+    if rows.len() < 2 {
         return None;
     }
-    let (header, legend) = if workload.grows() {
-        let legend = "By the largest case that a row finished, and then by its time there.";
-        (["solver", "rank", "largest case", "time there"], legend)
-    } else {
-        let legend = "By how many cases a row solved, and then by its time on those.";
-        (["solver", "rank", "solved", "geometric mean"], legend)
-    };
-    let mut table = Table::new("Ranking", &header, legend);
-    for ranked in &rows {
-        let reach = if workload.grows() {
-            workload.case_label(ranked.reach)
-        } else {
-            format!("{}/{}", ranked.reach, workload.cases.len())
-        };
+    let legend = "Two rows are compared only on cases that both were run on.";
+    let mut table = Table::new("Ranking", &["solver", "rank", "lead over the next", "on"], legend);
+    for (index, ranked) in rows.iter().enumerate() {
         let rank = format!("{}{}", ranked.rank, if ranked.is_tied { "=" } else { "" });
-        let figures = [rank, reach, workload.unit.time(ranked.time.median)];
-        table.push_row(&ranked.row.label, figures.map(Entry::from));
+        let lead = rows.get(index + 1).and_then(|next| Lead::of(workload, ranked.row, next.row));
+        let [lead, place] = lead.map_or([BLANK.into(), BLANK.into()], |lead| {
+            let by_count = if lead.is_ahead { "solved more" } else { "solved fewer" };
+            [lead.speedup.map_or(by_count.into(), units::speedup), lead.place(workload)]
+        });
+        table.push_row(&ranked.row.label, [rank, lead, place].map(Entry::from));
     }
 
     if rows.iter().any(|row| row.is_tied) {
-        table.add_note("= marks rows whose intervals overlap.");
-    }
-    if let Some(note) = untried_note(workload, &rows, &rows) {
-        table.add_note(&note);
+        table.add_note("= marks rows that the samples cannot tell apart.");
     }
     let unranked = workload.rows.iter().filter(|row| !row.can_be_ranked());
     let unranked = units::some_of(&Vec::from_iter(unranked.map(|row| &row.label)));

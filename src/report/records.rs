@@ -8,7 +8,7 @@ use super::workload_results::{Cell, SetupRow, WorkloadResults};
 use super::{counters, growth, ranking, scaling, task_cost};
 use crate::samples::{FORMAT_VERSION, Results, Status};
 use crate::samples::{csv_header, csv_rows, guard_formula, rounded};
-use crate::stats::median;
+use crate::stats::{geometric_mean, median};
 
 /// Every figure of one cell. The fields are the columns of the CSV and the keys of the JSON, and
 /// `docs/reports.md` says what each means. Counts are strings, since they may pass 2^53.
@@ -49,6 +49,10 @@ struct CellRecord {
     cycles_per_node: Option<f64>,
     instructions_per_node: Option<f64>,
     branch_misses_per_node: Option<f64>,
+    speedup_low: Option<f64>,
+    speedup_high: Option<f64>,
+    builds_on: Option<String>,
+    gain: Option<f64>,
 }
 
 /// The two formats, which differ in how they write text and lists.
@@ -119,6 +123,8 @@ fn records(workloads: &[WorkloadResults], syntax: Syntax) -> Vec<CellRecord> {
 fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Syntax) -> CellRecord {
     let Cell { series, time } = row.cells[&case];
     let interval = time.and_then(|time| time.interval);
+    let speedup = workload.speedup(row, case);
+    let gain = workload.predecessor(row, case).and_then(|earlier| row.speedup_over(earlier, case));
     let scaling = scaling::at(workload, row, case);
     let task_cost = task_cost::seconds_per_task(&task_cost::grains(workload, row, case));
     let [cycles_per_node, instructions_per_node, branch_misses_per_node] =
@@ -140,7 +146,7 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         high_seconds: interval.map(|(_, high)| rounded(high)),
         cpu_seconds: time.and(median(&series.timings.cpu_seconds)).map(rounded),
         baseline: syntax.text(&workload.baseline.label),
-        speedup: workload.speedup(row, case).map(rounded),
+        speedup: speedup.map(|speedup| rounded(speedup.ratio)),
         fastest: false,
         growth: growth::per_step(workload, row, case).map(rounded),
         parallel_speedup: scaling.map(|scaling| rounded(scaling.speedup)),
@@ -159,6 +165,10 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         cycles_per_node,
         instructions_per_node,
         branch_misses_per_node,
+        speedup_low: speedup.and_then(|it| it.interval()).map(|(low, _)| rounded(low)),
+        speedup_high: speedup.and_then(|it| it.interval()).map(|(_, high)| rounded(high)),
+        builds_on: row.builds_on.as_ref().and_then(|(solver, _)| syntax.text(solver)),
+        gain: gain.map(|gain| rounded(gain.ratio)),
     }
 }
 
@@ -169,15 +179,22 @@ fn summary(workload: &WorkloadResults) -> Value {
     let all_finished = |&case: &usize| ranking.iter().all(|it| it.row.time(case).is_some());
     let shared_cases = Vec::from_iter((0..workload.cases.len()).filter(all_finished));
     let ranked = ranking.iter().map(|ranked| {
-        let shared_mean = ranking::mean_time(ranked.row, &shared_cases);
+        let mean_on = |cases: &[usize]| {
+            let times = cases.iter().filter_map(|&case| ranked.row.time(case));
+            geometric_mean(times.map(|time| time.median)).map(rounded)
+        };
+        let mut cases = Vec::from_iter(ranked.row.times().map(|(case, _)| case));
+        if workload.grows() {
+            cases.drain(..cases.len() - 1);
+        }
         json!({
             "label": ranked.row.label,
             "solver": ranked.row.setup.solver,
             "rank": ranked.rank,
             "tied": ranked.is_tied,
-            "geometric_mean_seconds": shared_mean.map(|mean| rounded(mean.median)),
-            "cases": Vec::from_iter(ranked.cases.iter().map(|&it| workload.cases[it].name)),
-            "seconds": rounded(ranked.time.median),
+            "geometric_mean_seconds": mean_on(&shared_cases),
+            "cases": Vec::from_iter(cases.iter().map(|&it| workload.cases[it].name)),
+            "seconds": mean_on(&cases),
         })
     });
     let totals = workload.rows.iter().map(|row| {

@@ -7,7 +7,7 @@ use super::grouping::grouped;
 use super::workload_results::{SetupRow, WorkloadResults};
 use super::{effort, times, units};
 
-/// A parallel run against the same solver's serial one.
+/// A parallel run against the same solver's fastest serial one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scaling {
     pub(super) speedup: f64,
@@ -20,7 +20,8 @@ pub(super) struct Scaling {
 
 /// How `row` scales on a case. `None` unless both it and its serial row finished the case.
 pub(super) fn at(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Option<Scaling> {
-    let speedup = workload.serial_of(row)?.time(case)?.median / row.time(case)?.median;
+    let serial = workload.best_serial(&row.family, case).filter(|_| !row.setup.is_serial())?;
+    let speedup = row.speedup_over(serial, case)?.ratio;
     let threads = row.setup.threads as f64;
     let fraction = (1.0 / speedup - 1.0 / threads) / (1.0 - 1.0 / threads);
     let serial_fraction = (threads > 1.0).then_some(fraction);
@@ -88,7 +89,7 @@ pub(super) fn thread_table(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Scaling with threads",
         &["solver", "case", "speed-up", "efficiency", "serial fraction"],
-        "Speed-up is over the same solver's serial run, and efficiency is that per thread.",
+        "Speed-up is over the same solver's fastest serial row, and efficiency is that per thread.",
     );
     for Sweep { rows, case, .. } in thread_sweeps(workload) {
         for row in rows {

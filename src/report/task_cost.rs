@@ -66,7 +66,7 @@ impl Grain {
 
 fn tasks(row: &SetupRow, case: usize) -> Option<f64> {
     let tasks = row.cells.get(&case)?.series.effort.tasks?;
-    (tasks > 0).then_some(tasks as f64)
+    (tasks > 0 && !row.is_disqualified).then_some(tasks as f64)
 }
 
 /// The rows that differ from `row` only in their cutoff, itself included, with the fewest tasks first.

@@ -84,24 +84,87 @@ fn a_winner_is_named_only_where_intervals_are_apart() {
     assert_eq!(report["cells"][3]["low_seconds"], 0.485);
 }
 
+fn ranking(cells: &[Vec<Sample>]) -> String {
+    let report = json(cells);
+    let rows = report["workloads"][0]["ranking"].as_array().unwrap().iter();
+    Vec::from_iter(rows.map(|it| format!("{} {}", it["rank"], it["label"].as_str().unwrap())))
+        .join(", ")
+}
+
 #[test]
-fn the_ranking_is_by_reach_and_then_by_time_there() {
-    let report = json(&[
+fn rows_are_ranked_on_the_largest_case_that_they_share() {
+    let cells = [
         [ok("slow", 8, 0.5), cell("slow", 1, 9, 60.0, Status::Timeout)].concat(),
         [ok("a", 8, 1.0), ok("a", 9, 4.0), ok("a", 10, 50.0)].concat(),
         // Its set-up makes it the slowest on the one case that all finished.
         [ok("b", 8, 2.0), ok("b", 9, 3.0), ok("b", 10, 5.0)].concat(),
-        [ok("liar", 10, 0.1), cell("liar", 1, 9, 0.1, Status::Wrong)].concat(),
-    ]);
+        [ok("stopped", 8, 0.9), ok("stopped", 9, 3.5)].concat(),
+        [ok("liar", 10, 0.1), cell("liar", 2, 9, 0.1, Status::Wrong)].concat(),
+    ];
+    assert_eq!(ranking(&cells), "1 b, 2 stopped, 3 a, 4 slow");
+    let report = json(&cells);
     let (workload, ranking) = (&report["workloads"][0], &report["workloads"][0]["ranking"]);
-    assert_eq!(column(ranking, "solver"), json!(["b", "a", "slow"]));
-    assert_eq!(column(ranking, "rank"), json!([1, 2, 3]));
-    assert_eq!(column(ranking, "cases"), json!([["10"], ["10"], ["8"]]));
-    assert_eq!(column(ranking, "seconds"), json!([5.0, 50.0, 0.5]));
+    assert_eq!(column(ranking, "cases"), json!([["10"], ["9"], ["10"], ["8"]]));
+    assert_eq!(column(ranking, "seconds"), json!([5.0, 3.5, 50.0, 0.5]));
     assert_eq!(workload["ranked_cases"], json!(["8"]));
-    assert_eq!(column(ranking, "geometric_mean_seconds"), json!([2.0, 1.0, 0.5]));
-    let [.., wrong, right] = &report["cells"].as_array().unwrap()[..] else { panic!() };
+    assert_eq!(column(ranking, "geometric_mean_seconds"), json!([2.0, 0.9, 1.0, 0.5]));
+    let [.., right, wrong] = &report["cells"].as_array().unwrap()[..] else { panic!() };
     assert_eq!((&right["fastest"], &wrong["median_seconds"]), (&json!(false), &Value::Null));
+}
+
+#[test]
+fn smaller_sizes_settle_a_tie_of_few_samples_unless_they_point_the_other_way() {
+    let lone = |solver, seconds| ok(solver, 9, seconds)[3..4].to_vec();
+    let with_b_on_8 =
+        |seconds| ranking(&[ok("a", 8, 1.0), lone("a", 9.0), ok("b", 8, seconds), lone("b", 8.0)]);
+    assert_eq!(with_b_on_8(0.8), "1 b, 2 a");
+    assert_eq!(with_b_on_8(1.2), "1 b, 1 a");
+    assert_eq!(ranking(&[lone("a", 4.23), lone("b", 2.29)]), "1 b, 2 a");
+    assert_eq!(
+        ranking(&[ok("a", 8, 1.0), ok("a", 9, 9.0), ok("b", 8, 0.5), ok("b", 9, 8.9)]),
+        "1 b, 1 a"
+    );
+}
+
+#[test]
+fn a_timeout_loses_only_to_a_time_within_its_limit() {
+    let stopped = [ok("a", 8, 0.1), cell("a", 1, 9, 1.0, Status::Timeout)].concat();
+    let against = |seconds| ranking(&[stopped.clone(), ok("b", 8, 0.2), ok("b", 9, seconds)]);
+    assert_eq!([0.9, 5.0].map(against), ["1 b, 2 a", "1 a, 2 b"]);
+}
+
+#[test]
+fn samples_are_paired_only_within_a_launch_of_one_folder() {
+    let in_rounds = |solver, launch, seconds: f64| {
+        let mut samples = ok(solver, 8, seconds);
+        for (round, sample) in (1..).zip(&mut samples) {
+            (sample.launch, sample.round) = (launch, Some(round));
+        }
+        samples
+    };
+    let is_exact = |folders: &[Results]| {
+        let report = Report::new(folders, &View::default()).unwrap().render(Format::Json, 0);
+        let cell = &serde_json::from_str::<Value>(&report).unwrap()["cells"][1];
+        assert_eq!(cell["speedup"], 1.02);
+        [&cell["speedup_low"], &cell["speedup_high"]] == [1.02; 2] && cell["fastest"] == true
+    };
+    assert!(is_exact(&results(&[in_rounds("a", 1, 1.02), in_rounds("b", 1, 1.0)])));
+    assert!(!is_exact(&results(&[in_rounds("a", 1, 1.02), in_rounds("b", 2, 1.0)])));
+    let ([old], [mut new]) =
+        (results(&[in_rounds("a", 1, 1.02)]), results(&[in_rounds("b", 1, 1.0)]));
+    new.name = "new".into();
+    assert!(!is_exact(&[old, new]));
+}
+
+#[test]
+fn efficiency_is_over_the_fastest_serial_row() {
+    let at_cutoff = |threads, cutoff, seconds| {
+        let mut samples = cell("a", threads, 8, seconds, Status::Ok);
+        samples.iter_mut().for_each(|sample| sample.key.setup.cutoff = Some(cutoff));
+        samples
+    };
+    let report = json(&[at_cutoff(1, 2, 1.0), at_cutoff(1, 8, 4.0), at_cutoff(2, 8, 2.0)]);
+    assert_eq!(column(&report["cells"], "efficiency"), json!([null, null, 0.25]));
 }
 
 #[test]
@@ -112,12 +175,6 @@ fn ranks_rise_even_where_one_interval_overlaps_all_others() {
     let ranking = &report["workloads"][0]["ranking"];
     assert_eq!(column(ranking, "rank"), json!([1, 2, 2, 4, 4]));
     assert_eq!(column(ranking, "tied"), json!([false, true, true, true, true]));
-}
-
-#[test]
-fn a_fast_row_that_was_not_tried_on_the_largest_case_is_pointed_out() {
-    let text = markdown(&[ok("a", 8, 2.0), ok("a", 9, 9.0), ok("b", 8, 1.0), ok("c", 8, 3.0)]);
-    assert!(text.contains("were not run on larger cases: b."), "{text}");
 }
 
 #[test]
@@ -132,15 +189,18 @@ fn a_gain_splits_into_fewer_nodes_and_cheaper_nodes_on_a_shared_case() {
     let mut folders = results(&cells);
     let mut info = WorkloadInfo::default();
     info.about.entry("c".into()).or_default().work_unit = "words".into();
+    for solver in ["b", "c"] {
+        info.about.entry(solver.into()).or_default().builds_on = Some("a".into());
+    }
     folders[0].host = Some(Host { workloads: [("queens".into(), info)].into(), ..Host::default() });
     let report = Report::new(&folders, &View::default()).unwrap();
 
     let text = report.render(Format::Markdown, 0);
     for line in [
         "### Nodes, and the time for each, on N=9",
-        "| a | 1,000 | 8.00 ns | 8.00 µs | - | - | - |",
-        "| b | 200 | 10.0 ns | 2.00 µs | 4.00× | 5.00× | 0.800× |",
-        "| c | 400 (words) | 2.50 ns | 1.00 µs | 2.00× | 0.500×† | 4.00×† |",
+        "| a | 1,000 | 8.00 ns | 8.00 µs | - | - | - | - |",
+        "| b | 200 | 10.0 ns | 2.00 µs | a | 4.00× ±4.3% | 5.00× | 0.800× |",
+        "| c | 400 (words) | 2.50 ns | 1.00 µs | a | 8.00× ±4.3% | 2.50×† | 3.20×† |",
     ] {
         assert!(text.contains(line), "{text}");
     }
@@ -148,6 +208,7 @@ fn a_gain_splits_into_fewer_nodes_and_cheaper_nodes_on_a_shared_case() {
     let json: Value = serde_json::from_str(&report.render(Format::Json, 0)).unwrap();
     assert_eq!(column(&json["cells"], "ns_per_node"), json!([10.0, 8.0, 10.0, 10.0, 2.5]));
     assert_eq!(json["cells"][4]["work_unit"], "words");
+    assert_eq!(column(&json["cells"], "gain"), json!([null, null, 4.0, null, 8.0]));
 }
 
 #[test]
@@ -228,7 +289,7 @@ fn tables_and_notes_that_say_nothing_are_left_out() {
     cells[0].iter_mut().for_each(|sample| sample.cpu_seconds = Some(1.0));
     let text = markdown(&cells);
     assert!(text.contains("CPU time"), "{text}");
-    for absent in ["Ranking", "Growth", "Nodes", "Memory", "Balance", "?", "one sample"] {
+    for absent in ["Growth", "Nodes", "Memory", "Balance", "?", "one sample"] {
         assert!(!text.contains(absent), "{absent}: {text}");
     }
     let lone_row = markdown(&[ok("a", 8, 1.0), ok("a", 9, 2.0)]);
@@ -246,11 +307,16 @@ fn a_missing_speedup_is_explained() {
 }
 
 #[test]
-fn the_answer_quotes_no_ratio_from_a_lone_sample() {
-    let lone_sample = ok("a", 9, 90.0)[..1].to_vec();
-    let cells = [ok("a", 8, 4.0), lone_sample, ok("b", 8, 1.0), ok("b", 9, 2.0)];
-    let answer = "queens: b ranks first, with 2.00 s on N=9. On N=8 it is 4.00× as fast as a.";
-    assert!(render(&cells, Format::Html, 0).contains(answer));
+fn the_text_ends_with_a_ratio_and_its_margin() {
+    let ending =
+        |cells: &[Vec<Sample>]| render(cells, Format::Text, 200).lines().last().unwrap().to_owned();
+    assert_eq!(
+        ending(&[ok("old", 8, 4.0), ok("new", 8, 2.0)]),
+        "queens: new ranks first, with 2.00 s on N=8. On N=8, new is 2.00 ± 0.09 times as fast as old."
+    );
+    assert!(ending(&[ok("old", 8, 2.02), ok("new", 8, 2.0)]).ends_with("cannot tell them apart."));
+    let lone_sample = ok("old", 8, 4.0)[3..4].to_vec();
+    assert!(ending(&[lone_sample, ok("new", 8, 2.0)]).contains("new is about 2.00 times"));
 }
 
 #[test]
@@ -276,7 +342,7 @@ fn text_fits_the_terminal_and_keeps_every_column() {
     for width in [30, 60, 80] {
         let text = render(&cells, Format::Text, width);
         assert!(text.lines().all(|line| line.chars().count() <= width), "{text}");
-        assert_eq!(text.matches("500 ms").count(), cells.len());
+        assert_eq!(text.matches("500 ms ±").count(), cells.len());
     }
 }
 

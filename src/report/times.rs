@@ -14,7 +14,8 @@ const MOST_FAULTS: usize = 20;
 
 /// Setups down and cases across: the median time, and the speed-up over the baseline.
 pub(super) fn table(workload: &WorkloadResults) -> Table {
-    let title = if workload.has_speedups() {
+    let has_speedups = workload.has_speedups();
+    let title = if has_speedups {
         format!("Median time, and speed-up over {}", workload.baseline.label)
     } else {
         "Median time".into()
@@ -24,9 +25,9 @@ pub(super) fn table(workload: &WorkloadResults) -> Table {
     let winners = workload.winners();
     for (index, row) in workload.rows.iter().enumerate() {
         let entries = winners.iter().enumerate().map(|(case, &winner)| {
-            let speedup = workload.speedup(row, case).filter(|_| workload.has_speedups());
+            let speedup = workload.speedup(row, case).filter(|_| has_speedups);
             Entry {
-                aside: speedup.map(units::ratio).unwrap_or_default(),
+                aside: speedup.map(units::speedup).unwrap_or_default(),
                 ..entry(workload, row.cells.get(&case)).best_if(winner == Some(index))
             }
         });
@@ -34,7 +35,7 @@ pub(super) fn table(workload: &WorkloadResults) -> Table {
     }
 
     explain_marks(&mut table);
-    if workload.has_speedups() {
+    if has_speedups {
         explain_missing_speedups(workload, &mut table);
     }
     let times = || workload.rows.iter().flat_map(|row| row.times()).map(|(_, time)| time);
@@ -49,7 +50,7 @@ pub(super) fn table(workload: &WorkloadResults) -> Table {
 /// Adds a note on each mark that [`entry`] has left in the table.
 pub(super) fn explain_marks(table: &mut Table) {
     if table.figures().any(|entry| entry.text.contains(MARGIN_SIGN)) {
-        table.add_note("± is the 95% interval of the median.");
+        table.add_note("± is a 95% interval.");
     }
     if table.figures().any(|entry| entry.text.ends_with(UNCHECKED_MARK)) {
         table.add_note("? marks an unchecked answer: there was nothing to compare it with.");
@@ -60,7 +61,7 @@ pub(super) fn explain_marks(table: &mut Table) {
 pub(super) fn explain_missing_speedups(workload: &WorkloadResults, table: &mut Table) {
     let is_timed = |case| workload.rows.iter().any(|row| row.time(case).is_some());
     let cases = (0..workload.cases.len())
-        .filter(|&it| is_timed(it) && workload.baseline_time(it).is_none());
+        .filter(|&it| is_timed(it) && workload.baseline.time(it).is_none());
     let cases = units::some_of(&Vec::from_iter(cases.map(|case| workload.case_label(case))));
     if !cases.is_empty() {
         let baseline = &workload.baseline.label;

@@ -1,6 +1,6 @@
 //! Figures as people read them: three digits and a fitting unit.
 
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Speedup};
 
 /// What stands between a time and its margin.
 pub(super) const MARGIN_SIGN: &str = " ±";
@@ -75,6 +75,33 @@ pub(super) fn percent(fraction: f64) -> String {
 /// `1.23×`.
 pub(super) fn ratio(ratio: f64) -> String {
     digits(ratio) + "×"
+}
+
+/// The longer arm of a speed-up's interval. `None` if it has none to show.
+fn longer_arm(speedup: Speedup) -> Option<f64> {
+    let (low, high) = speedup.interval().filter(|_| speedup != Speedup::NONE)?;
+    Some((high - speedup.ratio).max(speedup.ratio - low))
+}
+
+/// `1.23× ±1.2%`.
+pub(super) fn speedup(speedup: Speedup) -> String {
+    let margin = |arm| format!("{MARGIN_SIGN}{}", percent(arm / speedup.ratio));
+    ratio(speedup.ratio) + &longer_arm(speedup).map(margin).unwrap_or_default()
+}
+
+/// `1.03 ± 0.01 times`, with the decimals that the margin needs.
+pub(super) fn times(speedup: Speedup) -> String {
+    let Speedup { ratio, .. } = speedup;
+    let Some(arm) = longer_arm(speedup) else { return format!("about {} times", digits(ratio)) };
+    // A wide interval is lopsided, and its longer arm would seem to reach too far down.
+    if let Some((low, high)) = speedup.interval().filter(|_| arm > 0.2 * ratio) {
+        return format!("{} ({} to {}) times", digits(ratio), digits(low), digits(high));
+    }
+    let usual = digits(ratio).split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    // Times that a program reports may not scatter at all.
+    let needed = if arm < 5e-5 { 0 } else { (-arm.log10()).ceil().min(4.0) as usize };
+    let decimals = usual.max(needed);
+    format!("{ratio:.decimals$} ± {arm:.decimals$} times")
 }
 
 /// Exact, with its thousands marked off: `1,002,030`.

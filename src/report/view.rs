@@ -1,14 +1,11 @@
 //! Choosing what a report shows.
 
-use std::collections::HashSet;
-use std::ptr;
-
 use indexmap::IndexSet;
 
 use super::figure::Figure;
 use super::grouping::grouped;
 use super::units::TimeUnit;
-use super::workload_results::WorkloadResults;
+use super::workload_results::{WorkloadResults, row_named};
 use crate::Error;
 use crate::samples::{Results, Series};
 
@@ -65,8 +62,8 @@ impl View {
             require_row(&workloads, &of_other_sizes, "baseline", wanted)?;
             // A workload that has no such row keeps its own baseline.
             for workload in &mut workloads {
-                if let Some(row) = workload.row_named(wanted) {
-                    workload.baseline = row.as_baseline();
+                if let Some(row) = row_named(&workload.rows, wanted) {
+                    workload.baseline = row.clone();
                 }
             }
         }
@@ -74,36 +71,13 @@ impl View {
             self.solvers
                 .iter()
                 .try_for_each(|name| require_row(&workloads, &of_other_sizes, "solver", name))?;
-            let narrowed = workloads.into_iter().zip(by_name.into_values());
-            workloads =
-                narrowed.filter_map(|(all, members)| self.narrow(all, folders, members)).collect();
+            for workload in &mut workloads {
+                workload.retain_rows(|row| self.solvers.iter().any(|name| row.is_named(name)));
+            }
+            workloads.retain(|workload| !workload.rows.is_empty());
         }
         workloads.iter_mut().for_each(|workload| workload.unit = self.unit);
         Ok(workloads)
-    }
-
-    /// The chosen rows of `all`, which was made from `members`, with the baseline that it had.
-    /// `None` if it has none of them.
-    fn narrow<'a>(
-        &self,
-        all: WorkloadResults<'a>,
-        folders: &'a [Results],
-        mut members: Vec<(usize, &'a Series)>,
-    ) -> Option<WorkloadResults<'a>> {
-        let rows = all.rows.iter().filter(|row| self.solvers.iter().any(|name| row.is_named(name)));
-        // By address, since two folders may hold equal series.
-        let chosen: HashSet<_> = rows
-            .flat_map(|row| row.cells.values())
-            .map(|cell| ptr::from_ref(cell.series))
-            .collect();
-        members.retain(|&(_, series)| chosen.contains(&ptr::from_ref(series)));
-        let narrowed =
-            (!members.is_empty()).then(|| WorkloadResults::new(all.name, folders, &members))?;
-        Some(WorkloadResults {
-            baseline: all.baseline,
-            has_instances: all.has_instances,
-            ..narrowed
-        })
     }
 
     fn shows_size_of(&self, series: &Series) -> bool {

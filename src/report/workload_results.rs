@@ -3,7 +3,6 @@
 //! Throughout `report`, a `case: usize` is an index into [`WorkloadResults::cases`].
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
 
 use indexmap::IndexSet;
 
@@ -12,27 +11,23 @@ use super::units::TimeUnit;
 use crate::samples::{
     EXTERNAL, NODES, Results, Series, Setup, Status, WorkloadInfo, needs_simd_in_labels,
 };
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Speedup};
 
 /// All that was measured of one workload, in one result folder or several.
 pub(super) struct WorkloadResults<'a> {
     pub(super) name: &'a str,
     /// Smallest first.
     pub(super) cases: Vec<CaseColumn<'a>>,
+    /// The rows that are shown.
     pub(super) rows: Vec<SetupRow<'a>>,
-    pub(super) baseline: Baseline<'a>,
+    /// By family, with the rows that a view hides, since the shown ones are still compared to them.
+    families: HashMap<String, Vec<SetupRow<'a>>>,
+    /// The row that speed-ups are over.
+    pub(super) baseline: SetupRow<'a>,
     /// How its tables write times.
     pub(super) unit: TimeUnit,
     /// Whether the cases are separate instances, and not one problem at growing sizes.
     pub(super) has_instances: bool,
-}
-
-/// The row that speed-ups are over. It stays the baseline even if a view hides it.
-#[derive(Default)]
-pub(super) struct Baseline<'a> {
-    pub(super) label: String,
-    /// By the name of the case.
-    times: HashMap<&'a str, Estimate>,
 }
 
 /// A case that at least one setup was run on.
@@ -43,6 +38,7 @@ pub(super) struct CaseColumn<'a> {
 }
 
 /// The results of one setup (a solver and its settings) in one folder.
+#[derive(Clone)]
 pub(super) struct SetupRow<'a> {
     /// Such as `symmetry (steal×4) [laptop]`.
     pub(super) label: String,
@@ -58,13 +54,14 @@ pub(super) struct SetupRow<'a> {
     pub(super) work_unit: String,
     /// By case. A case that it was not run on has no cell.
     pub(super) cells: BTreeMap<usize, Cell<'a>>,
-    /// The index of the row of its family on one thread; `None` if it is serial itself.
-    serial_row: Option<usize>,
-    /// The indices of all the rows of its family.
-    family_rows: Range<usize>,
+    /// The solver that its own improves on, and the family of that one on the same machine.
+    pub(super) builds_on: Option<(&'a str, String)>,
+    /// Whether its solver gave a wrong answer, in this row or another.
+    pub(super) is_disqualified: bool,
 }
 
 /// The results of one setup on one case.
+#[derive(Clone, Copy)]
 pub(super) struct Cell<'a> {
     pub(super) series: &'a Series,
     /// `None` unless it finished.
@@ -100,10 +97,18 @@ impl<'a> SetupRow<'a> {
         self.label == name || self.setup.solver == name
     }
 
-    pub(super) fn as_baseline(&self) -> Baseline<'a> {
-        let cells = self.cells.values();
-        let times = cells.filter_map(|cell| Some((cell.series.key.case.as_str(), cell.time?)));
-        Baseline { label: self.label.clone(), times: times.collect() }
+    /// How many times as fast as `other` it is, if both finished the case and can be ranked. Every
+    /// comparison of two rows comes from here.
+    pub(super) fn speedup_over(&self, other: &SetupRow, case: usize) -> Option<Speedup> {
+        self.time(case).and(other.time(case))?;
+        if self.is_disqualified || other.is_disqualified {
+            None
+        } else if self.label == other.label {
+            Some(Speedup::NONE)
+        } else {
+            let timings = [self.cells[&case], other.cells[&case]].map(|it| &it.series.timings);
+            Speedup::of(timings[0], timings[1], self.folder == other.folder)
+        }
     }
 
     /// How many of its cells have this status.
@@ -111,9 +116,9 @@ impl<'a> SetupRow<'a> {
         self.cells.values().filter(|cell| cell.series.status == status).count()
     }
 
-    /// Whether it has a time and no wrong answer: one of those rules it out on every case.
+    /// Whether it has a time that may be compared with others.
     pub(super) fn can_be_ranked(&self) -> bool {
-        self.count(Status::Wrong) == 0 && self.times().next().is_some()
+        !self.is_disqualified && self.times().next().is_some()
     }
 }
 
@@ -134,17 +139,27 @@ impl<'a> WorkloadResults<'a> {
         let has_instances = infos.iter().any(|info| info.instances)
             || cases.windows(2).any(|pair| pair[0].size.is_some() && pair[0].size == pair[1].size);
 
-        let mut rows = setup_rows(name, folders, members, &infos, &cases);
-        link_families(&mut rows);
+        let rows = setup_rows(name, folders, members, &infos, &cases);
+        let families = grouped(rows.iter().map(|row| (row.family.clone(), row.clone())));
+        // The workload's own baseline or, if that is of no use, the first row that is.
+        let own = infos.iter().find_map(|info| row_named(&rows, info.baseline.as_ref()?));
+        let baseline = own.into_iter().chain(&rows).find(|row| row.can_be_ranked());
+        let baseline = baseline.unwrap_or(&rows[0]).clone();
+        let (families, unit) = (families.into_iter().collect(), TimeUnit::default());
+        WorkloadResults { name, cases, rows, families, baseline, unit, has_instances }
+    }
 
-        let (baseline, unit) = Default::default();
-        let mut workload = WorkloadResults { name, cases, rows, baseline, unit, has_instances };
-        // The workload's own baseline or, if that has no time, the first row that has one.
-        let own = infos.iter().find_map(|info| workload.row_named(info.baseline.as_ref()?));
-        let baseline =
-            own.into_iter().chain(&workload.rows).find(|row| row.times().next().is_some());
-        workload.baseline = baseline.unwrap_or(&workload.rows[0]).as_baseline();
-        workload
+    /// Hides the rows that are not `is_shown`, and the cases that only they were run on.
+    pub(super) fn retain_rows(&mut self, is_shown: impl Fn(&SetupRow) -> bool) {
+        self.rows.retain(is_shown);
+        let is_used = |case: &usize| self.rows.iter().any(|row| row.cells.contains_key(case));
+        let kept = Vec::from_iter((0..self.cases.len()).filter(is_used));
+        self.cases = kept.iter().map(|&case| self.cases[case]).collect();
+        let others = self.families.values_mut().flatten().chain([&mut self.baseline]);
+        for row in self.rows.iter_mut().chain(others) {
+            let renumbered = |(case, &cell)| Some((kept.binary_search(case).ok()?, cell));
+            row.cells = row.cells.iter().filter_map(renumbered).collect();
+        }
     }
 
     /// Whether its cases are one problem at growing sizes.
@@ -152,25 +167,34 @@ impl<'a> WorkloadResults<'a> {
         !self.has_instances && self.cases.iter().all(|case| case.size.is_some())
     }
 
-    /// Whether any row but the baseline finished a case that the baseline did.
+    /// Whether any row but the baseline has a speed-up.
     pub(super) fn has_speedups(&self) -> bool {
         let mut others = self.rows.iter().filter(|row| row.label != self.baseline.label);
-        others.any(|row| row.times().any(|(case, _)| self.baseline_time(case).is_some()))
+        others.any(|row| row.times().any(|(case, _)| self.speedup(row, case).is_some()))
     }
 
-    /// `None` unless the baseline finished the case.
-    pub(super) fn baseline_time(&self, case: usize) -> Option<Estimate> {
-        self.baseline.times.get(self.cases[case].name).copied()
+    /// How many times as fast as the baseline `row` is.
+    pub(super) fn speedup(&self, row: &SetupRow, case: usize) -> Option<Speedup> {
+        row.speedup_over(&self.baseline, case)
     }
 
-    /// How many times as fast as the baseline `row` is, if both finished the case.
-    pub(super) fn speedup(&self, row: &SetupRow, case: usize) -> Option<f64> {
-        Some(self.baseline_time(case)?.median / row.time(case)?.median)
+    /// The fastest serial row of a family on a case or, if it has none, the fastest on one thread.
+    pub(super) fn best_serial(&self, family: &str, case: usize) -> Option<&SetupRow<'a>> {
+        let rows = self.families.get(family)?.iter().filter(|row| row.setup.threads == 1);
+        let timed =
+            rows.filter_map(|row| Some(((!row.setup.is_serial(), row.time(case)?.median), row)));
+        let best = timed.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        best.map(|(_, row)| row)
     }
 
-    /// The row of the same solver on one thread, for a `row` that is not serial itself.
-    pub(super) fn serial_of(&self, row: &SetupRow) -> Option<&SetupRow<'a>> {
-        row.serial_row.map(|index| &self.rows[index])
+    /// The row that the gain of `row` is over: that of the solver it builds on which has the same
+    /// settings, or else the serial one.
+    pub(super) fn predecessor(&self, row: &SetupRow, case: usize) -> Option<&SetupRow<'a>> {
+        let (_, family) = row.builds_on.as_ref()?;
+        let settings = |it: &Setup| (it.scheduler.clone(), it.threads, it.cutoff);
+        let mut rows = self.families.get(family)?.iter().filter(|it| it.time(case).is_some());
+        let alike = rows.find(|other| settings(other.setup) == settings(row.setup));
+        alike.or_else(|| self.best_serial(family, case))
     }
 
     /// How many solvers come before that of `row`.
@@ -186,23 +210,28 @@ impl<'a> WorkloadResults<'a> {
 
     /// The rows of the same family, `row` among them.
     pub(super) fn family_of(&self, row: &SetupRow) -> &[SetupRow<'a>] {
-        &self.rows[row.family_rows.clone()]
+        &self.families[&row.family]
     }
 
-    /// For each case, the index of the row whose whole interval lies below those of all others.
+    /// For each case, the index of the row that is clearly faster than each of the others.
     pub(super) fn winners(&self) -> Vec<Option<usize>> {
-        let mut times_by_case = vec![Vec::new(); self.cases.len()];
+        let mut rows_by_case = vec![Vec::new(); self.cases.len()];
         for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.can_be_ranked()) {
-            row.times().for_each(|(case, time)| times_by_case[case].push((index, time)));
+            row.times().for_each(|(case, _)| rows_by_case[case].push(index));
         }
-        let winner = |times: &Vec<(usize, Estimate)>| {
-            let (best, time) =
-                times.iter().min_by(|(_, a), (_, b)| a.median.total_cmp(&b.median))?;
-            let mut others = times.iter().filter(|(index, _)| index != best);
-            let is_clear = others.all(|(_, other)| time.bounds().1 < other.bounds().0);
-            (is_clear && times.len() > 1).then_some(*best)
+        let winner = |(case, rows): (usize, &Vec<usize>)| {
+            let beats = |a: usize, b: usize| {
+                let speedup = self.rows[a].speedup_over(&self.rows[b], case);
+                speedup.is_some_and(|speedup| speedup.ratio > 1.0 && speedup.is_clear())
+            };
+            let best = rows
+                .iter()
+                .copied()
+                .reduce(|best, row| if beats(row, best) { row } else { best })?;
+            let is_clear = rows.iter().all(|&other| other == best || beats(best, other));
+            (is_clear && rows.len() > 1).then_some(best)
         };
-        times_by_case.iter().map(winner).collect()
+        rows_by_case.iter().enumerate().map(winner).collect()
     }
 
     /// `N=12`, or the name of a case that is more than its size.
@@ -214,12 +243,12 @@ impl<'a> WorkloadResults<'a> {
             CaseColumn { name, .. } => name.into(),
         }
     }
+}
 
-    /// The row with this label, or else this solver's first row, its serial one.
-    pub(super) fn row_named(&self, name: &str) -> Option<&SetupRow<'a>> {
-        let labeled = self.rows.iter().find(|row| row.label == name);
-        labeled.or_else(|| self.rows.iter().find(|row| row.is_named(name)))
-    }
+/// The row with this label, or else this solver's first row, its serial one.
+pub(super) fn row_named<'r, 'a>(rows: &'r [SetupRow<'a>], name: &str) -> Option<&'r SetupRow<'a>> {
+    let labeled = rows.iter().find(|row| row.label == name);
+    labeled.or_else(|| rows.iter().find(|row| row.is_named(name)))
 }
 
 /// A row for each setup of each folder. The solvers come in the order that `infos` state, and the
@@ -242,20 +271,32 @@ fn setup_rows<'a>(
     let with_simd = needs_simd_in_labels(groups.keys().map(|(_, setup)| *setup));
     let columns: HashMap<_, _> = cases.iter().map(|case| case.name).zip(0..).collect();
     let mut rows = Vec::new();
-    for ((folder, setup), all_series) in groups {
+    for (&(folder, setup), all_series) in &groups {
+        let is_disqualified = folders[folder].is_disqualified(&all_series[0].key);
         let info = folders[folder].host.as_ref().and_then(|host| host.workloads.get(workload));
         let description = match setup.scheduler.as_str() {
             EXTERNAL => Some("An outside program".into()),
             _ => info.and_then(|info| info.description_of(&setup.solver)),
         };
         let work_unit = info.map_or(NODES.into(), |info| info.work_unit_of(&setup.solver));
+        let in_folder = groups.keys().filter(|(index, _)| *index == folder).map(|(_, it)| *it);
         let folder = (folders.len() > 1).then_some(folders[folder].name.as_str());
         let suffix = folder.map(|name| format!(" [{name}]")).unwrap_or_default();
         let label = setup.label(with_simd) + &suffix;
-        let serial = Setup { scheduler: String::new(), threads: 1, cutoff: None, ..setup.clone() };
-        let family = serial.label(with_simd) + &suffix;
+        let family_of = |setup: &Setup| {
+            let serial =
+                Setup { scheduler: String::new(), threads: 1, cutoff: None, ..setup.clone() };
+            serial.label(with_simd) + &suffix
+        };
+        let builds_on = info.and_then(|info| info.about.get(&setup.solver)?.builds_on.as_deref());
+        let builds_on = builds_on.map(|solver| {
+            let its_rows = in_folder.filter(|other| other.solver == solver);
+            let alike = its_rows.min_by_key(|other| other.simd != setup.simd);
+            (solver, alike.map(family_of).unwrap_or_default())
+        });
+        let family = family_of(setup);
         let mut cells = BTreeMap::new();
-        for series in all_series {
+        for &series in all_series {
             let case = columns[series.key.case.as_str()];
             cells.insert(case, Cell { series, time: series.estimate() });
         }
@@ -267,29 +308,9 @@ fn setup_rows<'a>(
             description,
             work_unit,
             cells,
-            serial_row: None,
-            family_rows: 0..0,
+            builds_on,
+            is_disqualified,
         });
     }
     rows
-}
-
-/// Tells each row where its family is and, unless it is serial, the one-thread row to compare with.
-/// It prefers the serial scheduler, then the same cutoff, then the same scheduler.
-fn link_families(rows: &mut [SetupRow]) {
-    let mut start = 0;
-    for family in rows.chunk_by_mut(|a, b| a.family == b.family) {
-        let setups = (start..).zip(family.iter().map(|row| row.setup));
-        let on_one_thread: Vec<_> = setups.filter(|(_, setup)| setup.threads == 1).collect();
-        for row in family.iter_mut().filter(|row| !row.setup.is_serial()) {
-            let Setup { cutoff, scheduler, .. } = row.setup;
-            let closest = on_one_thread.iter().min_by_key(|(_, other)| {
-                (!other.is_serial(), other.cutoff != *cutoff, other.scheduler != *scheduler)
-            });
-            row.serial_row = closest.map(|&(index, _)| index);
-        }
-        let end = start + family.len();
-        family.iter_mut().for_each(|row| row.family_rows = start..end);
-        start = end;
-    }
 }

@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::csv_text::one_line;
 use super::fields::whole;
 use super::read;
-use super::sample::CellKey;
 
 /// What the names in one workload's samples stand for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,21 +27,9 @@ impl Checksums {
         self.commands.is_empty() && self.puzzles.is_empty()
     }
 
-    /// Notes the command that the program `name` runs, the pattern that finds its answer, and its
-    /// standard input.
-    pub(crate) fn add_command(
-        &mut self,
-        name: &str,
-        words: &[String],
-        pattern: Option<&str>,
-        stdin: Option<&str>,
-    ) {
-        let json = match stdin {
-            // As in the folders that were stored before a program could have input.
-            None => serde_json::json!([words, pattern]),
-            Some(stdin) => serde_json::json!([words, pattern, stdin]),
-        };
-        self.commands.insert(name.into(), checksum(&json.to_string()));
+    /// Notes what the program `name` runs, and how its output is read.
+    pub(crate) fn add_command(&mut self, name: &str, identity: &str) {
+        self.commands.insert(name.into(), checksum(identity));
     }
 
     /// Notes that `cases` came from a file with these `contents`. Its encoding, and the white space
@@ -60,20 +47,21 @@ impl Checksums {
         self.puzzles.extend(later.puzzles);
     }
 
-    /// Describes the name in `cell` that stands for something else in `other`, if one does. A name
-    /// without a checksum, as in older folders, is taken on trust.
-    pub(super) fn difference(&self, other: &Checksums, cell: &CellKey) -> Option<String> {
-        let differ = |a: Option<&String>, b| a.zip(b).is_some_and(|(a, b): (_, &String)| a != b);
-        let solver = &cell.setup.solver;
-        if differ(self.commands.get(solver), other.commands.get(solver)) {
-            return Some(format!("another command or pattern under the name '{solver}'"));
-        }
-        let case = case_key(&cell.case);
-        if differ(self.puzzles.get(&case), other.puzzles.get(&case)) {
-            return Some(format!("another puzzle file under the name '{}'", cell.case));
-        }
-        None
+    /// Whether the outside program `name` is another one in `other`.
+    pub(super) fn has_other_command(&self, other: &Checksums, name: &str) -> bool {
+        differ(self.commands.get(name), other.commands.get(name))
     }
+
+    /// Whether `case` comes from a file with other contents in `other`.
+    pub(crate) fn has_other_puzzle(&self, other: &Checksums, case: &str) -> bool {
+        let case = case_key(case);
+        differ(self.puzzles.get(&case), other.puzzles.get(&case))
+    }
+}
+
+/// A name without a checksum, such as a puzzle from a pipe, is taken on trust.
+fn differ(a: Option<&String>, b: Option<&String>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a != b)
 }
 
 /// The checksum of a case's name, since the name itself may hold a path.

@@ -76,6 +76,8 @@ pub(crate) struct AboutSolver {
     pub(crate) description: String,
     /// What its samples' column `nodes` counts, as a plural noun.
     pub(crate) work_unit: String,
+    /// The solver that it improves on.
+    pub(crate) builds_on: Option<String>,
 }
 
 impl WorkloadInfo {
@@ -93,7 +95,7 @@ impl WorkloadInfo {
 
 impl Host {
     /// `None` if the folder has no such file.
-    pub(crate) fn read(folder: &Path) -> Result<Option<Host>, Error> {
+    pub(super) fn read(folder: &Path) -> Result<Option<Host>, Error> {
         let path = folder.join(HOST_FILE);
         let json = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -167,7 +169,7 @@ impl Host {
 
     /// Keeps what an earlier launch noted in the same folder.
     pub(super) fn inherit(&mut self, earlier: Host) {
-        self.other_load = earlier.other_load;
+        self.other_load = self.other_load.into_iter().chain(earlier.other_load).reduce(f64::max);
         self.process_start_seconds = self.process_start_seconds.or(earlier.process_start_seconds);
         for (name, mut info) in earlier.workloads {
             if let Some(later) = self.workloads.remove(&name) {

@@ -1,10 +1,13 @@
 //! Reading `samples.csv`, as we wrote it, as a crash left it, or as a spreadsheet saved it.
 
+use std::path::Path;
+
 use csv::{ReaderBuilder, StringRecord};
 
 use super::csv_text::csv_header;
 use super::sample::{CellKey, Sample, Status};
 use super::stored_row::{REQUIRED_COLUMNS, StoredRow};
+use crate::Error;
 use crate::text::{SAVE_AS_UTF8, decode, is_undecodable};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -13,13 +16,44 @@ const HEADER_LINES: usize = 50;
 /// A line that names this many of our columns may be meant as the header.
 const FEWEST_HEADER_NAMES: usize = 3;
 
-/// Passes the sample of each row to `take`. If the file ends in the middle of a row, that row is
-/// left out and its line number is returned. An error names the line and the cause.
-pub(super) fn samples(bytes: &[u8], mut take: impl FnMut(Sample)) -> Result<Option<usize>, String> {
+/// What a file holds besides its samples.
+#[derive(Debug, Default)]
+pub(super) struct Extras {
+    /// The lines above the header.
+    pub(super) title: String,
+    /// The lines below it that start with `#`.
+    pub(super) comments: String,
+    /// The name of a column that is not ours.
+    pub(super) other_column: Option<String>,
+    /// The number of the last line, if the file ends in the middle of a row.
+    pub(super) cut_line: Option<usize>,
+}
+
+/// As [`samples`], with messages that name the file from which `bytes` were read.
+pub(super) fn file(
+    bytes: &[u8],
+    path: &Path,
+    warn: &dyn Fn(&str),
+    take: impl FnMut(Sample),
+) -> Result<Extras, Error> {
+    let extras = samples(bytes, take).map_err(|cause| Error::malformed(path.display(), cause))?;
+    if let Some(line) = extras.cut_line {
+        warn(&format!("{}: line {line} is cut short, and is left out", path.display()));
+    }
+    Ok(extras)
+}
+
+/// Passes the sample of each whole row to `take`. An error names the line and the cause.
+pub(super) fn samples(bytes: &[u8], mut take: impl FnMut(Sample)) -> Result<Extras, String> {
     let text = to_text(bytes);
     // In valid UTF-8, a U+FFFD was written on purpose, as for a case from an oddly named file.
     let has_bad_bytes = str::from_utf8(bytes).is_err();
     let header = Header::find(&text)?;
+    let ours = StoredRow::header(true);
+    let other_column =
+        header.names.iter().find(|name| !ours.trim_end().split(',').any(|it| it == *name));
+    let (title, other_column) = (text[..header.start].into(), other_column.map(Into::into));
+    let mut extras = Extras { title, other_column, ..Extras::default() };
     let body = &text[header.end..];
     let mut reader = reader(body, header.separator);
     let mut fields = StringRecord::new();
@@ -53,12 +87,15 @@ pub(super) fn samples(bytes: &[u8], mut take: impl FnMut(Sample)) -> Result<Opti
                 keeps_empty_fields = ends_in_empty_field;
                 take(sample);
             }
+            Err(_) if fields[0].starts_with('#') => {
+                extras.comments += &format!("{}\n", source.trim_end());
+            }
             Err(_) if header.is_filler(&fields) => {}
-            Err(_) if !has_line_end && header.is_cut(&fields) => return Ok(Some(line())),
+            Err(_) if !has_line_end && header.is_cut(&fields) => extras.cut_line = Some(line()),
             Err(cause) => return Err(format!("line {}: {cause}", line())),
         }
     }
-    Ok(None)
+    Ok(extras)
 }
 
 /// Whether `bytes` are a table of samples, however damaged its rows are.
@@ -98,7 +135,8 @@ struct Header {
     names: StringRecord,
     /// The index of the column `status`.
     status: usize,
-    /// Where the line ends in the text.
+    /// Where the line starts and ends in the text.
+    start: usize,
     end: usize,
 }
 
@@ -130,7 +168,13 @@ impl Header {
                 } else if let Some(double) = columns.iter().find(|column| count(column) > 1) {
                     return Err(format!("line {number}: two columns are named '{double}'"));
                 } else if let Some(status) = names.iter().position(|name| name == "status") {
-                    return Ok(Header { separator, names: names.into(), status, end });
+                    return Ok(Header {
+                        separator,
+                        names: names.into(),
+                        status,
+                        start: end - line.len(),
+                        end,
+                    });
                 }
             }
         }
@@ -147,10 +191,9 @@ impl Header {
         row.map_err(|cause| cause.to_string())?.parse()
     }
 
-    /// Whether a row is empty, a comment, or the header again where two files were joined.
+    /// Whether a row is empty, or the header again where two files were joined.
     fn is_filler(&self, fields: &StringRecord) -> bool {
         fields.iter().all(|field| field.trim().is_empty())
-            || fields[0].starts_with('#')
             || fields.get(self.status).is_some_and(|field| column_name(field) == "status")
     }
 

@@ -1,282 +1,300 @@
 //! Keeping samples as they are taken: in memory, and in a result folder.
+//!
+//! A refused benchmark must leave a folder's results as they were. So they are replaced only once
+//! every row has shown that it can run and there is a sample to put in their place, and then by
+//! renaming a whole new file over the old. From then on each sample is appended as it is taken.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::csv_text::csv_rows;
 use super::host::{HOST_FILE, Host};
-use super::read;
+use super::read::{self, Extras};
 use super::results::{Results, SAMPLES_FILE};
-use super::sample::{CellKey, Sample};
+use super::sample::{CellKey, Sample, Status};
 use super::stored_row::StoredRow;
 use crate::Error;
-use crate::sys::{make_folder, sync_file};
+use crate::sys::{draft_of, make_folder, open_as_sole_writer, sync_file};
 
-/// What to do with a folder that already holds results.
+/// What to do with the samples that a folder already holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum IfOccupied {
-    Refuse,
-    /// Keep its samples, and add ours as a further launch.
-    Append,
     Overwrite,
+    /// Keep them, and add ours as a further launch.
+    Append,
+    /// Keep those of the cells that we do not time. Nothing is written before the end.
+    Update,
 }
 
-/// Why a result folder cannot be written.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FolderError {
-    /// The command line adds the flags that get past this.
-    #[error("{} already holds results", .0.display())]
-    Occupied(PathBuf),
-    #[error(transparent)]
-    Other(#[from] Error),
-}
-
-/// Collects the samples of one launch, and saves them if it was given a folder.
-///
-/// The folder is not changed until [`commit`](Self::commit), so a benchmark that is refused before
-/// then leaves it as it was. From then on, each sample is saved as soon as it is taken.
+/// Collects the samples of one launch, and saves them if it is given a folder.
 pub(crate) struct Recorder {
-    results: Results,
+    host: Host,
     /// The number of this launch in the folder.
     launch: u32,
-    folder: Option<PathBuf>,
-    /// The folder's `samples.csv` once there is one, locked against other benchmarks. Windows
-    /// allows no second handle to a locked file.
-    file: Option<File>,
-    /// `None` once it is done, or if there is no folder.
-    pending: Option<PendingWrite>,
+    /// Its samples, as lines of `samples.csv`.
+    lines: String,
+    /// The cells that they are of.
+    cells: HashSet<CellKey>,
+    /// Whether every row has shown that it can run.
+    is_accepted: bool,
+    folder: Option<Folder>,
+    warn: fn(&str),
 }
 
-/// What [`Recorder::commit`] will do to `samples.csv`.
-struct PendingWrite {
-    /// The file is cut to this length...
-    kept_bytes: usize,
-    /// ...and then gets these lines.
-    lines: String,
+struct Folder {
+    path: PathBuf,
+    if_occupied: IfOccupied,
+    /// Its `samples.csv` once there is one, locked against other benchmarks.
+    file: Option<File>,
+    /// Whether it has results that we have not replaced yet.
+    has_old_results: bool,
+    /// Whether `file` is the one that we wrote, to which samples can be appended.
+    is_written: bool,
+    /// What to keep of its results.
+    earlier_host: Option<Host>,
+    earlier: Vec<Sample>,
+    extras: Extras,
 }
 
 impl Recorder {
-    /// A recorder that saves nothing.
-    pub(crate) fn in_memory(host: Host) -> Recorder {
-        let mut results = Results::default();
-        results.host = Some(host);
-        Recorder { results, launch: 1, folder: None, file: None, pending: None }
+    pub(crate) fn new(host: Host, warn: fn(&str)) -> Recorder {
+        let (lines, cells) = Default::default();
+        Recorder { host, launch: 1, lines, cells, is_accepted: false, folder: None, warn }
     }
 
-    /// Checks that the samples of `host` may go into `folder`, and reads those that it will keep.
-    pub(crate) fn open(
-        mut host: Host,
-        folder: &Path,
-        if_occupied: IfOccupied,
-        warn: &dyn Fn(&str),
-    ) -> Result<Recorder, FolderError> {
-        let path = folder.join(SAMPLES_FILE);
-        let host_path = folder.join(HOST_FILE);
+    /// Checks that our samples may go to `path`, and reads those that it will keep. It changes
+    /// nothing there.
+    pub(crate) fn save_to(&mut self, path: &Path, if_occupied: IfOccupied) -> Result<(), Error> {
+        // Its lock may be on the same file.
+        self.folder = None;
+        let (samples_path, host_path) = (path.join(SAMPLES_FILE), path.join(HOST_FILE));
         if host_path.exists() && !Host::is_ours(&host_path) {
-            return Err(foreign(&host_path).into());
+            return Err(foreign(&host_path));
         }
-        if if_occupied == IfOccupied::Refuse && (path.exists() || host_path.exists()) {
-            return Err(FolderError::Occupied(folder.into()));
-        }
-        let mut file = None;
+        let mut file = samples_path.exists().then(|| claim(path, self.warn)).transpose()?;
         let mut stored = Vec::new();
-        if path.exists() {
-            let file = file.insert(open_locked(folder, &mut File::options())?);
-            file.read_to_end(&mut stored).map_err(Error::io(path.display()))?;
+        if let Some(file) = &mut file {
+            file.read_to_end(&mut stored).map_err(Error::io(samples_path.display()))?;
         }
         if !stored.is_empty() && !read::has_header(&stored) {
-            return Err(foreign(&path).into());
+            return Err(foreign(&samples_path));
         }
 
-        let mut results = Results::default();
-        let mut pending =
-            PendingWrite { kept_bytes: 0, lines: StoredRow::header(host.has_counters) };
-        if if_occupied == IfOccupied::Append && !stored.is_empty() {
-            host.has_counters =
-                has_counter_columns(&stored, &host).map_err(|cause| conflict(folder, cause))?;
-            let earlier_host = Host::read(folder)?;
-            results = Results::parse(&stored, &path, warn)?;
-            let earlier_host = check_append(earlier_host, &results, &host);
-            host.inherit(earlier_host.map_err(|cause| conflict(folder, &cause))?);
-            pending = keep_whole_rows(&stored, host.has_counters);
+        let (mut earlier_host, mut earlier, mut extras) = Default::default();
+        if if_occupied != IfOccupied::Overwrite && !stored.is_empty() {
+            earlier_host = Host::read(path)?;
+            extras =
+                read::file(&stored, &samples_path, &self.warn, |it| Vec::push(&mut earlier, it))?;
+            self.check_pooling(earlier_host.as_ref(), &mut earlier, &extras)
+                .map_err(|cause| conflict(path, &cause))?;
+            self.host.has_counters |= earlier.iter().any(|it| it.effort.events.is_some());
+            self.launch = earlier.iter().map(|it| it.launch.saturating_add(1)).max().unwrap_or(1);
         }
-        results.host = Some(host);
-        let launch = results.last_launch.saturating_add(1);
-        Ok(Recorder { results, launch, folder: Some(folder.into()), file, pending: Some(pending) })
+        let has_old_results = !stored.is_empty() || host_path.exists();
+        let (path, is_written) = (path.into(), false);
+        self.folder = Some(Folder {
+            path,
+            if_occupied,
+            file,
+            has_old_results,
+            is_written,
+            earlier_host,
+            earlier,
+            extras,
+        });
+        Ok(())
     }
 
-    /// Spares the folder's samples from being overwritten, but for the cells that `is_replaced`.
-    /// Call it before recording any.
-    ///
-    /// # Errors
-    /// If they cannot be read.
-    pub(crate) fn keep_all_but(
-        &mut self,
-        is_replaced: impl Fn(&CellKey) -> bool,
-    ) -> Result<(), Error> {
-        let (Some(folder), Some(file), Some(pending), Some(host)) =
-            (&self.folder, &mut self.file, &mut self.pending, &mut self.results.host)
-        else {
-            return Ok(());
+    /// Fails, with the cause, unless our samples belong with the `earlier` ones. It drops those of
+    /// a program that was wrong or failed, if its command has been changed since.
+    fn check_pooling(
+        &self,
+        earlier_host: Option<&Host>,
+        earlier: &mut Vec<Sample>,
+        extras: &Extras,
+    ) -> Result<(), String> {
+        let remedy = "use a new folder, and give `queenside report` both";
+        let earlier_host = earlier_host
+            .ok_or(format!("has no {HOST_FILE} to say which build took its samples; {remedy}"))?;
+        if !earlier_host.is_same_as(&self.host) {
+            let differences = earlier_host.differences(&self.host).join("; ");
+            let how = if differences.is_empty() { "the program has changed" } else { &differences };
+            return Err(format!("holds results of another host or build ({how}); {remedy}"));
+        }
+        if let Some(column) = &extras.other_column {
+            return Err(format!("has a column '{column}' that would be lost; {remedy}"));
+        }
+
+        let checksums = |cell: &CellKey| {
+            let (old, new) = (&earlier_host.workloads, &self.host.workloads);
+            Some((&old.get(&cell.workload)?.checksums, &new.get(&cell.workload)?.checksums))
         };
-        let path = folder.join(SAMPLES_FILE);
-        let mut stored = Vec::new();
-        let read = file.rewind().and_then(|()| file.read_to_end(&mut stored));
-        if read.map_err(Error::io(path.display()))? == 0 {
-            return Ok(());
-        }
-        let mut kept = Vec::new();
-        read::samples(&stored, |sample| kept.push(sample))
-            .map_err(|cause| Error::malformed(path.display(), cause))?;
-        kept.retain(|sample| !is_replaced(&sample.key));
-        if let Some(earlier) = Host::read(folder)?.filter(|_| !kept.is_empty()) {
-            host.inherit(earlier);
-        }
-        host.has_counters |= kept.iter().any(|sample| sample.effort.events.is_some());
-        let rows = kept.iter().map(|sample| StoredRow::new(sample, host.has_counters));
-        pending.lines = StoredRow::header(host.has_counters) + &csv_rows(rows);
-        kept.into_iter().for_each(|sample| self.results.add(sample));
-        self.launch = self.results.last_launch.saturating_add(1);
-        Ok(())
-    }
-
-    /// Whether a [`commit`](Self::commit) is still to come, which would change earlier results.
-    pub(crate) fn would_change_results(&self) -> bool {
-        self.pending.is_some() && self.file.is_some()
-    }
-
-    /// Begins to write: makes the folder if need be, and saves the samples so far. Later calls do
-    /// nothing.
-    pub(crate) fn commit(&mut self) -> Result<(), Error> {
-        let (Some(folder), Some(pending)) = (&self.folder, &self.pending) else { return Ok(()) };
-        make_folder(folder)?;
-        let file = match &mut self.file {
-            Some(file) => file,
-            None => self.file.insert(open_locked(folder, File::options().create_new(true))?),
+        let has_other_command = |cell: &CellKey| {
+            checksums(cell).is_some_and(|(old, new)| old.has_other_command(new, &cell.setup.solver))
         };
-        // This comes first, so that a folder which cannot be written keeps its samples.
-        self.results.host.get_or_insert_default().write(folder)?;
-        pending.write(file).map_err(Error::io(folder.join(SAMPLES_FILE).display()))?;
-        self.pending = None;
-        Ok(())
-    }
-
-    /// Keeps a sample, and appends its row to `samples.csv`.
-    pub(crate) fn record(&mut self, mut sample: Sample) -> Result<(), Error> {
-        sample.launch = self.launch;
-        let has_counters = self.results.host.as_ref().is_some_and(|host| host.has_counters);
-        let row = csv_rows([StoredRow::new(&sample, has_counters)]);
-        self.results.add(sample);
-        if let Some(pending) = &mut self.pending {
-            pending.lines += &row;
-        } else if let (Some(folder), Some(file)) = (&self.folder, &mut self.file) {
-            // One call and no buffer, so that killing the process loses no sample.
-            file.write_all(row.as_bytes())
-                .map_err(Error::io(folder.join(SAMPLES_FILE).display()))?;
+        let faulty =
+            earlier.iter().filter(|it| it.status.is_faulty() && has_other_command(&it.key));
+        let corrected: HashSet<_> = faulty.map(|it| it.key.setup.solver.clone()).collect();
+        earlier
+            .retain(|it| !(corrected.contains(&it.key.setup.solver) && has_other_command(&it.key)));
+        for Sample { key, .. } in earlier {
+            let other = if has_other_command(key) {
+                format!("command or pattern under the name '{}'", key.setup.solver)
+            } else if checksums(key).is_some_and(|(old, new)| old.has_other_puzzle(new, &key.case))
+            {
+                format!("puzzle file under the name '{}'", key.case)
+            } else {
+                continue;
+            };
+            return Err(format!("holds results of another {other}; use another name or folder"));
         }
         Ok(())
-    }
-
-    /// Notes how busy the machine was, and makes sure that everything is on the disk.
-    pub(crate) fn finish(
-        &mut self,
-        other_load: Option<f64>,
-        warn: &dyn Fn(&str),
-    ) -> Result<(), Error> {
-        self.commit()?;
-        let host = self.results.host.get_or_insert_default();
-        host.other_load = host.other_load.into_iter().chain(other_load).reduce(f64::max);
-        let (Some(folder), Some(file)) = (&self.folder, &self.file) else { return Ok(()) };
-        let path = folder.join(SAMPLES_FILE);
-        sync_file(file, &path, warn).map_err(Error::io(path.display()))?;
-        host.write(folder)
-    }
-
-    /// The samples so far, with those of the folder's earlier launches.
-    pub(crate) fn results(&self) -> &Results {
-        &self.results
-    }
-
-    /// Whether this launch has taken a sample.
-    pub(crate) fn has_new_samples(&self) -> bool {
-        self.results.last_launch == self.launch
     }
 
     pub(crate) fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref()
+        self.folder.as_ref().map(|folder| folder.path.as_path())
     }
-}
 
-impl PendingWrite {
-    fn write(&self, file: &mut File) -> io::Result<()> {
-        file.set_len(self.kept_bytes as u64)?;
-        file.seek(io::SeekFrom::End(0))?;
-        file.write_all(self.lines.as_bytes())
+    /// Whether the folder holds results that are still as they were.
+    pub(crate) fn has_old_results(&self) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.has_old_results)
     }
-}
 
-/// Whether the file that holds `stored` has the columns for hardware counters. Fails, with the
-/// cause, if the rows of `host` do not fit under its header.
-fn has_counter_columns(stored: &[u8], host: &Host) -> Result<bool, &'static str> {
-    let fits =
-        |&has_counters: &bool| stored.starts_with(StoredRow::header(has_counters).as_bytes());
-    match [true, false].into_iter().find(fits) {
-        None => Err("has a samples.csv in another layout; append to a fresh folder"),
-        Some(false) if host.has_counters => {
-            Err("has a samples.csv without columns for hardware counters; use a new folder")
-        }
-        Some(has_counters) => Ok(has_counters),
+    /// Whether this launch has taken a sample of `cell`.
+    pub(crate) fn has_timed(&self, cell: &CellKey) -> bool {
+        self.cells.contains(cell)
     }
-}
 
-/// Readies the file that holds `stored` for a further row, in case a crash has cut its last one.
-fn keep_whole_rows(stored: &[u8], has_counters: bool) -> PendingWrite {
-    let kept_bytes = stored.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-    // A last row that lacks only its line end is worth writing again. The whole file has been
-    // read before, so there is no error left to report.
-    let last_row = [StoredRow::header(has_counters).as_bytes(), &stored[kept_bytes..]].concat();
-    let mut lines = String::new();
-    let _ = read::samples(&last_row, |sample| {
-        lines = csv_rows([StoredRow::new(&sample, has_counters)])
-    });
-    PendingWrite { kept_bytes, lines }
-}
-
-/// Fails, with the cause, if the samples of `host` do not belong with the `earlier` ones.
-fn check_append(
-    earlier_host: Option<Host>,
-    earlier: &Results,
-    host: &Host,
-) -> Result<Host, String> {
-    let remedy = "use a new folder, and give `queenside report` both";
-    let earlier_host = earlier_host
-        .ok_or(format!("has no {HOST_FILE} to say which build took its samples; {remedy}"))?;
-    if !earlier_host.is_same_as(host) {
-        let differences = earlier_host.differences(host).join("; ");
-        let how = if differences.is_empty() { "the program has changed" } else { &differences };
-        return Err(format!("holds results of another host or build ({how}); {remedy}"));
+    /// The solvers of this launch that an earlier one has found to be wrong.
+    pub(crate) fn earlier_wrong_solvers(&self) -> BTreeSet<&str> {
+        let folder = self.folder.iter().filter(|folder| folder.if_occupied == IfOccupied::Append);
+        let wrong = folder.flat_map(|it| &it.earlier).filter(|it| it.status == Status::Wrong);
+        let is_timed = |solver: &&str| self.cells.iter().any(|cell| cell.setup.solver == *solver);
+        wrong.map(|it| it.key.setup.solver.as_str()).filter(is_timed).collect()
     }
-    for series in earlier.series().iter().filter(|series| !series.has_only_failed()) {
-        if let Some(old) = earlier_host.workloads.get(&series.key.workload)
-            && let Some(new) = host.workloads.get(&series.key.workload)
-            && let Some(other) = old.checksums.difference(&new.checksums, &series.key)
-        {
-            return Err(format!("holds results of {other}; use another name, or a new folder"));
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// A row could not even begin, for this `cause`. That refuses the benchmark if results are at
+    /// stake. Otherwise the cell has only failed.
+    pub(crate) fn refuse(&self, cause: &str) -> Result<(), Error> {
+        let is_at_stake = |it: &&Folder| it.has_old_results && it.if_occupied != IfOccupied::Update;
+        let Some(folder) = self.folder.as_ref().filter(|it| is_at_stake(it) && !self.is_accepted)
+        else {
+            return Ok(());
+        };
+        let folder = folder.path.display();
+        Err(Error::Input(format!("{cause}; the results in {folder} are left as they were")))
+    }
+
+    /// Every row has shown that it can run.
+    pub(crate) fn accept(&mut self) -> Result<(), Error> {
+        self.is_accepted = true;
+        self.begin()
+    }
+
+    /// Writes the folder, if it is time to. A new one is written before the first run, so that a
+    /// folder which cannot be made costs no work.
+    pub(crate) fn begin(&mut self) -> Result<(), Error> {
+        let is_waiting = |it: &Folder| !it.is_written && it.if_occupied != IfOccupied::Update;
+        let may_write = !self.has_old_results() || (self.is_accepted && !self.is_empty());
+        if self.folder.as_ref().is_some_and(is_waiting) && may_write {
+            self.write()
+        } else {
+            Ok(())
         }
     }
-    Ok(earlier_host)
+
+    pub(crate) fn record(&mut self, sample: Sample) -> Result<(), Error> {
+        let sample = Sample { launch: self.launch, ..sample };
+        let line = csv_rows([StoredRow::new(&sample, self.host.has_counters)]);
+        self.lines += &line;
+        self.cells.insert(sample.key);
+        match &mut self.folder {
+            // One call and no buffer, so that killing the process loses no sample.
+            Some(Folder { is_written: true, file: Some(file), path, .. }) => file
+                .write_all(line.as_bytes())
+                .map_err(Error::io(path.join(SAMPLES_FILE).display())),
+            _ => self.begin(),
+        }
+    }
+
+    /// Notes how busy the machine was, and writes everything once more. That also mends a file that
+    /// an editor or a sync tool has replaced under us.
+    pub(crate) fn finish(&mut self, other_load: Option<f64>) -> Result<(), Error> {
+        self.host.other_load = other_load;
+        self.write()
+    }
+
+    /// Our samples with those that the folder keeps, as a report will read them.
+    pub(crate) fn results(&self) -> Result<Results, Error> {
+        let (host, text) = self.contents();
+        let mut results = Results::parse(text.as_bytes(), Path::new(SAMPLES_FILE), &|_| ())?;
+        results.host = Some(host);
+        Ok(results)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn samples(&self) -> Vec<Sample> {
+        let mut samples = Vec::new();
+        read::samples(self.contents().1.as_bytes(), |sample| samples.push(sample)).unwrap();
+        samples
+    }
+
+    /// What `host.json` and `samples.csv` should hold.
+    fn contents(&self) -> (Host, String) {
+        let mut host = self.host.clone();
+        let header = StoredRow::header(host.has_counters);
+        let Some(folder) = &self.folder else { return (host, header + &self.lines) };
+        if let Some(earlier) = &folder.earlier_host {
+            host.inherit(earlier.clone());
+        }
+        let is_kept =
+            |it: &&Sample| folder.if_occupied == IfOccupied::Append || !self.has_timed(&it.key);
+        let kept = folder.earlier.iter().filter(is_kept);
+        let kept = csv_rows(kept.map(|sample| StoredRow::new(sample, host.has_counters)));
+        let Extras { title, comments, .. } = &folder.extras;
+        (host, format!("{title}{header}{comments}{kept}{}", self.lines))
+    }
+
+    fn write(&mut self) -> Result<(), Error> {
+        let (host, text) = self.contents();
+        let Some(folder) = &mut self.folder else { return Ok(()) };
+        let path = folder.path.join(SAMPLES_FILE);
+        let at_path = || Error::io(path.display());
+        make_folder(&folder.path)?;
+        if folder.file.is_none() {
+            let file = folder.file.insert(claim(&folder.path, self.warn)?);
+            if file.metadata().map_err(at_path())?.len() > 0 {
+                return Err(conflict(&folder.path, "has just been written by another benchmark"));
+            }
+        }
+        // A full disk fails here, while both old files are whole.
+        let mut draft = draft_of(&path).map_err(at_path())?;
+        draft.as_file_mut().write_all(text.as_bytes()).map_err(at_path())?;
+        sync_file(draft.as_file(), &path, &self.warn).map_err(at_path())?;
+        host.write(&folder.path)?;
+        // Windows cannot rename over a file that is open.
+        folder.file = None;
+        draft.persist(&path).map_err(|cause| at_path()(cause.error))?;
+        let file = folder.file.insert(claim(&folder.path, |_| ())?);
+        file.seek(io::SeekFrom::End(0)).map_err(at_path())?;
+        (folder.is_written, folder.has_old_results) = (true, false);
+        Ok(())
+    }
 }
 
 /// Opens the folder's `samples.csv`, unless another benchmark has it open.
-fn open_locked(folder: &Path, options: &mut OpenOptions) -> Result<File, Error> {
+fn claim(folder: &Path, warn: fn(&str)) -> Result<File, Error> {
     let path = folder.join(SAMPLES_FILE);
-    let file = options.read(true).write(true).open(&path).map_err(Error::io(path.display()))?;
-    // Some network file systems have no locks, which is no reason to stop.
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        return Err(conflict(folder, "is being written by another benchmark"));
-    }
-    Ok(file)
+    open_as_sole_writer(&path, &warn).map_err(|cause| match cause.kind() {
+        io::ErrorKind::WouldBlock => conflict(folder, "is being written by another benchmark"),
+        _ => Error::io(path.display())(cause),
+    })
 }
 
 fn foreign(file: &Path) -> Error {

@@ -1,5 +1,6 @@
 //! The samples of a result folder, gathered by cell: by workload, case and setup.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
@@ -23,7 +24,8 @@ pub(crate) struct Results {
     series: Vec<Series>,
     /// The key of each series, at the same index.
     keys: IndexSet<CellKey>,
-    pub(super) last_launch: u32,
+    /// The workload and the name of each solver that gave a wrong answer.
+    wrong_solvers: HashSet<(String, String)>,
 }
 
 /// The samples of one cell.
@@ -37,6 +39,8 @@ pub(crate) struct Series {
     pub(crate) note: String,
     /// The launch of that sample.
     status_launch: u32,
+    /// The longest time limit at which it was stopped.
+    pub(crate) timeout_seconds: f64,
     /// The times of the samples that finished.
     pub(crate) timings: Timings,
     /// From the latest finished sample that has any.
@@ -49,13 +53,8 @@ impl Series {
         Estimate::of(&self.timings.seconds).filter(|_| self.status.is_finished())
     }
 
-    /// Whether its runs only ever failed, as when a command was mistyped.
-    pub(super) fn has_only_failed(&self) -> bool {
-        self.status == Status::Failed && self.timings.seconds.is_empty()
-    }
-
     fn add(&mut self, sample: Sample) {
-        let Sample { status, launch, gauge_seconds, .. } = sample;
+        let Sample { status, launch, round, gauge_seconds, .. } = sample;
         // A later launch may mend a timeout or a failure, but a wrong answer stays wrong.
         let weight = |status, launch| (status == Status::Wrong, launch, status);
         if weight(status, launch) >= weight(self.status, self.status_launch) {
@@ -65,9 +64,12 @@ impl Series {
             self.note = sample.note;
         }
         self.size = self.size.or(sample.size);
+        if status == Status::Timeout {
+            self.timeout_seconds = self.timeout_seconds.max(sample.seconds);
+        }
         if status.is_finished() {
             self.timings.seconds.push(sample.seconds);
-            self.timings.conditions.push(Conditions { launch, gauge_seconds });
+            self.timings.conditions.push(Conditions { launch, round, gauge_seconds });
             self.timings.cpu_seconds.extend(sample.cpu_seconds);
             if sample.effort != Effort::default() {
                 // Nodes and events are counted in runs of their own, which a later launch may skip.
@@ -99,11 +101,7 @@ impl Results {
     /// The samples in `bytes`, which were read from `file`.
     pub(super) fn parse(bytes: &[u8], file: &Path, warn: &dyn Fn(&str)) -> Result<Results, Error> {
         let mut results = Results::default();
-        let cut_line = read::samples(bytes, |sample| results.add(sample))
-            .map_err(|cause| Error::malformed(file.display(), cause))?;
-        if let Some(line) = cut_line {
-            warn(&format!("{}: line {line} is cut short, and is left out", file.display()));
-        }
+        read::file(bytes, file, warn, |sample| results.add(sample))?;
         Ok(results)
     }
 
@@ -122,13 +120,21 @@ impl Results {
 
     /// Adds a sample to the series of its cell.
     pub(crate) fn add(&mut self, sample: Sample) {
-        self.last_launch = self.last_launch.max(sample.launch);
+        if sample.status == Status::Wrong {
+            self.wrong_solvers.insert(solver_of(&sample.key));
+        }
         // Not `entry`, which would copy the key of every row.
         let index = self.keys.get_index_of(&sample.key).unwrap_or_else(|| {
             self.series.push(Series { key: sample.key.clone(), ..Series::default() });
             self.keys.insert_full(sample.key.clone()).0
         });
         self.series[index].add(sample);
+    }
+
+    /// Whether the solver of `cell` gave a wrong answer on any case, with any settings. None of its
+    /// times may then be compared with another's: what is fast but wrong has not won.
+    pub(crate) fn is_disqualified(&self, cell: &CellKey) -> bool {
+        self.wrong_solvers.contains(&solver_of(cell))
     }
 
     pub(crate) fn get(&self, key: &CellKey) -> Option<&Series> {
@@ -139,4 +145,8 @@ impl Results {
     pub(crate) fn series(&self) -> &[Series] {
         &self.series
     }
+}
+
+fn solver_of(cell: &CellKey) -> (String, String) {
+    (cell.workload.clone(), cell.setup.solver.clone())
 }

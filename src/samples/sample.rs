@@ -89,6 +89,11 @@ impl Status {
         }
     }
 
+    /// Whether the solver is at fault, however long it is given.
+    pub(crate) fn is_faulty(self) -> bool {
+        matches!(self, Self::Wrong | Self::Failed)
+    }
+
     /// Whether the time is that of an answer which may be right.
     pub(crate) fn is_finished(self) -> bool {
         matches!(self, Self::Ok | Self::Unchecked)
@@ -136,6 +141,8 @@ pub(crate) struct Sample {
     pub(crate) batch: u64,
     /// Which start of the program took it, from 1: `--append` adds a launch.
     pub(crate) launch: u32,
+    /// The samples of one case, launch and round were taken one right after another.
+    pub(crate) round: Option<u32>,
     pub(crate) effort: Effort,
     /// The answer in short.
     pub(crate) answer: String,

@@ -44,6 +44,7 @@ pub(super) struct StoredRow<Text: Default = String> {
     instructions: Option<Text>,
     #[serde(skip_serializing_if = "Option::is_none")]
     branch_misses: Option<Text>,
+    round: Text,
     answer: Text,
     note: Text,
 }
@@ -82,6 +83,7 @@ impl StoredRow {
             cycles: event(|events| events.cycles),
             instructions: event(|events| events.instructions),
             branch_misses: event(|events| events.branch_misses),
+            round: or_empty(sample.round),
             answer: guard_formula(&sample.answer),
             note: guard_formula(&sample.note),
         }
@@ -131,6 +133,7 @@ impl StoredRow<&str> {
             gauge_seconds: time("gauge_seconds", self.gauge_seconds)?.filter(|&it| it > 0.0),
             batch: count("batch", self.batch)?.unwrap_or(1),
             launch: count("launch", self.launch)?.unwrap_or(1),
+            round: count("round", self.round)?,
             effort: Effort {
                 nodes: count("nodes", self.nodes)?,
                 peak_bytes: count("peak_bytes", self.peak_bytes)?,

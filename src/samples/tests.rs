@@ -6,14 +6,15 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::results::SAMPLES_FILE;
 use super::*;
+use crate::Error;
 
 const HEADER: &str = "workload,case,solver,scheduler,threads,cutoff,simd,seconds,status\n";
 const ROW: &str = "queens,8,array,serial,1,,,0.5,ok\n";
 
 fn parse(text: impl AsRef<[u8]>) -> Result<(Vec<Sample>, Option<usize>), String> {
     let mut samples = Vec::new();
-    let cut_line = read::samples(text.as_ref(), |sample| samples.push(sample))?;
-    Ok((samples, cut_line))
+    let extras = read::samples(text.as_ref(), |sample| samples.push(sample))?;
+    Ok((samples, extras.cut_line))
 }
 
 fn sample(solver: &str) -> Sample {
@@ -33,6 +34,7 @@ fn sample(solver: &str) -> Sample {
         gauge_seconds: Some(1.7e-5),
         batch: 40,
         launch: 1,
+        round: Some(7),
         effort: Effort {
             nodes: Some(2057),
             peak_bytes: Some(1 << 20),
@@ -50,16 +52,21 @@ fn host() -> Host {
     Host { format_version: FORMAT_VERSION, build: Some("b1".into()), ..Host::default() }
 }
 
-fn record(folder: &Path, existing: IfOccupied, samples: &[Sample]) -> Result<(), FolderError> {
-    let host = host();
-    let mut recorder = Recorder::open(host, folder, existing, &|_| ())?;
-    recorder.commit()?;
-    Ok(samples.iter().try_for_each(|sample| recorder.record(sample.clone()))?)
+fn open(host: Host, folder: &Path, if_occupied: IfOccupied) -> Result<Recorder, Error> {
+    let mut recorder = Recorder::new(host, |_| ());
+    recorder.save_to(folder, if_occupied).map(|()| recorder)
+}
+
+fn record(folder: &Path, if_occupied: IfOccupied, samples: &[Sample]) -> Result<(), Error> {
+    let has_counters = samples.iter().any(|sample| sample.effort.events.is_some());
+    let mut recorder = open(Host { has_counters, ..host() }, folder, if_occupied)?;
+    recorder.accept()?;
+    samples.iter().try_for_each(|sample| recorder.record(sample.clone()))
 }
 
 fn written(samples: &[Sample]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    record(folder.path(), IfOccupied::Refuse, samples).unwrap();
+    record(folder.path(), IfOccupied::Overwrite, samples).unwrap();
     fs::read(folder.path().join(SAMPLES_FILE)).unwrap()
 }
 
@@ -138,11 +145,11 @@ fn a_folder_is_not_shared_with_another_host_or_a_running_benchmark() {
     let folder = tempfile::tempdir().unwrap();
     let open = |cpu: &str, existing| {
         let host = Host { cpu: cpu.into(), ..host() };
-        Recorder::open(host, folder.path(), existing, &|_| ())
+        open(host, folder.path(), existing)
     };
     let refusal = |cpu, existing| open(cpu, existing).err().unwrap().to_string();
-    let mut running = open("one", IfOccupied::Refuse).unwrap();
-    running.commit().unwrap();
+    let mut running = open("one", IfOccupied::Overwrite).unwrap();
+    running.begin().unwrap();
     assert!(refusal("one", IfOccupied::Overwrite).ends_with("written by another benchmark"));
     drop(running);
     assert!(refusal("two", IfOccupied::Append).contains("cpu: one against two"));
@@ -153,13 +160,20 @@ fn an_append_adds_what_solvers_say_of_themselves_and_keeps_their_order() {
     let folder = tempfile::tempdir().unwrap();
     let launch = |solvers: &[&str], about: &[(&str, &str, &str)]| {
         let about = about.iter().map(|&(solver, description, unit)| {
-            (solver.into(), AboutSolver { description: description.into(), work_unit: unit.into() })
+            (
+                solver.into(),
+                AboutSolver {
+                    description: description.into(),
+                    work_unit: unit.into(),
+                    builds_on: None,
+                },
+            )
         });
         let solvers = solvers.iter().map(|&solver| solver.into()).collect();
         let info = WorkloadInfo { solvers, about: about.collect(), ..WorkloadInfo::default() };
         let workloads = [("queens".into(), info)].into();
         let host = Host { workloads, ..host() };
-        Recorder::open(host, folder.path(), IfOccupied::Append, &|_| ()).unwrap().commit().unwrap();
+        open(host, folder.path(), IfOccupied::Append).unwrap().finish(None).unwrap();
         Results::open(folder.path(), &|_| ()).unwrap().host.unwrap().workloads["queens"].clone()
     };
     let older = launch(&["a", "c", "mine"], &[]);
@@ -172,23 +186,37 @@ fn an_append_adds_what_solvers_say_of_themselves_and_keeps_their_order() {
 }
 
 #[test]
-fn a_folder_changes_only_at_the_commit() {
+fn old_results_go_only_when_the_request_is_good_and_has_a_sample() {
     let folder = tempfile::tempdir().unwrap();
-    let stored = || fs::read(folder.path().join(SAMPLES_FILE)).unwrap();
-    let overwrite = || {
-        let host = host();
-        let mut recorder = Recorder::open(host, folder.path(), IfOccupied::Overwrite, &|_| ());
-        recorder.as_mut().unwrap().record(sample("new")).unwrap();
-        recorder.unwrap()
-    };
+    let (file, backup) = (folder.path().join(SAMPLES_FILE), folder.path().join("backup"));
+    let overwrite = || open(host(), folder.path(), IfOccupied::Overwrite).unwrap();
     drop(overwrite());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 
-    record(folder.path(), IfOccupied::Refuse, &[sample("old")]).unwrap();
-    drop(overwrite());
-    assert_eq!(stored(), written(&[sample("old")]));
-    overwrite().commit().unwrap();
-    assert_eq!(stored(), written(&[sample("new")]));
+    record(folder.path(), IfOccupied::Overwrite, &[sample("old")]).unwrap();
+    fs::hard_link(&file, &backup).unwrap();
+    overwrite().record(sample("new")).unwrap();
+    overwrite().accept().unwrap();
+    assert_eq!(fs::read(&file).unwrap(), written(&[sample("old")]));
+    record(folder.path(), IfOccupied::Overwrite, &[sample("new")]).unwrap();
+    assert_eq!(fs::read(&file).unwrap(), written(&[sample("new")]));
+    assert_eq!(fs::read(&backup).unwrap(), written(&[sample("old")]));
+}
+
+#[test]
+fn an_append_keeps_all_that_an_editor_left_or_refuses() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join(SAMPLES_FILE);
+    host().write(folder.path()).unwrap();
+    fs::write(&file, format!("Monday\n{HEADER}# on battery\n{ROW}").replace('\n', "\r\n")).unwrap();
+    record(folder.path(), IfOccupied::Append, &[sample("a")]).unwrap();
+    let text = fs::read_to_string(&file).unwrap();
+    assert!(text.starts_with("Monday\n") && text.contains("\n# on battery\n"), "{text}");
+    assert_eq!(parse(text).unwrap().0.len(), 2);
+
+    fs::write(&file, [HEADER, ROW].concat().replace('\n', ",mine\n")).unwrap();
+    let refusal = record(folder.path(), IfOccupied::Append, &[sample("a")]).unwrap_err();
+    assert!(refusal.to_string().contains("a column 'mine' that would be lost"), "{refusal}");
 }
 
 proptest! {
@@ -219,9 +247,9 @@ fn a_title_may_name_some_columns() {
 #[test]
 fn the_stored_format_stays() {
     let expected = "workload,case,solver,scheduler,threads,cutoff,simd,seconds,status,n,\
-        cpu_seconds,gauge_seconds,batch,launch,nodes,peak_bytes,tasks,steals,busy_seconds,answer,note\n\
+        cpu_seconds,gauge_seconds,batch,launch,nodes,peak_bytes,tasks,steals,busy_seconds,round,answer,note\n\
         queens,8,'=a,steal,2,3,avx2,0.000000125,ok,8,0.0000002,0.000017,40,1,2057,1048576,9,1,\
-        0.25 0.5,92,\"a \"\"naïve\"\" note; with, marks\"\n";
+        0.25 0.5,7,92,\"a \"\"naïve\"\" note; with, marks\"\n";
     assert_eq!(String::from_utf8(written(&[sample("=a")])).unwrap(), expected);
 }
 
@@ -238,9 +266,9 @@ fn stripped_rows_read_but_a_cut_last_row_does_not() {
         assert_eq!(parse(cut(text)), Ok((samples[..1].to_vec(), Some(3))));
     }
     let saved_by_an_editor = parse(cut(&whole) + "\n");
-    assert_eq!(saved_by_an_editor.unwrap_err(), "line 3: 15 fields, but the header has 21");
+    assert_eq!(saved_by_an_editor.unwrap_err(), "line 3: 15 fields, but the header has 22");
     let lost_a_field = parse(whole.replacen(",2057", "", 1));
-    assert_eq!(lost_a_field.unwrap_err(), "line 2: 20 fields, but the header has 21");
+    assert_eq!(lost_a_field.unwrap_err(), "line 2: 21 fields, but the header has 22");
 }
 
 #[test]
@@ -264,27 +292,15 @@ fn utf16_and_any_line_ends_read() {
 }
 
 #[test]
-fn counters_have_columns_only_in_a_folder_that_began_with_them() {
+fn counters_get_their_columns_when_a_launch_has_them() {
     let events = Some(CpuEvents { cycles: 30, instructions: 70, branch_misses: 2 });
     let counted = Sample { effort: Effort { events, ..sample("a").effort }, ..sample("a") };
-    let append = |folder: &Path, sample: &Sample| -> Result<(), FolderError> {
-        let has_counters = sample.effort.events.is_some();
-        let host = Host { has_counters, ..host() };
-        let mut recorder = Recorder::open(host, folder, IfOccupied::Append, &|_| ())?;
-        recorder.record(sample.clone())?;
-        Ok(recorder.commit()?)
-    };
-
+    let launches =
+        [sample("a"), Sample { launch: 2, ..counted }, Sample { launch: 3, ..sample("a") }];
     let folder = tempfile::tempdir().unwrap();
-    append(folder.path(), &counted).unwrap();
-    append(folder.path(), &sample("a")).unwrap();
-    let (stored, _) = parse(fs::read(folder.path().join(SAMPLES_FILE)).unwrap()).unwrap();
-    assert_eq!(stored, [counted.clone(), Sample { launch: 2, ..sample("a") }]);
+    for sample in launches.chunks(1) {
+        record(folder.path(), IfOccupied::Append, sample).unwrap();
+    }
+    assert_eq!(parse(fs::read(folder.path().join(SAMPLES_FILE)).unwrap()).unwrap().0, launches);
     assert_eq!(Results::open(folder.path(), &|_| ()).unwrap().series()[0].effort.events, events);
-
-    let folder = tempfile::tempdir().unwrap();
-    append(folder.path(), &sample("a")).unwrap();
-    let refusal = append(folder.path(), &counted).unwrap_err().to_string();
-    assert!(refusal.contains("without columns for hardware counters"), "{refusal}");
-    assert_eq!(fs::read(folder.path().join(SAMPLES_FILE)).unwrap(), written(&[sample("a")]));
 }

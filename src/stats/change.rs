@@ -56,6 +56,7 @@ pub(crate) struct Timings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Conditions {
     pub(crate) launch: u32,
+    pub(crate) round: Option<u32>,
     pub(crate) gauge_seconds: Option<f64>,
 }
 

@@ -12,6 +12,8 @@ use super::summary::{quantile, sorted};
 
 /// The chance that the true median lies beyond one given end of the 95% interval.
 const TAIL: f64 = 0.025;
+/// The fewest samples for the sign test.
+pub(super) const ENOUGH_SAMPLES: usize = 6;
 /// The least standard deviation of the logarithms that we believe. A few samples that agree more
 /// closely do so by luck.
 const LEAST_SCATTER: f64 = 0.005;
@@ -29,11 +31,17 @@ pub(crate) struct Estimate {
 impl Estimate {
     /// `None` if there are no times. They must be positive.
     pub(crate) fn of(times: &[f64]) -> Option<Estimate> {
+        Estimate::within(times, LONE_SAMPLE_FACTOR)
+    }
+
+    /// The same, where one sample is trusted to `within` a factor. A second one must not make the
+    /// first count for less, so that factor also bounds the interval of a few.
+    pub(super) fn within(times: &[f64], within: f64) -> Option<Estimate> {
         let times = sorted(times);
         let median = (!times.is_empty()).then(|| quantile(&times, 0.5))?;
         let interval = match times.len() {
             1 => None,
-            2..=5 => Some(small_sample_interval(&times, median)),
+            2..ENOUGH_SAMPLES => Some(small_sample_interval(&times, median, within)),
             count => {
                 let outside = ranks_outside(count);
                 Some((times[outside], times[count - 1 - outside]))
@@ -65,14 +73,13 @@ fn ranks_outside(count: usize) -> usize {
 }
 
 /// The interval of two to five sorted times, supposing that they are log-normal.
-fn small_sample_interval(times: &[f64], median: f64) -> (f64, f64) {
+fn small_sample_interval(times: &[f64], median: f64, within: f64) -> (f64, f64) {
     let count = times.len() as f64;
     let student = StudentsT::new(0.0, 1.0, count - 1.0).expect("there are two times or more");
     // To three decimals, as tables print it, so that stored samples keep giving the same report.
     let t = (1000.0 * student.inverse_cdf(1.0 - TAIL)).round() / 1000.0;
     let scatter = times.iter().map(|time| time.ln()).std_dev().max(LEAST_SCATTER);
-    // A second sample must not make the first one count for less.
-    let factor = (t * scatter / count.sqrt()).exp().min(LONE_SAMPLE_FACTOR);
+    let factor = (t * scatter / count.sqrt()).exp().min(within);
     (times[0].min(median / factor), times[times.len() - 1].max(median * factor))
 }
 

@@ -13,6 +13,7 @@ mod load;
 pub(crate) mod memory;
 #[cfg(feature = "mpi")]
 mod parent;
+mod redirect;
 mod resume;
 mod signals;
 #[cfg(target_os = "linux")]
@@ -32,6 +33,7 @@ pub(crate) use host::{cpu_name, host_name, usable_cpus};
 pub(crate) use load::Ticks;
 #[cfg(feature = "mpi")]
 pub(crate) use parent::parent_command;
+pub(crate) use redirect::{capture_stdout, without_stderr};
 pub(crate) use resume::was_continued;
 pub(crate) use signals::on_interrupt;
 #[cfg(target_os = "linux")]

@@ -24,6 +24,20 @@ pub(crate) fn thread_time() -> Duration {
     START.elapsed()
 }
 
+/// The time between two readings of the wall clock that have nothing between them.
+pub(crate) fn clock_cost() -> Duration {
+    static COST: LazyLock<Duration> = LazyLock::new(|| {
+        // A clock may tick more slowly than it can be read, so a try is many readings.
+        const READINGS: u32 = 100;
+        let try_once = |_| {
+            let started = Instant::now();
+            (0..READINGS).fold(Duration::ZERO, |_, _| started.elapsed()) / READINGS
+        };
+        (0..10).map(try_once).min().unwrap_or_default()
+    });
+    *COST
+}
+
 /// Runs `work`, and also returns the process's peak resident memory during it, in bytes.
 #[cfg(target_os = "linux")]
 pub(crate) fn peak_memory<T>(work: impl FnOnce() -> T) -> (T, Option<u64>) {

@@ -50,7 +50,7 @@ fn static_with_a_journal_warns_that_its_shares_are_not_equal() {
 fn the_schedulers_workload_sweeps_them_all() {
     let report = run("bench schedulers -n 7 --threads 2 --budget 1ms --json").json();
     let cells = report["cells"].as_array().unwrap();
-    assert_eq!(cells.len(), 3 * BUILT_IN.len());
+    assert_eq!(cells.len(), 3 * BUILT_IN.len() + 1);
     for cell in cells.iter().filter(|cell| cell["cutoff"] == 11) {
         // Every node of the search is a task.
         assert_eq!((&cell["tasks"], &cell["status"]), (&"552".into(), &"ok".into()), "{cell}");

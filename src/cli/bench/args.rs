@@ -11,14 +11,16 @@ use crate::measure::plan::Plan;
 use crate::measure::policy::SamplingPolicy;
 use crate::measure::rows::{PlanRow, Request};
 use crate::runtime::AnyScheduler;
-use crate::samples::IfOccupied;
 use crate::{Scheduler, Selection, Simd};
 
 /// The budget and the timeout, unless flags set them.
 const USUAL: SamplingPolicy = SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
-/// A benchmark of the default cases is meant to be quick.
-const ON_DEFAULT_CASES: SamplingPolicy =
-    SamplingPolicy::new(Duration::from_millis(400), Duration::from_secs(10));
+/// A benchmark of the default cases is meant to be quick. Their runs are short enough for six
+/// samples, the fewest that give an interval with no supposition about how times scatter.
+const ON_DEFAULT_CASES: SamplingPolicy = SamplingPolicy {
+    fewest_samples: 6,
+    ..SamplingPolicy::new(Duration::from_millis(250), Duration::from_secs(10))
+};
 /// A short timeout shortens the default budget too. This many still leave room for ten samples.
 const MOST_TIMEOUTS_IN_BUDGET: u32 = 10;
 
@@ -58,11 +60,11 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]
     simd: Vec<Simd>,
 
-    /// The time to spend sampling one solver on one case [default: 1s, or 400ms on the default
+    /// The time to spend sampling one solver on one case [default: 1s, or 250ms on the default
     /// cases, and at most ten times the timeout]
     #[arg(long, value_name = "DURATION", value_parser = values::duration, help_heading = "Limits")]
     budget: Option<Duration>,
-    /// Take at most this many samples of one solver on one case
+    /// Take at most this many samples of one solver on one case [default: 10000]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     #[arg(allow_negative_numbers = true, help_heading = "Limits")]
     max_samples: Option<u32>,
@@ -86,7 +88,7 @@ pub(in crate::cli) struct Args {
     pub(super) append: bool,
     /// Replace the results that the folder holds
     #[arg(long, requires = "out", help_heading = "Saving")]
-    overwrite: bool,
+    pub(super) overwrite: bool,
 
     #[command(flatten)]
     programs: Programs,
@@ -182,15 +184,12 @@ impl Args {
         let usual = if plan.has_default_cases() { ON_DEFAULT_CASES } else { USUAL };
         let timeout = self.timeout.unwrap_or(usual.timeout);
         let usual_budget = usual.budget.min(timeout.saturating_mul(MOST_TIMEOUTS_IN_BUDGET));
-        let budget = self.budget.unwrap_or(usual_budget);
-        SamplingPolicy { budget, timeout, most_samples: self.max_samples }
-    }
-
-    pub(super) fn if_occupied(&self) -> IfOccupied {
-        match (self.append, self.overwrite) {
-            (true, _) => IfOccupied::Append,
-            (_, true) => IfOccupied::Overwrite,
-            _ => IfOccupied::Refuse,
+        SamplingPolicy {
+            budget: self.budget.unwrap_or(usual_budget),
+            timeout,
+            fewest_samples: if self.budget.is_some() { 1 } else { usual.fewest_samples },
+            most_samples: self.max_samples.map_or(usual.most_samples, |most| most as usize),
+            ..usual
         }
     }
 }

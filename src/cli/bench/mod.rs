@@ -2,10 +2,8 @@
 
 mod args;
 mod cargo;
-mod folder;
-mod latest;
-mod monitor;
 mod programs;
+mod shared;
 
 pub(super) use args::Args;
 pub use cargo::run_criterion;
@@ -18,16 +16,18 @@ use crate::measure::plan::Plan;
 use crate::measure::rows::{PlanRow, Request};
 use crate::measure::{checksums, command, machine};
 use crate::report::warnings;
-use crate::samples::{Host, Recorder};
+use crate::samples::{Host, IfOccupied, Recorder};
 use crate::sys::Counters;
 use crate::{Context, Error, Registry};
-use monitor::Monitor;
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let request = args.request();
     let plans = plans(args, globals.registry, &request)?;
     args.flags_without_effect(&plans).iter().for_each(|text| output::warning(text));
     args.doubts_about_programs(&plans[0]).iter().for_each(|text| output::warning(text));
+    for note in plans[0].cases.iter().flat_map(|case| case.notes()) {
+        output::warning(note);
+    }
     let mut settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);
     if let Some(bytes) = args.memory {
         settings = settings.memory(bytes);
@@ -43,37 +43,29 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         }
         host.workloads.insert(name, info);
     }
-    if !request.programs.is_empty() {
+    if request.programs.iter().any(|program| program.own_time.is_none()) {
         let context = settings.clone().threads(1).timeout(policy.timeout).build()?;
         host.process_start_seconds = command::start_up_seconds(&context);
     }
     let most_threads = plans.iter().flat_map(|plan| &plan.rows).map(|row| row.setup.threads).max();
-    let open_recorder = || {
-        warnings::before_measuring(&host, most_threads)
-            .iter()
-            .for_each(|text| output::warning(text));
-        match &args.out {
-            Some(path) => folder::open(&host, path, args.if_occupied()),
-            None => Ok(Recorder::in_memory(host.clone())),
-        }
-    };
+    warnings::before_measuring(&host, most_threads).iter().for_each(|text| output::warning(text));
 
-    let monitor = Monitor::new(&plans, &open_recorder, &args.report, Bar::new(globals));
-    let measured = monitor.watch(|| {
-        plans.iter().try_for_each(|plan| {
-            let benchmark = Benchmark {
-                plan,
-                policy,
-                counts_nodes: !args.no_nodes,
-                counters,
-                settings: settings.clone(),
-                clock: &SystemClock,
-                listener: &monitor,
-            };
-            benchmark.run()
-        })
+    let mut recorder = Recorder::new(host, output::warning);
+    if let Some(folder) = &args.out {
+        let if_occupied = if args.append { IfOccupied::Append } else { IfOccupied::Overwrite };
+        shared::save_to(&mut recorder, folder, if_occupied)?;
+        if recorder.has_old_results() && !args.append && !args.overwrite {
+            let cause = "already holds results; add --append or --overwrite";
+            return Err(Error::Conflict(format!("{} {cause}", folder.display())));
+        }
+    }
+    let mut benchmark = Benchmark::new(policy, settings, &SystemClock, recorder);
+    (benchmark.counts_nodes, benchmark.counters) = (!args.no_nodes, counters);
+    let cells = plans.iter().flat_map(Plan::cells).count();
+    let measured = shared::supervise(&benchmark, &Bar::new(globals.quiet), &args.report, || {
+        plans.iter().try_for_each(|plan| benchmark.run(plan, cells, |_| Ok(())))
     });
-    monitor.conclude(measured)?.ok_or(Error::Input("no solver takes any of the cases".into()))
+    shared::conclude(&benchmark, measured, &args.report)
 }
 
 /// The hardware counters, if the user asked for them. Where they are of no use, it says why.

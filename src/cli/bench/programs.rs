@@ -4,7 +4,7 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Command, FromArgMatches};
 use regex::bytes::Regex;
 
-use crate::measure::command::{self, Program};
+use crate::measure::command::{self, OwnTime, Program};
 
 /// Clap prints `{n}` in help as a line break. An invisible style code inside it prevents that.
 const SIZE: &str = "{\x1b[0mn}";
@@ -28,20 +28,33 @@ struct Flags {
          each --command that needs it [default: none]"
     ))]
     stdin: Vec<String>,
+    /// A regular expression whose group is the time that a program prints, to use in place of the
+    /// whole process's. It belongs to a command as --pattern does
+    #[arg(long, value_name = "REGEX", value_parser = command::pattern, requires = "command")]
+    time_pattern: Vec<Regex>,
+    /// The unit of such a time, unless the group holds one: ns, us, ms or s [default: s]
+    #[arg(long, value_name = "UNIT", value_parser = command::seconds_in, requires = "time_pattern")]
+    time_unit: Vec<f64>,
 }
 
-/// Each `--command`, with its `--pattern` and `--stdin`.
+/// Each `--command`, with the flags that belong to it.
 pub(super) struct Programs(pub(super) Vec<Program>);
 
 impl FromArgMatches for Programs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Programs, clap::Error> {
-        let Flags { command: mut programs, pattern, stdin } = Flags::from_arg_matches(matches)?;
-        let patterns = for_each_program("pattern", pattern, &programs, matches)?;
-        let inputs = for_each_program("stdin", stdin, &programs, matches)?;
-        for ((program, pattern), stdin) in programs.iter_mut().zip(patterns).zip(inputs) {
-            // An empty pattern asks for the default, so that a lone real one need not be for all.
-            program.pattern = pattern.filter(|pattern| !pattern.as_str().is_empty());
-            program.stdin = stdin;
+        let flags = Flags::from_arg_matches(matches)?;
+        let mut programs = flags.command;
+        let patterns = for_each_program("pattern", flags.pattern, &programs, matches)?;
+        let inputs = for_each_program("stdin", flags.stdin, &programs, matches)?;
+        let times = for_each_program("time_pattern", flags.time_pattern, &programs, matches)?;
+        let units = for_each_program("time_unit", flags.time_unit, &programs, matches)?;
+        // An empty pattern asks for the default, so that a lone real one need not be for all.
+        let real = |pattern: &Option<Regex>| pattern.clone().filter(|it| !it.as_str().is_empty());
+        for (index, program) in programs.iter_mut().enumerate() {
+            let unit = units[index].unwrap_or(1.0);
+            program.pattern = real(&patterns[index]);
+            program.stdin = inputs[index].clone();
+            program.own_time = real(&times[index]).map(|pattern| OwnTime { pattern, unit });
         }
         Ok(Programs(programs))
     }
@@ -73,7 +86,10 @@ fn for_each_program<T: Clone>(
         return Ok(vec![values.into_iter().next(); programs.len()]);
     }
     let refuse = |cause: &str| {
-        let rule = format!("of several --{flag}, each belongs to the --command before it");
+        let rule = format!(
+            "of several --{}, each belongs to the --command before it",
+            flag.replace('_', "-")
+        );
         clap::Error::raw(ErrorKind::ArgumentConflict, format!("{rule}, but {cause}\n"))
     };
     let places = |id| matches.indices_of(id).into_iter().flatten();

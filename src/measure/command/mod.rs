@@ -1,19 +1,21 @@
-//! Outside programs as solvers: `process.rs` runs one, and `answer.rs` finds what it answered.
+//! Outside programs as solvers: `process.rs` runs one, `answer.rs` finds what it answered, and
+//! `own_time.rs` the time that it reported.
 
 mod answer;
 mod capture;
+mod own_time;
 mod process;
 
 use std::str::FromStr;
-use std::time::Duration;
 
 use regex::bytes::Regex;
 
 pub(crate) use answer::pattern;
+pub(crate) use own_time::{OwnTime, seconds_in};
 
-use super::run_result::RunResult;
+use super::run_result::{RunResult, Timed};
 use crate::harness::erased::AnyInput;
-use crate::samples::{Status, one_line, rounded};
+use crate::samples::{Sample, Status, one_line, rounded};
 use crate::stats::median;
 use crate::{Context, Error, Verdict, sys};
 use process::Invocation;
@@ -35,14 +37,8 @@ pub(crate) struct Program {
     pub(crate) stdin: Option<String>,
     /// Where the answer stands in the output; by default it is the last integer.
     pub(crate) pattern: Option<Regex>,
-}
-
-/// What one run of a program took, and what it answered.
-pub(super) struct ProgramRun {
-    pub(super) wall: Duration,
-    pub(super) cpu: Option<Duration>,
-    pub(super) peak_bytes: Option<u64>,
-    pub(super) result: RunResult,
+    /// Where it prints its time, if that counts in place of the process's.
+    pub(crate) own_time: Option<OwnTime>,
 }
 
 impl FromStr for Program {
@@ -68,7 +64,7 @@ impl FromStr for Program {
             spaced.is_some_and(|words| words.contains(&operator.to_string()))
         };
         let shell_operator = "|<>;&".chars().find(is_unquoted);
-        Ok(Program { name, words, shell_operator, stdin: None, pattern: None })
+        Ok(Program { name, words, shell_operator, stdin: None, pattern: None, own_time: None })
     }
 }
 
@@ -81,9 +77,10 @@ fn assignment(word: &str) -> Option<(&str, &str)> {
 }
 
 impl Program {
-    /// The words of the command, with the placeholders still in them.
-    pub(crate) fn words(&self) -> &[String] {
-        &self.words
+    /// All that decides what is run and how its output is read, as one text.
+    pub(super) fn identity(&self) -> String {
+        let Program { words, stdin, pattern, own_time, .. } = self;
+        format!("{words:?} {stdin:?} {pattern:?} {own_time:?}")
     }
 
     pub(super) fn takes_threads(&self) -> bool {
@@ -105,8 +102,10 @@ impl Program {
         no_shell.into_iter().chain(no_size).collect()
     }
 
-    fn invocation(&self, size: Option<u32>, threads: usize) -> Invocation {
-        let size = size.map(|size| size.to_string()).unwrap_or_default();
+    /// What to run for `cell`.
+    fn invocation(&self, cell: &Sample) -> Invocation {
+        let size = cell.size.map(|size| size.to_string()).unwrap_or_default();
+        let threads = cell.key.setup.threads;
         let fill =
             |text: &str| text.replace("{n}", &size).replace("{threads}", &threads.to_string());
         let variables = self.words.iter().map_while(|word| assignment(word));
@@ -119,19 +118,24 @@ impl Program {
     pub(super) fn run(
         &self,
         input: &dyn AnyInput,
-        size: Option<u32>,
-        threads: usize,
+        cell: &Sample,
         context: &Context,
-    ) -> Result<ProgramRun, Error> {
+    ) -> Result<Timed, Error> {
         let with_hints = |note: String, of_output: Option<String>| {
-            let hints = of_output.into_iter().chain(self.hints(size.is_some()));
+            let hints = of_output.into_iter().chain(self.hints(cell.size.is_some()));
             hints.fold(note, |note, hint| format!("{note}; hint: {hint}"))
         };
-        let finished = match process::run(&self.invocation(size, threads), context) {
+        let finished = match process::run(&self.invocation(cell), context) {
             Err(Error::Failed(cause)) => return Err(Error::Failed(with_hints(cause, None))),
             finished => finished?,
         };
-        let output = answer::plain(&finished.output);
+        let mut output = answer::plain(&finished.stdout);
+        let errors = answer::plain(&finished.stderr);
+        let own_time = self.own_time.as_ref().map(|time| time.find(&output, &errors));
+        // Or the time of `92 solutions in 3 ms` would be the last integer.
+        if let (Some(Ok((_, Some(place)))), None) = (&own_time, &self.pattern) {
+            output[place.clone()].fill(b' ');
+        }
         let mut result = match answer::find(&output, self.pattern.as_ref()) {
             Err(cause) => RunResult::no_answer(Status::Failed, cause.into()),
             Ok(answer) => match answer.parse() {
@@ -142,21 +146,22 @@ impl Program {
                 }
             },
         };
-        if matches!(result.status, Status::Wrong | Status::Failed) {
+        if result.status.is_faulty() {
             result.note = with_hints(result.note, right_answer_hint(&output, input));
         }
         let (cpu, peak_bytes) = (finished.exit.cpu, finished.exit.peak_bytes);
-        Ok(ProgramRun { wall: finished.wall, cpu, peak_bytes, result })
+        match own_time {
+            // The process's CPU time would include all that its own time leaves out.
+            Some(Ok((time, _))) => Ok(Timed { peak_bytes, ..Timed::new(time, result) }),
+            // A time that could not be read may also be what passed for a wrong answer.
+            Some(Err(cause)) => Err(Error::Failed(cause)),
+            None => Ok(Timed { cpu, peak_bytes, ..Timed::new(finished.wall, result) }),
+        }
     }
 
     /// The program's peak memory, from a further run in which it inherits none of ours.
-    pub(super) fn own_peak_bytes(
-        &self,
-        size: Option<u32>,
-        threads: usize,
-        context: &Context,
-    ) -> Option<u64> {
-        process::own_peak_bytes(&self.invocation(size, threads), context)
+    pub(super) fn own_peak_bytes(&self, cell: &Sample, context: &Context) -> Option<u64> {
+        process::own_peak_bytes(&self.invocation(cell), context)
     }
 }
 
@@ -195,7 +200,9 @@ mod tests {
     #[test]
     fn only_leading_assignments_set_variables() {
         let program: Program = "p=T={threads} _n='{n} =' ./a=b C=1".parse().unwrap();
-        let Invocation { variables, words, .. } = program.invocation(Some(8), 4);
+        let mut cell = Sample { size: Some(8), ..Sample::default() };
+        cell.key.setup.threads = 4;
+        let Invocation { variables, words, .. } = program.invocation(&cell);
         assert_eq!(variables, [("T".into(), "4".into()), ("_n".into(), "8 =".into())]);
         assert_eq!(words, ["./a=b", "C=1"]);
     }

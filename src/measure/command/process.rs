@@ -44,8 +44,8 @@ pub(super) struct Finished {
     /// From just before the program's start to its end.
     pub(super) wall: Duration,
     pub(super) exit: Exit,
-    /// Its standard output.
-    pub(super) output: Vec<u8>,
+    pub(super) stdout: Vec<u8>,
+    pub(super) stderr: Vec<u8>,
 }
 
 /// Runs the program, and kills it if it prints too much or `context` says to stop. However it
@@ -84,7 +84,7 @@ pub(super) fn run(invocation: &Invocation, context: &Context) -> Result<Finished
     if !exit.status.success() {
         return Err(failure(exit.status, &stderr.into_bytes()));
     }
-    Ok(Finished { wall, exit, output: stdout.into_bytes() })
+    Ok(Finished { wall, exit, stdout: stdout.into_bytes(), stderr: stderr.into_bytes() })
 }
 
 /// Runs the program only to learn its peak memory. `None` unless it succeeds.

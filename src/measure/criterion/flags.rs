@@ -11,6 +11,28 @@ use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, value_parser};
 use regex::Regex;
 
 use crate::Error;
+use crate::measure::policy::SamplingPolicy;
+
+/// The fewest that criterion allows.
+pub(crate) const FEWEST_SAMPLES: usize = 10;
+/// With ten samples of each, cases that take longer than the timeout are left to `queenside bench`.
+const POLICY: SamplingPolicy = SamplingPolicy {
+    fewest_samples: FEWEST_SAMPLES,
+    ..SamplingPolicy::new(Duration::from_millis(150), Duration::from_secs(5))
+};
+
+/// What `cargo bench` is asked to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Measure,
+    List,
+    /// Run each benchmark once.
+    Test,
+    /// Only keep the solvers busy, for a profiler.
+    Profile,
+    /// Analyze a saved baseline again.
+    Load,
+}
 
 /// The flags that make no difference to us, with their short forms.
 const OTHER_SWITCHES: [(&str, Option<char>); 7] = [
@@ -61,14 +83,14 @@ pub(crate) struct Flags {
     #[arg(long)]
     pub(super) discard_baseline: bool,
     #[arg(long, short)]
-    noplot: bool,
+    pub(crate) noplot: bool,
 
     #[arg(long, value_parser = value_parser!(u32).range(10..=1_000_000))]
-    pub(super) sample_size: Option<u32>,
+    sample_size: Option<u32>,
     #[arg(long, value_parser = seconds)]
-    pub(super) measurement_time: Option<Duration>,
+    measurement_time: Option<Duration>,
     #[arg(long, value_parser = seconds)]
-    warm_up_time: Option<Duration>,
+    pub(crate) warm_up_time: Option<Duration>,
     #[arg(long, value_parser = value_parser!(u32).range(2..=100_000_000))]
     nresamples: Option<u32>,
     #[arg(long, value_parser = positive)]
@@ -106,23 +128,35 @@ impl Flags {
     }
 
     /// Whether the benchmark with this full name passes the filter.
-    pub(super) fn selects(&self, name: &str) -> bool {
+    pub(crate) fn selects(&self, name: &str) -> bool {
         let is_exact_match = || self.filter.as_ref().is_none_or(|filter| filter == name);
         !self.ignored && self.regex.as_ref().map_or_else(is_exact_match, |it| it.is_match(name))
     }
 
-    /// Whether criterion analyzes samples. It also runs benchmarks to test and to profile them.
-    fn is_analyzing(&self) -> bool {
-        self.bench && !self.test && !self.list && self.profile_time.is_none()
+    pub(crate) fn mode(&self) -> Mode {
+        match self {
+            Flags { list: true, .. } => Mode::List,
+            Flags { test: true, .. } | Flags { bench: false, .. } => Mode::Test,
+            Flags { profile_time: Some(_), .. } => Mode::Profile,
+            Flags { load_baseline: Some(_), .. } => Mode::Load,
+            _ => Mode::Measure,
+        }
     }
 
-    /// Whether those samples are new ones.
-    pub(crate) fn is_measuring(&self) -> bool {
-        self.is_analyzing() && self.load_baseline.is_none()
-    }
-
-    pub(crate) fn writes_html(&self) -> bool {
-        self.is_analyzing() && !self.noplot
+    pub(crate) fn policy(&self) -> SamplingPolicy {
+        let budget = self.profile_time.or(self.measurement_time).unwrap_or(POLICY.budget);
+        let policy = SamplingPolicy { budget, ..POLICY };
+        match (self.mode(), self.sample_size.map(|size| size as usize)) {
+            (Mode::Test, _) => SamplingPolicy { most_samples: 0, ..policy },
+            // Long batches keep our own work out of the profile.
+            (Mode::Profile, _) => {
+                SamplingPolicy { fewest_samples: 1, batch_time: budget / 10, ..policy }
+            }
+            (_, Some(size)) => {
+                SamplingPolicy { fewest_samples: size, most_samples: size, ..policy }
+            }
+            _ => policy,
+        }
     }
 }
 

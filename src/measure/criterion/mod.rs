@@ -1,102 +1,91 @@
-//! Measuring under criterion, which chooses the batches. The timing and checking stay ours.
+//! Handing samples to criterion, for its statistics, baselines and pages. No solver runs in it.
 //!
-//! Each workload is one of criterion's groups, and each cell a benchmark in it, named
-//! `workload/solver/case`. Criterion calls back for the cells that pass the user's filter.
+//! Each workload is one of criterion's groups, and each cell a benchmark in it. Where criterion
+//! would time a sample, it is told the next one that our loop took.
 
 mod flags;
-mod unwind;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
-use criterion::measurement::WallTime;
-use criterion::{AxisScale, Bencher, BenchmarkGroup, BenchmarkId, Criterion};
+use criterion::{AxisScale, BenchmarkId, Criterion};
 use criterion::{PlotConfiguration, PlottingBackend, SamplingMode};
 
-use super::benchmark::{Benchmark, CaseRun};
-use super::cell::Batch;
-use super::plan::Plan;
-use super::policy::SamplingPolicy;
-use crate::Error;
-use crate::samples::Setup;
-pub(crate) use flags::Flags;
-use unwind::cancel;
+use super::benchmark::Measured;
+use crate::samples::{CellKey, Setup};
+use crate::{Error, sys};
+pub(crate) use flags::{FEWEST_SAMPLES, Flags, Mode};
 
-/// Criterion has its own budget. It takes over twenty runs of each case, so cases that take longer
-/// than this timeout are left to `queenside bench`.
-pub(crate) const POLICY: SamplingPolicy =
-    SamplingPolicy::new(Duration::MAX, Duration::from_secs(5));
-
-// With these a quick cell takes about a third of a second, and a slow one some 22 runs. The default
-// sizes are chosen so that the whole suite then stays under three minutes.
-
-/// The fewest that criterion allows.
-const SAMPLES: u32 = 10;
-const SHORTEST_SAMPLE: Duration = Duration::from_millis(20);
-const WARM_UP: Duration = Duration::from_millis(50);
 /// Drawing a cell's plots takes time in proportion to this.
 const RESAMPLES: usize = 2000;
+/// Criterion then asks for one iteration to warm up, and one for each sample.
+const NO_TIME: Duration = Duration::from_nanos(1);
 
-/// Criterion, and what we must know of its flags.
-pub(crate) struct Driver {
-    pub(super) criterion: Criterion,
-    pub(crate) flags: Flags,
+/// Criterion, and what it has printed so far.
+pub(crate) struct Analysis {
+    criterion: Criterion,
+    pub(crate) printed: String,
 }
 
-impl Driver {
-    /// Reads this process's arguments. Criterion exits for `--help`, or a flag that it lacks.
-    pub(crate) fn from_args() -> Result<Driver, Error> {
-        let configure = || {
-            Criterion::default()
-                .plotting_backend(PlottingBackend::Plotters)
-                .warm_up_time(WARM_UP)
-                .measurement_time(SHORTEST_SAMPLE * SAMPLES)
-                .sample_size(SAMPLES as usize)
-                .nresamples(RESAMPLES)
-                .configure_from_args()
-        };
-        let flags = Flags::read(std::env::args_os(), || drop(unwind::catch(configure)))?;
-        Ok(Driver { criterion: unwind::catch(configure).map_err(unwind::Stop::error)?, flags })
+/// Reads this process's arguments. Criterion exits for `--help`, or a flag that it lacks.
+pub(crate) fn configure() -> Criterion {
+    let criterion = Criterion::default().plotting_backend(PlottingBackend::Plotters);
+    criterion.nresamples(RESAMPLES).configure_from_args()
+}
+
+impl Analysis {
+    pub(crate) fn new() -> Result<Analysis, Error> {
+        // Only its remarks are hidden: it looks at standard output to decide on colors.
+        let criterion = catch(|| sys::without_stderr(configure))??;
+        Ok(Analysis { criterion, printed: String::new() })
     }
 
-    /// Whether any cell of `plan` passes the filter.
-    pub(crate) fn selects_any(&self, plan: &Plan) -> bool {
-        plan.cases.iter().any(|case| {
-            let mut rows = plan.rows.iter().filter(|row| plan.includes(row, case.as_ref()));
-            rows.any(|row| self.flags.selects(&full_name(plan, &row.setup, case.name())))
-        })
-    }
-
-    /// Offers every cell of the benchmark to criterion, one row after another.
-    pub(crate) fn run(&mut self, benchmark: &Benchmark, warn: fn(&str)) -> Result<(), Error> {
-        let (plan, flags) = (benchmark.plan, &self.flags);
-        let mut group = self.criterion.benchmark_group(plan.entry.name());
-        group.sampling_mode(SamplingMode::Flat);
+    /// Analyzes the cells of `workload` that `measure` passes to its argument. A cell without times
+    /// is one whose samples criterion loads from a baseline.
+    pub(crate) fn group(
+        &mut self,
+        workload: &str,
+        flags: &Flags,
+        measure: impl FnOnce(&mut dyn FnMut(Measured) -> Result<(), Error>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut group = self.criterion.benchmark_group(workload);
+        group.sampling_mode(SamplingMode::Flat).warm_up_time(NO_TIME).measurement_time(NO_TIME);
         group.plot_config(PlotConfiguration::default().summary_scale(AxisScale::Logarithmic));
-        let measured = benchmark.for_each_case(|case, rows| {
-            let sampled =
-                rows.iter().try_for_each(|&row| sample_cell(&mut group, flags, plan, case, row));
-            // Only now have all rows answered.
-            case.cross_check()?;
-            sampled
+        let printed = &mut self.printed;
+        let measured = measure(&mut |Measured { key, status, seconds }| {
+            if !status.is_finished() {
+                return Ok(());
+            }
+            // Whatever the warm-up takes, the samples that follow are all of them, once each.
+            let mut times =
+                seconds.iter().cycle().map(|&it| Duration::from_secs_f64(it).max(NO_TIME));
+            let id = BenchmarkId::new(function_name(&key.setup), &key.case);
+            group.sample_size(seconds.len().max(FEWEST_SAMPLES));
+            let analyze = || {
+                group.bench_function(id, |bencher| {
+                    bencher.iter_custom(|runs| times.next().unwrap_or_default() * runs as u32);
+                });
+            };
+            quietly(printed, analyze).map_err(|it| Error::Input(format!("{}: {it}", name(&key))))
         });
         // Dropping a group draws its summary, for which criterion reads the saved samples.
         if measured.is_err() || flags.discard_baseline {
             std::mem::forget(group);
-        } else if let Err(stop) = unwind::catch(|| group.finish()) {
-            warn(&format!("{} has no summary page: {}", plan.entry.name(), stop.error()));
+        } else if let Err(cause) = quietly(printed, || group.finish()) {
+            *printed += &format!("{workload} has no summary page: {cause}\n");
         }
         measured
     }
 
     /// Writes the first page of criterion's report.
-    pub(crate) fn finish(&self) {
-        self.criterion.final_summary();
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
+        quietly(&mut self.printed, || self.criterion.final_summary())
     }
 }
 
-/// The name that criterion matches the filter with.
-fn full_name(plan: &Plan, setup: &Setup, case: &str) -> String {
-    format!("{}/{}/{case}", plan.entry.name(), function_name(setup))
+/// The name of a cell's benchmark: `queens/symmetry/8`.
+pub(crate) fn name(key: &CellKey) -> String {
+    format!("{}/{}/{}", key.workload, function_name(&key.setup), key.case)
 }
 
 /// `symmetry`, `symmetry@steal` for an all-core row, or `symmetry@steal,cutoff=5`.
@@ -111,65 +100,17 @@ fn function_name(setup: &Setup) -> String {
     name
 }
 
-/// How long criterion should plan a sample to be, if the first run took `run_time`.
-///
-/// Criterion complains that it is "unable to complete" its samples unless each has room for more
-/// than one run. The half run more allows for the machine slowing down.
-fn sample_time(run_time: Duration) -> Duration {
-    SHORTEST_SAMPLE + run_time.mul_f64(1.5)
+/// Calls criterion, and adds its results to `printed`. Its remarks on warming up and collecting
+/// are dropped, since they tell of runs that do not happen.
+fn quietly(printed: &mut String, call: impl FnOnce()) -> Result<(), Error> {
+    let (result, text) = sys::without_stderr(|| sys::capture_stdout(|| catch(call)))??;
+    *printed += &text;
+    result
 }
 
-/// Has criterion sample one cell, if it wants to, and records the batches that it measured.
-fn sample_cell(
-    group: &mut BenchmarkGroup<WallTime>,
-    flags: &Flags,
-    plan: &Plan,
-    case: &mut CaseRun,
-    row: usize,
-) -> Result<(), Error> {
-    let setup = &plan.rows[row].setup;
-    let name = full_name(plan, setup, case.case.name());
-    if flags.is_measuring() && flags.selects(&name) {
-        let sampler = case.start(row)?.filter(|sampler| sampler.status().is_finished());
-        let Some(sampler) = sampler else { return Ok(()) };
-        if flags.measurement_time.is_none() {
-            let samples = flags.sample_size.unwrap_or(SAMPLES);
-            group.measurement_time(sample_time(sampler.run_time()) * samples);
-        }
-    }
-
-    let id = BenchmarkId::new(function_name(setup), case.case.name());
-    let mut batches = Vec::new();
-    let routine = |bencher: &mut Bencher| {
-        let sampler = match unwind::aloud(|| case.start(row)) {
-            Ok(Some(sampler)) if sampler.status().is_finished() => sampler,
-            other => cancel(other.map(|_| ())),
-        };
-        bencher.iter_custom(|runs| {
-            let batch = unwind::aloud(|| sampler.run(runs));
-            let batch = batch.unwrap_or_else(|error| cancel(Err(error)));
-            if !sampler.status().is_finished() {
-                cancel(sampler.record(batch));
-            }
-            let wall = batch.wall;
-            batches.push(batch);
-            wall
-        });
-    };
-    match unwind::catch(|| _ = group.bench_function(id, routine)) {
-        Ok(()) => {}
-        Err(unwind::Stop::Cancelled(result)) => return result,
-        Err(stop) => return Err(Error::Input(format!("{name}: {}", stop.error()))),
-    }
-    for batch in without_warm_up(&batches) {
-        case.start(row)?.expect("it has run").record(batch.clone())?;
-    }
-    Ok(())
-}
-
-/// Criterion's warm-up doubles its batches, and its samples then all have one size. With `--quick`
-/// it only doubles, and uses the last two.
-fn without_warm_up(batches: &[Batch]) -> &[Batch] {
-    let same_size = batches.chunk_by(|a, b| a.runs == b.runs).next_back().map_or(0, <[_]>::len);
-    &batches[batches.len().saturating_sub(same_size.max(2))..]
+/// Criterion panics where a command line would print an error, as for a baseline that is missing.
+fn catch<T>(call: impl FnOnce() -> T) -> Result<T, Error> {
+    panic::catch_unwind(AssertUnwindSafe(call)).map_err(|payload| {
+        Error::Input(format!("criterion stopped: {}", crate::error::panic_message(&*payload)))
+    })
 }

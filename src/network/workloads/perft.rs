@@ -1,6 +1,6 @@
 //! The `network-perft` workload: move generation, make and undo.
 
-use super::common::CheckerSolver;
+use super::common::{CheckerSolver, builds_on};
 use crate::network::perft::{self, PerftInput};
 use crate::network::{BitboardChecker, Checker, Position};
 use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
@@ -58,6 +58,10 @@ impl<C: Checker> Solver<PerftWorkload> for CheckerSolver<C> {
 
     fn description(&self) -> &str {
         C::DESCRIPTION
+    }
+
+    fn builds_on(&self) -> Option<&str> {
+        builds_on::<C>()
     }
 
     fn solve(&self, input: &PerftInput, context: &Context) -> Result<u128, Error> {

@@ -2,7 +2,7 @@
 
 use oorandom::Rand32;
 
-use super::common::{CheckerSolver, DEFAULT_SEED};
+use super::common::{CheckerSolver, DEFAULT_SEED, builds_on};
 use crate::network::engine::{self, Analysis, Score};
 use crate::network::game::Game;
 use crate::network::{BitboardChecker, EngineChecker, seeded};
@@ -92,6 +92,10 @@ impl<C: EngineChecker> Solver<SearchWorkload> for CheckerSolver<C> {
 
     fn description(&self) -> &str {
         C::DESCRIPTION
+    }
+
+    fn builds_on(&self) -> Option<&str> {
+        builds_on::<C>()
     }
 
     fn solve(&self, input: &SearchInput, context: &Context) -> Result<Vec<Score>, Error> {

@@ -2,7 +2,7 @@
 
 use oorandom::Rand32;
 
-use super::common::{CheckerSolver, seed_of_only_case};
+use super::common::{CheckerSolver, builds_on, seed_of_only_case};
 use crate::network::dispatch::dispatch;
 use crate::network::{Checker, Color, Path, Position, rules, seeded};
 use crate::{Case, Context, Error, Selection, Solver, Verdict, Workload};
@@ -86,6 +86,10 @@ impl<C: Checker> Solver<WinWorkload> for CheckerSolver<C> {
 
     fn description(&self) -> &str {
         C::DESCRIPTION
+    }
+
+    fn builds_on(&self) -> Option<&str> {
+        builds_on::<C>()
     }
 
     fn solve(

@@ -113,6 +113,10 @@ impl Solver<Queens> for Array {
         "Backtracking with column and diagonal arrays"
     }
 
+    fn builds_on(&self) -> Option<&str> {
+        Some("matrix")
+    }
+
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?;
         context.count_tree(&ArrayTree { n }, vec![Board::empty(n)])

@@ -122,6 +122,10 @@ impl Solver<Queens> for Bitboard {
         "Backtracking with three bit masks"
     }
 
+    fn builds_on(&self) -> Option<&str> {
+        Some("array")
+    }
+
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?;
         context.count_tree(&BitboardTree { n }, vec![Masks::empty(n)])

@@ -276,6 +276,10 @@ impl Solver<Queens> for DancingLinks {
         "Knuth's exact cover, with the shortest item first"
     }
 
+    fn builds_on(&self) -> Option<&str> {
+        Some("matrix")
+    }
+
     fn admit(&self, &n: &u32) -> Result<(), Error> {
         admit_up_to(LARGEST, self.name(), n)
     }
@@ -295,7 +299,7 @@ impl Solver<Queens> for DancingLinks {
     }
 
     fn largest_default_size(&self) -> Option<u32> {
-        Some(12)
+        Some(13)
     }
 }
 

@@ -261,6 +261,10 @@ impl Solver<Queens> for Frontier {
         "Vector backtracking, many boards to a register"
     }
 
+    fn builds_on(&self) -> Option<&str> {
+        Some("bitboard")
+    }
+
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         super::admit(n)?;
         count_within(&vec![!0; n as usize], context)

@@ -103,6 +103,10 @@ impl Solver<Queens> for Matrix {
         "Backtracking on a boolean matrix, rescanning the earlier rows"
     }
 
+    fn builds_on(&self) -> Option<&str> {
+        Some("permutations")
+    }
+
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?; // refuses a board that is too large
         let empty = Board { n: n as usize, row: 0, queens: [[false; SIDE]; SIDE] };

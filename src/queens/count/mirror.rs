@@ -89,6 +89,10 @@ impl Solver<Queens> for Mirror {
         "Bitboards, on half of the first row"
     }
 
+    fn builds_on(&self) -> Option<&str> {
+        Some("bitboard")
+    }
+
     fn admit(&self, &n: &u32) -> Result<(), Error> {
         admit_up_to(LARGEST, self.name(), n)
     }

@@ -188,6 +188,10 @@ impl Solver<Queens> for Symmetry {
         "Bitboards, with the eight-fold symmetry of the board"
     }
 
+    fn builds_on(&self) -> Option<&str> {
+        Some("mirror")
+    }
+
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?;
         if n < 2 {
@@ -216,7 +220,7 @@ impl Solver<Queens> for Symmetry {
     }
 
     fn largest_default_size(&self) -> Option<u32> {
-        Some(14)
+        Some(15)
     }
 }
 

@@ -12,6 +12,9 @@ use crate::Error;
 use crate::samples::{NODES, Results, Series, Status};
 use crate::stats::Change;
 
+/// Where the linker puts a loop can change its time by up to about this fraction.
+const LAYOUT_EFFECT: f64 = 0.1;
+
 /// The comparison of an old result folder with a new one.
 pub(crate) struct Diff<'a> {
     old: &'a Results,
@@ -27,6 +30,12 @@ pub(crate) struct Gate {
     pub(crate) threshold: f64,
     /// Whether a cell that is missing, or that visits more nodes, is one too.
     pub(crate) is_strict: bool,
+}
+
+impl Default for Gate {
+    fn default() -> Gate {
+        Gate { threshold: 0.05, is_strict: false }
+    }
 }
 
 /// A cell that both runs have.
@@ -167,6 +176,17 @@ impl<'a> Diff<'a> {
                 "the hosts differ, so a change need not be the code's ({differences})"
             )),
             None => warnings.push("a host.json is missing, so the hosts may differ".into()),
+        }
+        let is_small = |pair: &CellPair| pair.change.is_some_and(|it| !is_over(it, LAYOUT_EFFECT));
+        let is_flagged = |pair: &&CellPair| {
+            [ChangeVerdict::Slower, ChangeVerdict::Faster].contains(&pair.verdict)
+        };
+        if hosts.is_some_and(|(old, new)| old.build != new.build)
+            && self.pairs.iter().filter(is_flagged).any(is_small)
+        {
+            warnings.push(
+                "between two builds, code layout alone can move a time by a few percent".into(),
+            );
         }
         for (name, ours, theirs) in [("old", self.old, self.new), ("new", self.new, self.old)] {
             let busy = warnings::of_load(ours);

@@ -56,7 +56,7 @@ impl Diff<'_> {
         let others = [
             (self.pairs.iter().filter(|pair| pair.has_more_nodes()).count(), "with more nodes"),
             (self.pairs.iter().filter(|pair| pair.has_fewer_nodes()).count(), "with fewer nodes"),
-            (self.missing().count(), "missing"),
+            (self.missing().filter(|_| self.gate.is_strict).count(), "missing"),
         ];
         let counts = of_verdicts.chain(others).filter(|&(count, _)| count > 0);
         format!(

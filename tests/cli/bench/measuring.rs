@@ -58,7 +58,10 @@ fn sweeps_record_tasks_and_loads() {
     let sweep = "--scheduler static,steal --threads 1,2 --cutoff 1..2";
     let bench = folder.run(&format!("bench -n 8 --solver bitboard {sweep} --budget 2ms --out out"));
     bench.exits(0).shows("Karp-Flatt").shows("Time against task count");
-    for sample in folder.samples("out") {
+    let (plain, swept): (Vec<_>, Vec<_>) =
+        folder.samples("out").into_iter().partition(|sample| sample["cutoff"].is_empty());
+    assert!(!plain.is_empty() && plain.iter().all(|sample| sample["scheduler"] == "serial"));
+    for sample in swept {
         // The empty board, then 8 boards with one queen and 42 with two.
         assert_eq!(sample["tasks"], if sample["cutoff"] == "1" { "9" } else { "51" });
         assert_eq!(sample["busy_seconds"].split(' ').count().to_string(), sample["threads"]);

@@ -206,3 +206,20 @@ fn the_help_keeps_its_placeholders() {
     assert!(!help.contains('\x1b'));
     assert!(!Folder::new().run("completions zsh").output().contains('\x1b'));
 }
+
+#[test]
+fn a_program_may_report_its_own_time() {
+    let folder = Folder::new();
+    let programs = [
+        r"--command 'old=echo 92 in 103 ms' --time-pattern 'in (.*)'",
+        r#"--command 'new=sh -c "echo 92; echo t=100 >&2"' --time-pattern 't=(\d+)' --time-unit ms"#,
+        r"--command 'negative=echo 92 in -1' --time-pattern 'in (.*)'",
+        r"--command 'silent=echo 92' --time-pattern 'in (.*)'",
+    ];
+    let flags = "--solver old --budget 1h --max-samples 8 --timeout 60s --out out";
+    let run = folder.run(&format!("bench -n 8 {flags} {}", programs.join(" ")));
+    run.exits(1).shows("new is 1.03 ± 0.00 times as fast as old.");
+    assert!(!run.out.contains("Process start-up"));
+    assert_eq!(outcome(&folder, "negative"), "failed: printed the time '-1', which is negative");
+    assert_eq!(outcome(&folder, "silent"), "failed: printed nothing that matches the time pattern");
+}

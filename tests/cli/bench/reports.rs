@@ -69,7 +69,7 @@ fn folders_stand_side_by_side() {
     folder.write_scaled_results("v2", |_| 2.0);
     let text = folder.run("report v1 v2 -n 9 --brief --format markdown").output();
     assert!(text.contains(r"Host \[v2\]: Other CPU"), "{text}");
-    assert!(text.contains(r"| array \[v2\] | 8.00 ms ±1.0% (0.500×) |"), "{text}");
+    assert!(text.contains(r"| array \[v2\] | 8.00 ms ±1.0% (0.500× ±1.4%) |"), "{text}");
 }
 
 #[test]

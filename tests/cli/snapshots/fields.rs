@@ -132,6 +132,5 @@ fn bench() {
     if host.get("other_load") == Some(&Value::Null) {
         host["other_load"] = Value::from(0.0);
     }
-    // Only Windows and Linux on Arm have a code for the CPU.
     assert_snapshot("fields-host.txt", &format!("host.json\n{}", describe(&host)));
 }

@@ -1,4 +1,4 @@
-//! Noticing that the process was suspended, which spoils the time of a run.
+//! Noticing a run that never returns, and a process that was suspended during a run.
 //!
 //! A long run looks the same to the clock as a suspended one, so there are two other signs:
 //!
@@ -7,10 +7,47 @@
 //!   times a second, the *heartbeat*, then misses its turns. A slow solver does not hold it up.
 
 use std::sync::Mutex;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
+use crate::samples::Sample;
 use crate::sync::lock;
 use crate::sys;
+
+/// The run in hand, for another thread to look at.
+#[derive(Default)]
+pub(crate) struct Watch(Mutex<Option<Watched>>);
+
+struct Watched {
+    /// What to record if it never returns. Its time is the limit.
+    timeout_sample: Sample,
+    since: Instant,
+    /// [`pauses`] at that moment.
+    pauses: u64,
+}
+
+impl Watch {
+    pub(super) fn over<T>(&self, timeout_sample: Sample, run: impl FnOnce() -> T) -> T {
+        *lock(&self.0) = Some(Watched { timeout_sample, since: Instant::now(), pauses: pauses() });
+        let result = run();
+        *lock(&self.0) = None;
+        result
+    }
+
+    /// What to record of the run in hand, if it is past its limit. Once a thread has called this it
+    /// is the heartbeat, and must do so several times a second.
+    pub(crate) fn overdue(&self) -> Option<Sample> {
+        lock(&PAUSES).last_seen.get_or_insert_with(SystemTime::now);
+        let pauses = pauses();
+        let mut watched = lock(&self.0);
+        let run = watched.as_mut()?;
+        // A pause is not the solver's fault, so it gets its whole time again.
+        if run.pauses < pauses {
+            (run.since, run.pauses) = (Instant::now(), pauses);
+        }
+        let is_overdue = run.since.elapsed().as_secs_f64() > run.timeout_sample.seconds;
+        is_overdue.then(|| run.timeout_sample.clone())
+    }
+}
 
 /// Even a machine with far more threads than CPUs wakes the heartbeat sooner than this.
 const LONGEST_SILENCE: Duration = Duration::from_secs(1);
@@ -33,19 +70,12 @@ impl Pauses {
 }
 
 /// A number that grows whenever the process has been suspended.
-pub(crate) fn count() -> u64 {
+pub(super) fn pauses() -> u64 {
     let mut pauses = lock(&PAUSES);
     // After a pause, the caller may wake before the heartbeat does, and so looks for itself.
     pauses.update(SystemTime::now());
     pauses.count += u64::from(sys::was_continued());
     pauses.count
-}
-
-/// Returns [`count`]. Once a thread has called this, it must do so several times a second for as
-/// long as anything is measured.
-pub(crate) fn heartbeat() -> u64 {
-    lock(&PAUSES).last_seen.get_or_insert_with(SystemTime::now);
-    count()
 }
 
 #[cfg(test)]
