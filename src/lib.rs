@@ -23,6 +23,7 @@ pub mod queens;
 mod report;
 mod runtime;
 mod samples;
+pub mod scheduling;
 mod simd;
 mod stats;
 mod suite;
@@ -33,8 +34,6 @@ mod text;
 pub use cli::{run_cli, run_criterion};
 pub use error::Error;
 pub use harness::{Case, Registry, Selection, Solver, Verdict, Workload};
-#[doc(inline)]
-pub use runtime::custom as scheduling;
 pub use runtime::{Context, ContextBuilder, Interrupt, Scheduler, Tree};
 pub use simd::Simd;
 

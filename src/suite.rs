@@ -1,8 +1,7 @@
 //! The one list of workloads and solvers.
 
 use crate::network::{self, ArrayChecker, BitboardChecker};
-use crate::queens::scheduler_workload::{BitboardTasks, SchedulerWorkload};
-use crate::queens::{Completion, Queens, count, solve};
+use crate::queens::{Completion, Queens, count, scheduler_workload, solve};
 use crate::{Error, Registry};
 
 impl Registry {
@@ -39,8 +38,11 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     registry.add_solver(solve::MinConflicts)?;
     registry.add_solver(solve::Auto)?;
 
-    registry.add_workload(SchedulerWorkload)?;
-    registry.add_solver(BitboardTasks)?;
+    scheduler_workload::register(registry)?;
+    #[cfg(feature = "peers")]
+    registry
+        .add_scheduler(crate::scheduling::peers::Forte)?
+        .add_scheduler(crate::scheduling::peers::Tokio)?;
 
     Ok(())
 }

@@ -4,7 +4,7 @@
 //! Loom's threads are coroutines, and a MinGW build under wine aborts when one of them unwinds.
 //! The protocol is the same on every system, so that build skips these tests.
 
-#[path = "../src/runtime/schedulers/termination.rs"]
+#[path = "../src/scheduling/termination.rs"]
 mod termination;
 
 use std::sync::Arc;

@@ -77,6 +77,11 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     check_trace_is_not_journal(args)?;
     let context = args.resources.context()?;
     args.resources.run.admit(solver, &context)?;
+    if let (Some(_), Some(scheduler)) = (&args.trace, &args.resources.run.scheduler) {
+        scheduler
+            .admit_any_task()
+            .map_err(|cause| Error::Input(format!("--trace cannot watch it: {cause}")))?;
+    }
     let scheduler = match (solver.has_own_threads(), solver.is_parallel()) {
         (true, _) => OWN_THREADS,
         (_, true) => context.scheduler_name(),

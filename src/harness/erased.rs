@@ -45,6 +45,7 @@ pub(crate) struct SolverInfo<'a> {
     pub(crate) is_parallel: bool,
     pub(crate) has_own_threads: bool,
     pub(crate) is_vectorized: bool,
+    pub(crate) is_kernel: bool,
     pub(crate) all_core_rows: &'a [Scheduler],
     pub(crate) largest_default_size: Option<u32>,
 }
@@ -108,6 +109,7 @@ impl<W: Workload> AnyEntry for Entry<W> {
                 is_parallel: solver.is_parallel(),
                 has_own_threads: solver.has_own_threads(),
                 is_vectorized: solver.is_vectorized(),
+                is_kernel: solver.is_kernel(),
                 all_core_rows: solver.all_core_rows(),
                 largest_default_size: solver.largest_default_size(),
             })

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::erased::{AnyEntry, Entry};
 use crate::runtime::AnyScheduler;
+use crate::runtime::scheduler::CustomScheduler;
 use crate::samples::{EXTERNAL, OWN_THREADS};
-use crate::scheduling::CustomScheduler;
 use crate::{Error, Solver, Workload};
 
 /// What stored results have in place of a scheduler, for rows that use none.

@@ -119,6 +119,12 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
         false
     }
 
+    /// Whether it is compiled into every scheduler, as only the built-in kernels can be.
+    #[doc(hidden)]
+    fn is_kernel(&self) -> bool {
+        false
+    }
+
     /// Whether [`Context::simd`] matters.
     fn is_vectorized(&self) -> bool {
         false

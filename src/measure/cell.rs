@@ -6,7 +6,7 @@ use super::policy::{SamplingPolicy, runs_in};
 use super::run::Subject;
 use super::run_result::{RunResult, Timed};
 use crate::Error;
-use crate::runtime::LoadRecorder;
+use crate::runtime::Load;
 use crate::samples::{Effort, Sample, Status, one_line, rounded};
 
 /// The most characters that a sample keeps of an answer, and of a note.
@@ -81,8 +81,7 @@ impl<'a> Cell<'a> {
 }
 
 /// Tasks, steals and busy times; none of them for a solver that makes no tasks.
-fn effort_of(recorder: &LoadRecorder) -> Effort {
-    let loads = recorder.loads();
+fn effort_of(loads: &[Load]) -> Effort {
     let tasks = loads.iter().map(|load| load.tasks).sum();
     if tasks == 0 {
         return Effort::default();

@@ -23,13 +23,16 @@ const REPEATS: usize = 3;
 
 /// Searches boards that have random squares blocked. It does so on the threads of `context`, since
 /// each core has a predictor of its own. That also leaves the workers of every row equally awake.
-pub(super) fn run(context: &Context) {
+pub(crate) fn run(context: &Context) {
     static CORES: LazyLock<usize> = LazyLock::new(sys::usable_cpus);
     static SEEDS: AtomicU64 = AtomicU64::new(0);
     let boards = BOARDS_PER_CORE * context.threads().min(*CORES) as u64;
     let first = SEEDS.fetch_add(boards, Relaxed);
-    // Whatever stops it will stop the solver too, and is reported then.
-    let _ = black_box(context.restarted().count_tree(&Decoy, (first..first + boards).collect()));
+    let seeds = first..first + boards;
+    // A pool may run only kernels. Whatever else stops the decoy will stop the solver too.
+    if black_box(context.restarted().count_tree(&Decoy, seeds.clone().collect())).is_err() {
+        black_box(seeds.take(BOARDS_PER_CORE as usize).map(|seed| Decoy.count(seed)).sum::<u64>());
+    }
 }
 
 struct Decoy;

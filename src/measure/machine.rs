@@ -1,14 +1,20 @@
 //! Describing the machine and the build that take the samples.
 
+use std::collections::BTreeMap;
 use std::env::{self, consts};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 
+use regex::bytes::Regex;
+
+use super::plan::Plan;
 use crate::samples::{FORMAT_VERSION, Host};
 use crate::{Simd, sys};
 
-/// This machine and this build, as `host.json` stores them.
-pub(crate) fn host() -> Host {
+/// This machine, this build and the workloads of `plans`, as `host.json` stores them.
+pub(crate) fn host(plans: &[Plan]) -> Host {
+    let workloads: BTreeMap<_, _> = plans.iter().map(Plan::info).collect();
+    let compares_schedulers = workloads.values().any(|info| info.compares_schedulers);
     Host {
         format_version: FORMAT_VERSION,
         cpu: sys::cpu_name().unwrap_or_else(|| "unknown CPU".into()),
@@ -20,8 +26,22 @@ pub(crate) fn host() -> Host {
         profile: env!("QUEENSIDE_PROFILE").into(),
         version: env!("CARGO_PKG_VERSION").into(),
         build: fingerprint().ok(),
+        libraries: if compares_schedulers { libraries() } else { BTreeMap::new() },
+        workloads,
         ..Host::default()
     }
+}
+
+/// The version of each scheduling library in this program.
+///
+/// Cargo does not tell a crate which versions its user's build chose. But each library's panic
+/// messages name its source files, in a folder such as `chili-0.2.1`.
+fn libraries() -> BTreeMap<String, String> {
+    let folder = r"(?-u)(chili|crossbeam-deque|forte|rayon-core|tokio)-(\d+\.[-.\w]+)[/\\]src";
+    let program = env::current_exe().and_then(fs::read).unwrap_or_default();
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    let folders = Regex::new(folder).expect("a valid pattern");
+    folders.captures_iter(&program).map(|it| it.extract().1.map(text).into()).collect()
 }
 
 /// A checksum of the running program's file. That covers the source, the compiler, its flags and

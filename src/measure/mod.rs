@@ -20,7 +20,7 @@ pub(crate) mod checksums;
 pub(crate) mod clock;
 pub(crate) mod command;
 pub(crate) mod criterion;
-mod decoy;
+pub(crate) mod decoy;
 pub(crate) mod machine;
 pub(crate) mod plan;
 pub(crate) mod policy;

@@ -39,13 +39,17 @@ impl<'a> Plan<'a> {
         cases.sort_by_key(|case| case.size());
 
         let cpus = usable_cpus().min(MAX_THREADS);
-        let defaults = Defaults { cpus, schedulers, cutoffs: entry.default_cutoffs() };
+        let has_kernel = entry.solvers().iter().any(|solver| solver.is_kernel);
+        let defaults = Defaults { cpus, schedulers, cutoffs: entry.default_cutoffs(), has_kernel };
         let mut rows = Vec::new();
         let mut skipped = IndexSet::new();
         for solver in chosen_solvers(entry, request)? {
             for row in rows::of_solver(solver, request, &defaults)? {
-                let admitted = entry.admit_scheduler(solver.index, row.scheduler.kind());
-                match admitted {
+                let admitted = match solver.is_kernel {
+                    true => Ok(()),
+                    false => row.scheduler.admit_any_task(),
+                };
+                match admitted.and(entry.admit_scheduler(solver.index, row.scheduler.kind())) {
                     Ok(()) => rows.push(row),
                     Err(reason) => {
                         let (solver, scheduler) = (solver.name, row.scheduler.name());
@@ -67,7 +71,7 @@ impl<'a> Plan<'a> {
             if names.any(|taken| taken == name) {
                 return Err(Error::Input(format!("the program's name '{name}' is taken")));
             }
-            rows.extend(rows::of_program(program, request));
+            rows.extend(rows::of_program(program, request, &defaults)?);
         }
         Ok(Plan { entry, cases, rows, skipped, selection: &request.selection, filter: &|_| true })
     }
@@ -144,6 +148,7 @@ impl<'a> Plan<'a> {
             baseline: self.entry.baseline().map(one_line),
             solvers,
             about: self.entry.solvers().into_iter().map(about).collect(),
+            compares_schedulers: self.entry.solvers().iter().any(|solver| solver.is_kernel),
             instances: !self.selection.puzzles.is_empty() || self.cases.windows(2).any(shares_size),
             ..WorkloadInfo::default()
         };

@@ -8,7 +8,7 @@ use std::time::Duration;
 /// In a run this long, cold caches at the start no longer matter.
 const SELF_WARMING_RUN: Duration = Duration::from_millis(100);
 /// Recording the workers' loads adds about this to each task.
-const LOAD_COST_PER_TASK: Duration = Duration::from_nanos(100);
+const LOAD_COST_PER_TASK: Duration = Duration::from_nanos(200);
 
 /// Counting nodes may take this many times as long as a timed run on one thread, since a vector
 /// solver counts them far more slowly than it solves.
@@ -39,10 +39,9 @@ impl SamplingPolicy {
     }
 
     /// Whether a first run is also a sample: it took too much `time` to throw away as a warm-up,
-    /// and recording the loads of its `tasks` added under a thousandth.
+    /// and recording the loads of its `tasks` added next to nothing.
     pub(super) fn keeps_first_run(&self, time: Duration, tasks: u64) -> bool {
-        time >= SELF_WARMING_RUN.max(self.budget / 4)
-            && LOAD_COST_PER_TASK.mul_f64(tasks as f64) < time / 1000
+        time >= SELF_WARMING_RUN.max(self.budget / 4) && is_cheap_to_record(tasks, time)
     }
 
     /// The time limit for counting nodes, if a timed run on so many `threads` takes `run_time`.
@@ -61,4 +60,9 @@ impl SamplingPolicy {
 /// would take fresh memory.
 pub(super) fn runs_in(span: Duration, run_time: Duration) -> u32 {
     (span.as_nanos() / run_time.as_nanos().max(1)).clamp(1, 4096) as u32
+}
+
+/// Whether recording the loads of so many `tasks` adds under a thousandth to a run of this `time`.
+pub(super) fn is_cheap_to_record(tasks: u64, time: Duration) -> bool {
+    LOAD_COST_PER_TASK.mul_f64(tasks as f64) <= time / 1000
 }

@@ -33,6 +33,8 @@ pub(super) struct Defaults<'a> {
     pub(super) schedulers: &'a [AnyScheduler],
     /// [`Workload::default_cutoffs`](crate::Workload::default_cutoffs).
     pub(super) cutoffs: &'a [u32],
+    /// Whether the workload is one of the three that compare schedulers.
+    pub(super) has_kernel: bool,
 }
 
 /// A solver or a program, with one choice of settings.
@@ -81,11 +83,9 @@ pub(super) fn of_solver<'a>(
     if simds.is_empty() || !solver.is_vectorized {
         simds = vec![Simd::best()];
     }
-    let cutoffs = if request.cutoffs.is_empty() { defaults.cutoffs } else { &request.cutoffs };
-    let mut cutoffs: Vec<_> = cutoffs.iter().copied().map(Some).collect();
-    if cutoffs.is_empty() || !solver.is_parallel {
-        cutoffs = vec![None];
-    }
+    // A kernel without cutoffs of its own makes a task of every node, by definition.
+    let takes_cutoff = solver.is_parallel && !(solver.is_kernel && defaults.cutoffs.is_empty());
+    let cutoffs = cutoffs(takes_cutoff, request, defaults);
     let pools = pools(solver, request, defaults);
     if pools.iter().map(|(_, threads)| threads).sum::<usize>() > MOST_THREADS_IN_ALL
         || pools.len() * cutoffs.len() * simds.len() > MOST_ROWS
@@ -99,7 +99,8 @@ pub(super) fn of_solver<'a>(
     for &simd in &simds {
         for (scheduler, threads) in &pools {
             // Tiny tasks slow the serial run too, so it is no yardstick without the solver's own.
-            let is_yardstick = *scheduler == SERIAL.0 && pools.len() > 1 && cutoffs != [None];
+            let is_yardstick =
+                *scheduler == SERIAL.0 && pools.len() + cutoffs.len() > 2 && cutoffs != [None];
             for cutoff in is_yardstick.then_some(None).into_iter().chain(cutoffs.iter().copied()) {
                 let name = if solver.has_own_threads { OWN_THREADS } else { scheduler.name() };
                 let setup = Setup {
@@ -117,12 +118,22 @@ pub(super) fn of_solver<'a>(
     Ok(rows)
 }
 
+fn cutoffs(takes_cutoff: bool, request: &Request, defaults: &Defaults) -> Vec<Option<u32>> {
+    let cutoffs = if request.cutoffs.is_empty() { defaults.cutoffs } else { &request.cutoffs };
+    if cutoffs.is_empty() || !takes_cutoff {
+        vec![None]
+    } else {
+        cutoffs.iter().copied().map(Some).collect()
+    }
+}
+
 /// The schedulers and thread counts that a solver runs with.
 fn pools(solver: SolverInfo, request: &Request, defaults: &Defaults) -> Vec<PoolChoice> {
     let Request { schedulers, threads, cutoffs, .. } = request;
     let is_swept = !(schedulers.is_empty() && threads.is_empty() && cutoffs.is_empty());
     // A default benchmark is judged against the serial run, and so are threads and task sizes.
-    let needs_serial = !is_swept || threads.len() > 1 || !defaults.cutoffs.is_empty();
+    let compares_schedulers = solver.is_kernel || !defaults.cutoffs.is_empty();
+    let needs_serial = !is_swept || threads.len() > 1 || cutoffs.len() > 1 || compares_schedulers;
     let mut pools = if needs_serial { vec![SERIAL] } else { Vec::new() };
     for count in or_default(threads, defaults.cpus) {
         let usual = AnyScheduler::from(Scheduler::default_for(count));
@@ -133,13 +144,12 @@ fn pools(solver: SolverInfo, request: &Request, defaults: &Defaults) -> Vec<Pool
             return vec![SERIAL];
         } else if !schedulers.is_empty() {
             schedulers.clone()
-        } else if !defaults.cutoffs.is_empty() {
+        } else if compares_schedulers {
             defaults.schedulers.to_vec()
         } else if is_swept {
             vec![usual]
         } else {
-            let custom = defaults.schedulers.iter().filter(|it| it.kind() == Scheduler::Custom);
-            solver.all_core_rows.iter().map(|&it| it.into()).chain(custom.cloned()).collect()
+            solver.all_core_rows.iter().map(|&it| it.into()).collect()
         };
         for scheduler in chosen {
             let pool = if scheduler == SERIAL.0 { SERIAL } else { (scheduler, count) };
@@ -155,19 +165,38 @@ fn or_default(chosen: &[usize], default: usize) -> Vec<usize> {
     if chosen.is_empty() { vec![default] } else { chosen.to_vec() }
 }
 
-/// A row for each thread count, if the program is told of it.
-pub(super) fn of_program<'a>(program: &'a Program, request: &Request) -> Vec<PlanRow<'a>> {
-    let mut counts = if program.takes_threads() { request.threads.clone() } else { Vec::new() };
+/// A row for each thread count and cutoff that the program is told of.
+pub(super) fn of_program<'a>(
+    program: &'a Program,
+    request: &Request,
+    defaults: &Defaults,
+) -> Result<Vec<PlanRow<'a>>, Error> {
+    let Request { schedulers, threads, .. } = request;
+    // It gets as many threads as the rows that it is compared with.
+    let is_parallel = match schedulers[..] {
+        [] => defaults.has_kernel || !request.cutoffs.is_empty(),
+        _ => schedulers.iter().any(|scheduler| *scheduler != SERIAL.0),
+    };
+    let mut counts = or_default(threads, if is_parallel { defaults.cpus } else { 1 });
+    if !program.mentions("{threads}") {
+        counts = vec![1];
+    }
     // A thread sweep is judged against one thread.
-    if counts.len() != 1 && !counts.contains(&1) {
+    if counts.len() > 1 && !counts.contains(&1) {
         counts.insert(0, 1);
     }
-    let row = |threads| {
+    let takes_cutoff = program.mentions("{cutoff}");
+    let cutoffs = cutoffs(takes_cutoff, request, defaults);
+    if takes_cutoff && cutoffs == [None] {
+        let name = &program.name;
+        return Err(Error::Input(format!("{name} takes {{cutoff}}, but no cutoff is chosen")));
+    }
+    let row = |threads, cutoff| {
         let (solver, scheduler) = (program.name.clone(), EXTERNAL.into());
-        let setup = Setup { solver, scheduler, threads, ..Setup::default() };
+        let setup = Setup { solver, scheduler, threads, cutoff, ..Setup::default() };
         PlanRow { setup, runner: Runner::Program(program), scheduler: SERIAL.0 }
     };
-    counts.into_iter().map(row).collect()
+    Ok(counts.iter().flat_map(|&count| cutoffs.iter().map(move |&it| row(count, it))).collect())
 }
 
 #[cfg(test)]
@@ -184,6 +213,7 @@ mod tests {
         is_parallel: true,
         has_own_threads: false,
         is_vectorized: false,
+        is_kernel: false,
         all_core_rows: &[Steal],
         largest_default_size: None,
     };
@@ -198,7 +228,8 @@ mod tests {
         let schedulers = schedulers.iter().map(|&scheduler| scheduler.into()).collect();
         let request = Request { schedulers, threads: threads.to_vec(), ..Request::default() };
         let known = [Serial, Rayon, Steal].map(AnyScheduler::from);
-        let defaults = Defaults { cpus: 8, schedulers: &known, cutoffs: default_cutoffs };
+        let defaults =
+            Defaults { cpus: 8, schedulers: &known, cutoffs: default_cutoffs, has_kernel: false };
         let rows = of_solver(solver, &request, &defaults).unwrap();
         rows.iter().map(|row| row.setup.label(false)).collect::<Vec<_>>().join("; ")
     }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::clock::Clock;
-use super::policy::runs_in;
+use super::policy::{is_cheap_to_record, runs_in};
 use super::rows::{PlanRow, Runner};
 use super::run_result::{RunResult, Timed};
 use super::watch::Watch;
 use crate::harness::erased::AnyInput;
-use crate::runtime::LoadRecorder;
+use crate::runtime::{Load, LoadRecorder};
 use crate::samples::{CpuEvents, Sample, Status};
 use crate::sys::Counters;
 use crate::{Context, Error, sys};
@@ -52,17 +52,24 @@ impl Subject<'_> {
         self.retake_if_paused(|| self.try_timing(of_solver), |it| it.result.status.is_faulty())
     }
 
-    /// The same for one run, with its peak memory and the loads of its workers.
-    pub(super) fn observe(&self) -> Result<(Timed, Arc<LoadRecorder>), Error> {
-        let attempt = || {
-            let loads = Arc::new(LoadRecorder::new(self.context.threads()));
+    /// The same for one run, with its peak memory. The loads of its workers are recorded too, unless
+    /// it has so many tasks that recording them would take it past a limit.
+    pub(super) fn observe(&self) -> Result<(Timed, Vec<Load>), Error> {
+        let run_with = |loads: Option<&Arc<LoadRecorder>>| {
             let of_solver = |solver| {
                 self.clock.run_decoy(self.context);
-                self.time_solver(solver, 1, Some(&loads))
+                self.time_solver(solver, 1, loads)
             };
             let (timed, our_peak) = sys::usage::peak_memory(|| self.try_timing(of_solver));
-            let timed = timed?;
-            Ok((Timed { peak_bytes: self.peak_bytes(&timed, our_peak), ..timed }, loads))
+            timed.map(|timed| Timed { peak_bytes: self.peak_bytes(&timed, our_peak), ..timed })
+        };
+        let attempt = || {
+            let recorder = Arc::new(LoadRecorder::new(self.context.threads()));
+            let (timed, loads) = (run_with(Some(&recorder))?, recorder.loads());
+            let tasks = loads.iter().map(|load| load.tasks).sum();
+            let is_our_fault =
+                timed.result.status == Status::Timeout && !is_cheap_to_record(tasks, timed.elapsed);
+            Ok(if is_our_fault { (run_with(None)?, Vec::new()) } else { (timed, loads) })
         };
         self.retake_if_paused(attempt, |(timed, _)| timed.result.status.is_faulty())
     }

@@ -7,6 +7,7 @@
 mod completion;
 pub(crate) mod count;
 mod generate;
+pub(crate) mod kernels;
 pub(crate) mod known;
 pub(crate) mod long_count;
 pub(crate) mod notation;

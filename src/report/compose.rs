@@ -13,7 +13,7 @@ use super::{
 };
 use super::{folder, formats, plot, records, warnings};
 use crate::Error;
-use crate::samples::Results;
+use crate::samples::{Results, one_line};
 
 /// The formats in which a report can be printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -147,7 +147,7 @@ impl<'a> Report<'a> {
                 growth::table(workload),
                 scaling::thread_table(workload),
                 task_cost::table(workload),
-                scaling::cutoff_table(workload),
+                task_cost::cutoff_table(workload),
                 effort::table(workload),
             ];
             blocks.extend(details.into_iter().flatten().map(Block::Table));
@@ -179,6 +179,14 @@ impl<'a> Report<'a> {
             let name =
                 if self.folders.len() > 1 { format!(" [{}]", folder.name) } else { String::new() };
             blocks.push(Block::Text(format!("Host{name}: {}", host.describe())));
+            let libraries =
+                host.libraries.iter().map(|(library, version)| format!("{library} {version}"));
+            if let libraries @ [_, ..] = &Vec::from_iter(libraries)[..] {
+                blocks.push(Block::Text(one_line(&format!(
+                    "Libraries{name}: {}",
+                    libraries.join(", ")
+                ))));
+            }
             if let Some(start_up) = host.process_start_seconds.map(|it| self.view.unit.time(it)) {
                 blocks.push(Block::Text(format!(
                     "Process start-up{name}: {start_up} for a program that does nothing. The \

@@ -126,7 +126,7 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
     let speedup = workload.speedup(row, case);
     let gain = workload.predecessor(row, case).and_then(|earlier| row.speedup_over(earlier, case));
     let scaling = scaling::at(workload, row, case);
-    let task_cost = task_cost::seconds_per_task(&task_cost::grains(workload, row, case));
+    let task_cost = task_cost::cost(workload, &task_cost::grains(workload, row, case), case);
     let [cycles_per_node, instructions_per_node, branch_misses_per_node] =
         counters::per_node(row, case).map(|figure| figure.map(rounded));
     CellRecord {
@@ -159,7 +159,7 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         busy_seconds: syntax.list(&series.effort.busy_seconds),
         label: syntax.text(&row.label),
         note: syntax.text(&series.note),
-        ns_per_task: task_cost.map(|seconds| rounded(seconds * 1e9)),
+        ns_per_task: task_cost.filter(|cost| cost.is_clear).map(|cost| rounded(cost.seconds * 1e9)),
         ns_per_node: Work::of(row, case).map(|work| rounded(work.seconds_per_node() * 1e9)),
         work_unit: series.effort.nodes.and_then(|_| syntax.text(&row.work_unit)),
         cycles_per_node,

@@ -1,11 +1,11 @@
-//! How time changes with the number of threads, and with the cutoff.
+//! How time changes with the number of threads.
 
 use std::collections::BTreeMap;
 
 use super::document::{Entry, Table};
 use super::grouping::grouped;
+use super::units;
 use super::workload_results::{SetupRow, WorkloadResults};
-use super::{effort, times, units};
 
 /// A parallel run against the same solver's fastest serial one.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// Takes the largest of the cases that the most rows have a figure for.
-    fn new(
+    pub(super) fn new(
         label: String,
         all_rows: Vec<&'a SetupRow<'a>>,
         has_figure: impl Fn(&SetupRow, usize) -> bool,
@@ -72,19 +72,6 @@ pub(super) fn thread_sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>>
     sweeps
 }
 
-/// The sets of rows that differ only in their cutoff.
-pub(super) fn cutoff_sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>> {
-    let rows = workload.rows.iter().filter(|row| row.setup.cutoff.is_some());
-    let keyed = rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.threads), row));
-    let mut sweeps = Vec::new();
-    for ((family, scheduler, threads), rows) in grouped(keyed) {
-        let label = format!("{family}, {scheduler}×{threads}");
-        let sweep = Sweep::new(label, rows, |row, case| row.time(case).is_some());
-        sweeps.extend(sweep.filter(|sweep| sweep.rows.len() > 1));
-    }
-    sweeps
-}
-
 pub(super) fn thread_table(workload: &WorkloadResults) -> Option<Table> {
     let mut table = Table::new(
         "Scaling with threads",
@@ -105,29 +92,5 @@ pub(super) fn thread_table(workload: &WorkloadResults) -> Option<Table> {
     }
     let mut table = table.pruned()?;
     table.explain("serial fraction", "The serial fraction is the Karp-Flatt metric.");
-    Some(table)
-}
-
-pub(super) fn cutoff_table(workload: &WorkloadResults) -> Option<Table> {
-    let mut table = Table::new(
-        "Time against task count",
-        &["solver", "case", "tasks", "steals", "balance", "median time"],
-        "Too few tasks leave workers idle; too many cost more to schedule than to run.",
-    );
-    for Sweep { rows, case, .. } in cutoff_sweeps(workload) {
-        for row in rows {
-            let cell = &row.cells[&case];
-            let figures = [
-                workload.case_label(case).into(),
-                Entry::or_blank(cell.series.effort.tasks.map(units::count)),
-                Entry::or_blank(cell.series.effort.steals.map(units::count)),
-                Entry::or_blank(effort::balance(&cell.series.effort).map(units::percent)),
-                times::entry(workload, Some(cell)),
-            ];
-            table.push_row(&row.label, figures);
-        }
-    }
-    let mut table = table.pruned()?;
-    table.explain("balance", effort::BALANCE_NOTE);
     Some(table)
 }

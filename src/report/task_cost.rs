@@ -1,4 +1,4 @@
-//! What a task costs on each scheduler, and how small a task may be, from a sweep of cutoffs.
+//! What a task costs on each scheduler, and how small a task may be.
 //!
 //! A deeper cutoff cuts the same work into more tasks, so any extra time is their cost. Say that a
 //! search takes 8 ms on one thread, and this on two:
@@ -12,45 +12,45 @@
 //! The further 200,000 tasks take 8 ms more on each of two threads, which is 80 ns a task.
 //! Half of the efficiency is lost at 8 ms, which is at 100,100 tasks, each with 80 ns of work. Task
 //! Bench (Slaughter and others, 2020) calls that size the *minimum effective task granularity*.
+//!
+//! A kernel that has no cutoff is compared with its *floor* instead: the same kernel on plain calls.
 
 use super::document::{Entry, Table};
-use super::scaling::{self, Sweep};
-use super::units::{self, TimeUnit};
+use super::grouping::grouped;
+use super::scaling::Sweep;
 use super::workload_results::{SetupRow, WorkloadResults};
-use crate::stats::Estimate;
+use super::{effort, times, units};
+use crate::samples::EXTERNAL;
 
 /// A task is large enough if it keeps this much of the ideal speed-up.
 const LEAST_EFFICIENCY: f64 = 0.5;
 
-/// Without an interval, a time is trusted to within this fraction.
-const LONE_SAMPLE_MARGIN: f64 = 0.05;
-
-/// How finely one row of a sweep cuts a case into tasks, and how long it then takes.
+/// How finely one row cuts a case into tasks, and how long it then takes.
 #[derive(Clone, Copy)]
-pub(super) struct Grain {
+pub(super) struct Grain<'a> {
+    row: &'a SetupRow<'a>,
     tasks: f64,
-    time: Estimate,
+    seconds: f64,
     threads: f64,
     /// The seconds that the work takes on one thread, with no cost for tasks.
     work: f64,
 }
 
-impl Grain {
+impl<'a> Grain<'a> {
     /// `None` unless `row` finished the case, and made tasks.
-    pub(super) fn of(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Option<Grain> {
-        // The work cannot be more than the threads' time in any row of the same solver. The least
-        // of those is usually from one thread, at a shallow cutoff.
+    pub(super) fn of(workload: &WorkloadResults, row: &'a SetupRow, case: usize) -> Option<Self> {
+        // The work cannot be more than the threads' time in any row of the same kernel. The least
+        // of those is usually the floor's.
         let bound = |row: &SetupRow| {
-            let busy_threads = tasks(row, case)?.min(row.setup.threads as f64);
-            Some(busy_threads * row.time(case)?.median)
+            let threads = row.setup.threads as f64;
+            Some(
+                tasks(workload, row, case).unwrap_or(threads).min(threads) * row.time(case)?.median,
+            )
         };
-        let work = workload.family_of(row).iter().filter_map(bound).reduce(f64::min)?;
-        Grain::new(row, case, work)
-    }
-
-    fn new(row: &SetupRow, case: usize, work: f64) -> Option<Grain> {
-        let threads = row.setup.threads as f64;
-        Some(Grain { tasks: tasks(row, case)?, time: row.time(case)?, threads, work })
+        let rows = workload.family_of(row).iter().chain(floor(workload, row, case));
+        let (tasks, seconds) = (tasks(workload, row, case)?, row.time(case)?.median);
+        let work = rows.filter_map(bound).reduce(f64::min).filter(|_| !row.is_disqualified)?;
+        Some(Grain { row, tasks, seconds, threads: row.setup.threads as f64, work })
     }
 
     /// The mean work in a task, in seconds.
@@ -60,111 +60,208 @@ impl Grain {
 
     /// The share of the ideal speed-up that it reaches.
     pub(super) fn efficiency(&self) -> f64 {
-        self.work / (self.threads * self.time.median)
+        self.work / (self.threads * self.seconds)
     }
 }
 
-fn tasks(row: &SetupRow, case: usize) -> Option<f64> {
-    let tasks = row.cells.get(&case)?.series.effort.tasks?;
-    (tasks > 0 && !row.is_disqualified).then_some(tasks as f64)
+/// The tasks of `row`. Where schedulers are compared, a row that could not be watched has as many
+/// as the kernel's rows of the same cutoff or, if the kernel has none, one for each node.
+fn tasks(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Option<f64> {
+    let counted = |row: &SetupRow| row.cells.get(&case)?.series.effort.tasks;
+    let of_kernel = || {
+        let rows = workload.family_of(&workload.baseline);
+        let mut alike = rows.iter().filter(|other| other.setup.cutoff == row.setup.cutoff);
+        match row.setup.cutoff {
+            _ if !workload.compares_schedulers => None,
+            Some(_) => alike.find_map(counted),
+            None if rows.iter().any(|other| other.setup.cutoff.is_some()) => None,
+            None => alike.find_map(|other| counted(other).or(other.nodes(case))),
+        }
+    };
+    counted(row).or_else(of_kernel).filter(|&tasks| tasks > 0).map(|tasks| tasks as f64)
+}
+
+/// The row that does the work of `row` with no scheduler. An outside program has ours.
+fn floor<'a>(
+    workload: &'a WorkloadResults,
+    row: &SetupRow,
+    case: usize,
+) -> Option<&'a SetupRow<'a>> {
+    let is_outside = workload.compares_schedulers && row.setup.scheduler == EXTERNAL;
+    let family = if is_outside { &workload.baseline } else { row };
+    let is_plain = |it: &&SetupRow| {
+        it.setup.is_serial() && it.setup.cutoff.is_none() && it.setup.scheduler != EXTERNAL
+    };
+    let plain =
+        workload.family_of(family).iter().find(is_plain).filter(|it| it.time(case).is_some());
+    plain.or_else(|| workload.best_serial(&family.family, case).filter(|it| it.setup.is_serial()))
 }
 
 /// The rows that differ from `row` only in their cutoff, itself included, with the fewest tasks first.
-pub(super) fn grains(workload: &WorkloadResults, row: &SetupRow, case: usize) -> Vec<Grain> {
+pub(super) fn grains<'a>(
+    workload: &'a WorkloadResults,
+    row: &SetupRow,
+    case: usize,
+) -> Vec<Grain<'a>> {
     let is_in_sweep = |other: &&SetupRow| {
         let (a, b) = (row.setup, other.setup);
-        b.cutoff.is_some() && a.threads == b.threads && a.scheduler == b.scheduler
+        (a.cutoff.is_some(), a.threads, &a.scheduler)
+            == (b.cutoff.is_some(), b.threads, &b.scheduler)
     };
-    let own = row.setup.cutoff.and_then(|_| Grain::of(workload, row, case));
-    let Some(Grain { work, .. }) = own else { return Vec::new() };
     let rows = workload.family_of(row).iter().filter(is_in_sweep);
-    let mut grains: Vec<_> = rows.filter_map(|row| Grain::new(row, case, work)).collect();
+    let mut grains: Vec<_> = rows.filter_map(|row| Grain::of(workload, row, case)).collect();
     grains.sort_by(|a, b| a.tasks.total_cmp(&b.tasks));
     grains
 }
 
-/// The seconds of one thread that a task costs: the grain with the most tasks, against the fastest
-/// of those with at most half as many. `None` unless the first is clearly slower.
-pub(super) fn seconds_per_task(grains: &[Grain]) -> Option<f64> {
-    let finest = grains.last()?;
-    let coarser = grains.iter().filter(|grain| 2.0 * grain.tasks <= finest.tasks);
-    let best = coarser.min_by(|a, b| a.time.median.total_cmp(&b.time.median))?;
-    let bounds = |Estimate { median, interval }| {
-        interval
-            .unwrap_or((median * (1.0 - LONE_SAMPLE_MARGIN), median * (1.0 + LONE_SAMPLE_MARGIN)))
-    };
-    let extra_seconds = finest.threads * (finest.time.median - best.time.median);
-    (bounds(finest.time).0 > bounds(best.time).1)
-        .then(|| extra_seconds / (finest.tasks - best.tasks))
+/// The seconds of one thread that a task costs.
+pub(super) struct Cost {
+    pub(super) seconds: f64,
+    interval: Option<(f64, f64)>,
+    /// Whether the samples show that it is above zero.
+    pub(super) is_clear: bool,
 }
 
-/// The smallest task that is large enough, as text. `None` if no grain is efficient enough.
-fn smallest_task(grains: &[Grain], unit: TimeUnit) -> Option<String> {
+/// The grain with the most tasks, against the fastest of those with at most half as many.
+pub(super) fn cost(workload: &WorkloadResults, grains: &[Grain], case: usize) -> Option<Cost> {
+    let finest = *grains.last()?;
+    let coarser = grains.iter().filter(|grain| 2.0 * grain.tasks <= finest.tasks);
+    let base = coarser.copied().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).or_else(|| {
+        let row = floor(workload, finest.row, case).filter(|row| row.label != finest.row.label)?;
+        let floor =
+            Grain { row, tasks: 0.0, seconds: row.time(case)?.median, threads: 1.0, ..finest };
+        workload.compares_schedulers.then_some(floor)
+    })?;
+    let slowdown = base.row.speedup_over(finest.row, case)?;
+    let at = |ratio: f64| {
+        base.seconds * (finest.threads * ratio - base.threads) / (finest.tasks - base.tasks)
+    };
+    let interval = slowdown.interval().map(|(low, high)| (at(low), at(high)));
+    Some(Cost { seconds: at(slowdown.ratio), interval, is_clear: at(slowdown.least()) > 0.0 })
+}
+
+/// The smallest task that is large enough, in seconds, and whether a smaller one might do too.
+fn smallest_task(grains: &[Grain]) -> Option<(f64, bool)> {
     let last_good = grains.iter().rposition(|grain| grain.efficiency() >= LEAST_EFFICIENCY)?;
     let good = grains[last_good];
-    let Some(bad) = grains.get(last_good + 1) else {
-        return Some(format!("≤ {}", unit.time(good.task_size())));
-    };
+    let Some(bad) = grains.get(last_good + 1) else { return Some((good.task_size(), true)) };
     // Time grows in a straight line with the number of tasks.
     let longest_time = good.work / (good.threads * LEAST_EFFICIENCY);
-    let along = (longest_time - good.time.median) / (bad.time.median - good.time.median);
-    Some(unit.time(good.work / (good.tasks + along * (bad.tasks - good.tasks))))
+    let along = (longest_time - good.seconds) / (bad.seconds - good.seconds);
+    Some((good.work / (good.tasks + along * (bad.tasks - good.tasks)), false))
+}
+
+/// The sets of rows that differ only in their cutoff. Where schedulers are compared, one row will do.
+pub(super) fn sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>> {
+    let rows = workload.rows.iter().filter(|row| {
+        let is_floor = row.setup.is_serial() && row.setup.scheduler != EXTERNAL;
+        row.setup.cutoff.is_some() || (workload.compares_schedulers && !is_floor)
+    });
+    let keyed = rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.threads), row));
+    let sweeps = grouped(keyed).into_iter().filter_map(|((family, scheduler, threads), rows)| {
+        let label = match scheduler.as_str() {
+            EXTERNAL => format!("{family}×{threads}"),
+            _ if workload.compares_schedulers && rows[0].folder.is_none() => {
+                format!("{scheduler}×{threads}")
+            }
+            _ => format!("{family}, {scheduler}×{threads}"),
+        };
+        Sweep::new(label, rows, |row, case| row.time(case).is_some())
+    });
+    sweeps.filter(|sweep| sweep.rows.len() > 1 || workload.compares_schedulers).collect()
 }
 
 pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
-    let mut table = Table::new(
-        "The cost of a task",
-        &["solver", "case", "best share of ideal", "per task", "smallest task"],
-        "The ideal is the best time on one thread, divided by the threads; with no such run, the best \
-         row stands for it.",
-    );
-    for Sweep { label, rows, case, .. } in scaling::cutoff_sweeps(workload) {
+    let header =
+        ["solver", "case", "per task", "finest time", "best share of ideal", "smallest task"];
+    let mut table = Table::new("The cost of a task", &header, "");
+    let time = |seconds| workload.unit.time(seconds);
+    let mut lines = Vec::new();
+    for Sweep { label, rows, case, .. } in sweeps(workload) {
         let grains = grains(workload, rows[0], case);
-        let Some(best) = grains.iter().map(Grain::efficiency).reduce(f64::max) else { continue };
+        let Some(finest) = grains.last() else { continue };
+        let cost = cost(workload, &grains, case);
+        let per_task = cost.as_ref().and_then(|cost| match cost.interval {
+            Some((low, high)) if cost.is_clear => {
+                let margin = (high - cost.seconds).max(cost.seconds - low) / cost.seconds;
+                Some(format!(
+                    "{}{}{}",
+                    time(cost.seconds),
+                    units::MARGIN_SIGN,
+                    units::percent(margin)
+                ))
+            }
+            Some((_, high)) => Some(format!("≤ {}", time(high.max(0.0)))),
+            None => cost.is_clear.then(|| time(cost.seconds)),
+        });
+        let smallest = smallest_task(&grains).filter(|_| grains.len() > 1);
         let figures = [
-            Some(workload.case_label(case)),
-            Some(units::percent(best)),
-            seconds_per_task(&grains).map(|seconds| workload.unit.time(seconds)),
-            smallest_task(&grains, workload.unit),
+            per_task,
+            Some(time(finest.seconds)),
+            grains.iter().map(Grain::efficiency).reduce(f64::max).map(units::percent),
+            smallest.map(|(size, is_bound)| {
+                format!("{}{}", if is_bound { "≤ " } else { "" }, time(size))
+            }),
         ];
-        table.push_row(&label, figures.map(Entry::or_blank));
+        if let Some(floor) = floor(workload, rows[0], case) {
+            let name = if workload.compares_schedulers && floor.folder.is_none() {
+                ""
+            } else {
+                &floor.family
+            };
+            let label = format!("{name} floor: no scheduler").trim_start().to_owned();
+            let figures = [None, floor.time(case).map(|it| time(it.median)), None, None];
+            if !lines.iter().any(|(_, other, its_case, _)| (other, *its_case) == (&label, case)) {
+                lines.push((f64::MIN, label, case, figures));
+            }
+        }
+        lines.push((cost.map_or(f64::MAX, |cost| cost.seconds), label, case, figures));
+    }
+    lines.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, label, case, figures) in lines {
+        let entries = [Some(workload.case_label(case))].into_iter().chain(figures);
+        table.push_row(&label, entries.map(Entry::or_blank));
     }
     let mut table = table.pruned()?;
-    let note =
-        "Per task is the threads' extra time for each further task, where the sweep shows any.";
-    table.explain("per task", note);
-    let note = "The smallest task is the least work in a task that keeps half of the ideal.";
-    table.explain("smallest task", note);
+    table.explain(
+        "per task",
+        "Per task is the threads' extra time for each further task, with its 95% interval.",
+    );
+    table.add_note(
+        "The finest time is with the most tasks. The ideal is the floor over the threads.",
+    );
+    table.explain(
+        "smallest task",
+        "The smallest task is the least work in one that keeps half of the ideal.",
+    );
+    if workload.compares_schedulers {
+        table.add_note(
+            "On a scheduler that has no join, such as steal, the leaves add to their worker's sum.",
+        );
+    }
     Some(table)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// On two threads, of 8 ms of work.
-    fn grain(tasks: u32, milliseconds: &[f64]) -> Grain {
-        let seconds: Vec<_> = milliseconds.iter().map(|time| time / 1e3).collect();
-        Grain {
-            tasks: tasks.into(),
-            time: Estimate::of(&seconds).unwrap(),
-            threads: 2.0,
-            work: 8e-3,
+pub(super) fn cutoff_table(workload: &WorkloadResults) -> Option<Table> {
+    let mut table = Table::new(
+        "Time against task count",
+        &["solver", "case", "tasks", "steals", "balance", "median time"],
+        "Too few tasks leave workers idle; too many cost more to schedule than to run.",
+    );
+    for Sweep { rows, case, .. } in sweeps(workload).into_iter().filter(|it| it.rows.len() > 1) {
+        for row in rows {
+            let cell = &row.cells[&case];
+            let figures = [
+                workload.case_label(case).into(),
+                Entry::or_blank(cell.series.effort.tasks.map(units::count)),
+                Entry::or_blank(cell.series.effort.steals.map(units::count)),
+                Entry::or_blank(effort::balance(&cell.series.effort).map(units::percent)),
+                times::entry(workload, Some(cell)),
+            ];
+            table.push_row(&row.label, figures);
         }
     }
-
-    #[test]
-    fn the_figures_are_those_of_the_example() {
-        let grains = [grain(1, &[8.1]), grain(100, &[4.0]), grain(200_100, &[12.0])];
-        assert_eq!(seconds_per_task(&grains).map(units::time).unwrap(), "80.0 ns");
-        assert_eq!(smallest_task(&grains, TimeUnit::Fitting).unwrap(), "79.9 ns");
-    }
-
-    #[test]
-    fn a_sweep_claims_only_what_it_shows() {
-        let flat = [grain(100, &[4.0, 4.2, 4.4]), grain(1000, &[4.1, 4.3, 4.5])];
-        assert_eq!(seconds_per_task(&flat), None);
-        assert_eq!(smallest_task(&flat, TimeUnit::Fitting).unwrap(), "≤ 8.00 µs");
-        assert_eq!(smallest_task(&[grain(1, &[9.0]), grain(10, &[9.0])], TimeUnit::Fitting), None);
-    }
+    let mut table = table.pruned()?;
+    table.explain("balance", effort::BALANCE_NOTE);
+    Some(table)
 }

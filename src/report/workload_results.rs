@@ -28,6 +28,8 @@ pub(super) struct WorkloadResults<'a> {
     pub(super) unit: TimeUnit,
     /// Whether the cases are separate instances, and not one problem at growing sizes.
     pub(super) has_instances: bool,
+    /// Whether its rows all run one kernel, on different schedulers.
+    pub(super) compares_schedulers: bool,
 }
 
 /// A case that at least one setup was run on.
@@ -146,7 +148,19 @@ impl<'a> WorkloadResults<'a> {
         let baseline = own.into_iter().chain(&rows).find(|row| row.can_be_ranked());
         let baseline = baseline.unwrap_or(&rows[0]).clone();
         let (families, unit) = (families.into_iter().collect(), TimeUnit::default());
-        WorkloadResults { name, cases, rows, families, baseline, unit, has_instances }
+        // An older folder does not say.
+        let compares_schedulers =
+            name == "schedulers" || infos.iter().any(|it| it.compares_schedulers);
+        WorkloadResults {
+            name,
+            cases,
+            rows,
+            families,
+            baseline,
+            unit,
+            has_instances,
+            compares_schedulers,
+        }
     }
 
     /// Hides the rows that are not `is_shown`, and the cases that only they were run on.

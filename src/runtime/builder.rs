@@ -4,9 +4,8 @@ use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 use super::context::{Settings, Warn};
-use super::custom::CustomScheduler;
-use super::pool::{MAX_THREADS, Pool};
-use super::scheduler::AnyScheduler;
+use super::pool::MAX_THREADS;
+use super::scheduler::{AnyScheduler, CustomScheduler};
 use super::timer;
 use crate::text::format_bytes;
 use crate::{Context, Error, Interrupt, Scheduler, Simd, sys};
@@ -101,8 +100,9 @@ impl ContextBuilder {
         if self.timeout.is_some() {
             timer::start()?;
         }
-        let pool = Pool::new(scheduler, threads)?;
+        let pool = scheduler.start(threads)?;
         let settings = Settings {
+            scheduler,
             cutoff: self.cutoff,
             simd,
             memory: self.memory_bound(),

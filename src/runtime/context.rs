@@ -1,15 +1,18 @@
 //! What a solver is given besides its case.
 
 use std::fmt;
-use std::marker::PhantomData;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::executor::{Closure, Executor};
+use crossbeam::utils::CachePadded;
+
+use super::executor::{Executor, Job};
 use super::observer::TaskObserver;
 use super::pool::Pool;
 use super::run_state::{Progress, RunState};
+use super::scheduler::AnyScheduler;
+use super::styles::Task;
 use crate::{Error, Interrupt, Scheduler, Simd};
 
 /// Where solvers' warnings go.
@@ -20,16 +23,17 @@ pub(super) type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 /// A run is one call of a solver. To call one again without starting new threads, use
 /// [`restarted`](Self::restarted).
 pub struct Context {
-    pool: Arc<Pool>,
-    settings: Settings,
-    run: Arc<RunState>,
-    progress: Arc<Progress>,
-    observer: Option<Arc<dyn TaskObserver>>,
+    pub(super) pool: Arc<Pool>,
+    pub(super) settings: Settings,
+    pub(super) run: Arc<RunState>,
+    pub(super) progress: Arc<Progress>,
+    pub(super) observer: Option<Arc<dyn TaskObserver>>,
 }
 
 /// What the user chose, with the defaults filled in. See [`ContextBuilder`](crate::ContextBuilder).
 #[derive(Clone)]
 pub(crate) struct Settings {
+    pub(super) scheduler: AnyScheduler,
     pub(crate) cutoff: Option<u32>,
     /// The CPU must have it.
     pub(crate) simd: Simd,
@@ -75,7 +79,7 @@ impl Context {
 
     /// The same run on a new pool of fewer threads.
     pub(crate) fn with_threads(&self, threads: usize) -> Result<Context, Error> {
-        let pool = Arc::new(Pool::new(self.pool.scheduler.clone(), threads)?);
+        let pool = Arc::new(self.settings.scheduler.start(threads)?);
         self.run.threads_used.store(threads, Relaxed);
         Ok(Context { pool, ..self.same_run() })
     }
@@ -109,12 +113,12 @@ impl Context {
 
     /// What [`run_tasks`](Self::run_tasks) runs on.
     pub fn scheduler(&self) -> Scheduler {
-        self.pool.scheduler.kind()
+        self.settings.scheduler.kind()
     }
 
     /// That scheduler's name, which for [`Scheduler::Custom`] is the one that its author gave it.
     pub fn scheduler_name(&self) -> &str {
-        self.pool.scheduler.name()
+        self.settings.scheduler.name()
     }
 
     /// How deep tasks should spawn tasks, if the user chose.
@@ -144,12 +148,6 @@ impl Context {
     #[inline]
     pub fn check(&self) -> Result<(), Error> {
         self.run.check()
-    }
-
-    /// A [`check`](Self::check) that reads no clock, and so may see a timeout a moment later.
-    #[inline]
-    pub(super) fn check_flags(&self) -> Result<(), Error> {
-        self.run.check_flags()
     }
 
     /// Reports that another `fraction` of the whole work is done.
@@ -214,10 +212,26 @@ impl Context {
         if let Some(observer) = &self.observer {
             observer.roots_added(roots.len());
         }
-        let executor =
-            Executor::new(Closure(work, PhantomData), states, &self.run, self.observer.as_deref());
-        self.pool.run(&executor, roots);
-        executor.finish()
+        let states = Vec::from_iter(states.iter_mut().map(|it| CachePadded::new(Mutex::new(it))));
+        self.run_jobs(roots.into_iter().map(|root| Job::new(root, &states, &work)).collect())
+    }
+
+    fn run_jobs<'j>(&'j self, roots: Vec<Job<'j>>) -> Result<(), Error> {
+        let (threads, claim) = (&self.pool.threads, self.pool.claim());
+        let executor = Executor::new(
+            &self.run,
+            self.observer.as_deref(),
+            self.threads(),
+            threads.has_steals(),
+        );
+        executor.run(roots, |roots| {
+            // `serial` needs no recursion, so even an endless chain of tasks takes no memory.
+            if claim.is_some() && self.scheduler() != Scheduler::Serial {
+                return threads.run_boxed(roots);
+            }
+            roots.into_iter().for_each(Task::run_to_end);
+            Ok(())
+        })
     }
 }
 

@@ -1,214 +1,179 @@
-//! What the schedulers share: running one task, and remembering the first failure.
+//! Running the tasks of any solver on any scheduler.
 //!
-//! A task may be as small as one node of a search, so [`Worker::execute`] must be cheap. Unless
-//! the run has an observer, it takes no lock, reads no clock and allocates nothing.
+//! Each task is put in a box, so that no scheduler is compiled again for each solver. That costs a
+//! few hundred instructions, which a task of some microseconds does not feel. `kernel.rs` is for
+//! smaller ones.
+//!
+//! A scheduler only hands us one task at a time, on some thread. So a thread borrows a *worker*, the
+//! owner of one of the solver's states, for each task. It always borrows the same one, which is its
+//! own unless the scheduler has more threads than it should.
+//!
+//! That worker may be taken. Say that a task calls `par_iter` and waits for it. Rayon does not let the
+//! thread idle, and starts another of our tasks on top of the first. Waiting for the worker there
+//! could last for ever. So that task is *postponed*, until some other task has finished.
 
-use std::marker::PhantomData;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
 
-use super::call::{self, Call};
-use super::observer::{FinishedTask, Origin, TaskObserver};
-use super::run_state::RunState;
-use crate::Error;
+use super::observer::{FinishedTask, TaskObserver};
+use super::run_state::{Call, RunState};
+use super::styles::{Join, Task};
 use crate::sync::lock;
+use crate::{Error, sys};
 
-/// The solver's code for one task.
-pub(super) trait Work: Sync {
-    type Task: Send;
-    /// What each worker keeps for itself, such as a running sum.
-    type State: Send;
-
-    /// Pushes the tasks that `task` spawns to `spawned`, which is empty.
-    fn run(
-        &self,
-        state: &mut Self::State,
-        task: Self::Task,
-        spawned: &mut Vec<Self::Task>,
-    ) -> Result<(), Error>;
+thread_local! {
+    /// The id of the executor that this thread last served, and its usual worker there.
+    static USUAL_WORKER: Cell<(u64, usize)> = const { Cell::new((0, 0)) };
 }
 
-/// The closure that `run_tasks` was given, as [`Work`].
-pub(super) struct Closure<T, S, F>(pub(super) F, pub(super) PhantomData<fn(T, S)>);
+/// A solver's task with its type erased. It is given its worker, and returns its children.
+pub(super) struct Job<'j>(Box<dyn FnOnce(usize) -> Result<Vec<Job<'j>>, Error> + Send + 'j>);
 
-impl<T: Send, S: Send, F> Work for Closure<T, S, F>
-where
-    F: Fn(&mut S, T, &mut Vec<T>) -> Result<(), Error> + Sync,
-{
-    type Task = T;
-    type State = S;
-
-    #[inline(always)]
-    fn run(&self, state: &mut S, task: T, spawned: &mut Vec<T>) -> Result<(), Error> {
-        (self.0)(state, task, spawned)
+impl<'j> Job<'j> {
+    pub(super) fn new<T: Send + 'j, S: Send, F>(
+        task: T,
+        states: &'j [CachePadded<Mutex<&mut S>>],
+        work: &'j F,
+    ) -> Job<'j>
+    where
+        F: Fn(&mut S, T, &mut Vec<T>) -> Result<(), Error> + Sync,
+    {
+        Job(Box::new(move |worker| {
+            let mut spawned = Vec::new();
+            work(&mut lock(&states[worker]), task, &mut spawned)?;
+            Ok(spawned.into_iter().map(|child| Job::new(child, states, work)).collect())
+        }))
     }
+}
+
+struct Waiting<'j> {
+    job: Job<'j>,
+    depth: u32,
+    /// The worker that ran its parent; a root has none.
+    spawner: Option<usize>,
 }
 
 /// Runs the tasks of one call of `run_tasks`, as a scheduler hands them out.
-pub(super) struct Executor<'a, W: Work> {
-    work: W,
-    /// One for each worker, on a cache line of its own.
-    locals: Vec<CachePadded<Mutex<Locals<'a, W>>>>,
-    run: &'a RunState,
+pub(super) struct Executor<'j> {
+    run: &'j RunState,
+    observer: Option<&'j dyn TaskObserver>,
+    /// Whether a task that runs on another worker than its parent counts as stolen.
+    has_steals: bool,
     call: Arc<Call>,
-    observer: Option<&'a dyn TaskObserver>,
-    /// The run's two reasons to stop, copied here to save following a pointer for every task.
-    run_flags: [&'a AtomicBool; 2],
-    /// Raised if tasks need more than just running: the call has an observer, is nested in another
-    /// that may fail, or has failed itself.
-    needs_care: AtomicBool,
-    first_failure: OnceLock<Error>,
+    id: u64,
+    /// Locked by the thread that is the worker. It holds the tasks that the worker has spawned,
+    /// less those that it has run.
+    workers: Vec<CachePadded<Mutex<isize>>>,
+    /// How many threads have been given a usual worker.
+    threads_seen: AtomicUsize,
+    postponed: SegQueue<Waiting<'j>>,
 }
 
-/// What belongs to one worker.
-struct Locals<'a, W: Work> {
-    state: &'a mut W::State,
-    /// Reused for every task, so that it soon stops allocating.
-    spawned: Vec<W::Task>,
-    /// Swapped with the thread's current call for as long as a thread is this worker.
-    call: Option<Arc<Call>>,
-    /// The tasks that it has spawned, less those that it has run. Only `dispatcher.rs` counts them.
-    tasks_added: isize,
-}
-
-/// A thread's hold on one worker's state. Only one thread at a time can be that worker.
-pub(super) struct Worker<'e, 'a, W: Work> {
-    executor: &'e Executor<'a, W>,
-    pub(super) index: usize,
-    locals: MutexGuard<'e, Locals<'a, W>>,
-}
-
-impl<'a, W: Work> Executor<'a, W> {
+impl<'j> Executor<'j> {
     pub(super) fn new(
-        work: W,
-        states: &'a mut [W::State],
-        run: &'a RunState,
-        observer: Option<&'a dyn TaskObserver>,
+        run: &'j RunState,
+        observer: Option<&'j dyn TaskObserver>,
+        workers: usize,
+        has_steals: bool,
     ) -> Self {
-        let call = Call::begin();
-        let locals =
-            |state| Locals { state, spawned: Vec::new(), call: Some(call.clone()), tasks_added: 0 };
-        let locals = states.iter_mut().map(|state| Mutex::new(locals(state)).into()).collect();
-        let needs_care = AtomicBool::new(observer.is_some() || call.is_nested());
-        let (run_flags, first_failure) = (run.flags(), OnceLock::new());
-        Executor { work, locals, run, call, observer, run_flags, needs_care, first_failure }
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let workers = (0..workers).map(|_| CachePadded::default()).collect();
+        let (call, id) = (Call::begin(), NEXT_ID.fetch_add(1, Relaxed));
+        let (threads_seen, postponed) = Default::default();
+        Executor { run, observer, has_steals, call, id, workers, threads_seen, postponed }
     }
 
-    pub(super) fn workers(&self) -> usize {
-        self.locals.len()
+    /// Has `schedule` run `roots` and all that they spawn. Returns the first failure of any task.
+    pub(super) fn run(
+        &self,
+        roots: Vec<Job<'j>>,
+        schedule: impl Fn(Vec<BoxedTask<'_, 'j>>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut undone = roots.len() as isize;
+        let mut roots =
+            Vec::from_iter(roots.into_iter().map(|job| Waiting { job, depth: 0, spawner: None }));
+        // This thread may be in the middle of a task of another executor.
+        let outer_worker = USUAL_WORKER.get();
+        while !roots.is_empty() {
+            schedule(roots.into_iter().map(|task| BoxedTask { executor: self, task }).collect())?;
+            // A task can be postponed just after the last running one has finished.
+            roots = std::iter::from_fn(|| self.postponed.pop()).collect();
+        }
+        USUAL_WORKER.set(outer_worker);
+        self.call.finish()?;
+        // The usual mistake in a new scheduler is to stop while a running task can still spawn.
+        undone += self.workers.iter().map(|added| *lock(added)).sum::<isize>();
+        match undone {
+            1.. => Err(Error::Failed(format!("the scheduler left {undone} of its tasks undone"))),
+            _ => Ok(()),
+        }
     }
 
-    /// Makes this thread the worker `index`, for as many tasks as it likes.
-    pub(super) fn worker(&self, index: usize) -> Worker<'_, 'a, W> {
-        Worker::new(self, index, lock(&self.locals[index]))
-    }
-
-    /// The same, unless that worker is taken.
-    #[inline]
-    pub(super) fn try_worker(&self, index: usize) -> Option<Worker<'_, 'a, W>> {
-        Some(Worker::new(self, index, self.locals[index].try_lock().ok()?))
-    }
-
-    /// The sum of what [`Worker::count_added`] was told.
-    pub(super) fn tasks_added(&self) -> isize {
-        self.locals.iter().map(|locals| lock(locals).tasks_added).sum()
-    }
-
-    #[cold]
-    pub(super) fn fail(&self, error: Error) {
-        // Later errors are only the other tasks' reaction to the first.
-        let _ = self.first_failure.set(error);
-        self.call.fail();
-        self.needs_care.store(true, Relaxed);
-    }
-
-    /// The first failure of any task, once the scheduler has returned.
-    pub(super) fn finish(self) -> Result<(), Error> {
-        self.first_failure.into_inner().map_or(Ok(()), Err)
-    }
-}
-
-impl<'e, 'a, W: Work> Worker<'e, 'a, W> {
-    #[inline]
-    fn new(
-        executor: &'e Executor<'a, W>,
-        index: usize,
-        mut locals: MutexGuard<'e, Locals<'a, W>>,
-    ) -> Self {
-        call::swap_current(&mut locals.call);
-        Worker { executor, index, locals }
-    }
-
-    /// Runs one task, and returns the tasks that it spawned. The caller must take them all out.
+    /// Runs `task` on this thread, and returns the tasks to run next, in order.
     ///
     /// After a failure, a timeout or Ctrl-C it drops the task instead. So schedulers need no error
     /// handling: no more tasks are spawned, and their queues soon run empty.
-    #[inline(always)]
-    pub(super) fn execute(&mut self, task: W::Task, origin: Origin) -> &mut Vec<W::Task> {
-        let executor = self.executor;
-        let [is_interrupted, is_late] = executor.run_flags;
-        if executor.needs_care.load(Relaxed) | is_interrupted.load(Relaxed) | is_late.load(Relaxed)
-        {
-            self.run_with_care(task, origin);
-        } else {
-            self.run(task);
+    fn execute(&self, task: Waiting<'j>) -> Vec<BoxedTask<'_, 'j>> {
+        let (id, mut worker) = USUAL_WORKER.get();
+        if id != self.id {
+            worker = self.threads_seen.fetch_add(1, Relaxed) % self.workers.len();
+            USUAL_WORKER.set((self.id, worker));
         }
-        &mut self.locals.spawned
-    }
-
-    #[inline(always)]
-    fn run(&mut self, task: W::Task) {
-        let executor = self.executor;
-        let Locals { state, spawned, .. } = &mut *self.locals;
-        let caught = catch_unwind(AssertUnwindSafe(
-            #[inline(always)]
-            || {
-                if let Err(error) = executor.work.run(state, task, spawned) {
-                    executor.fail(error);
-                }
-            },
-        ));
-        if let Err(payload) = caught {
-            executor.fail(Error::of_panic(payload));
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn run_with_care(&mut self, task: W::Task, origin: Origin) {
-        let executor = self.executor;
-        // Even dropping a task runs the solver's code, which may panic.
-        let result = Error::catch_panic(|| {
-            executor.run.check_flags()?;
-            let Some(observer) = executor.observer else {
-                self.run(task);
-                return Ok(());
-            };
+        let Ok(mut tasks_added) = self.workers[worker].try_lock() else {
+            self.postponed.push(task);
+            return Vec::new();
+        };
+        let Waiting { job, depth, spawner } = task;
+        let jobs = self.call.attempt(|| {
+            self.run.check_flags()?;
+            let Some(observer) = self.observer else { return job.0(worker) };
             let started = Instant::now();
-            self.run(task);
-            let time = started..Instant::now();
-            let children = self.locals.spawned.len();
-            observer.task_finished(&FinishedTask { worker: self.index, origin, time, children })
+            let jobs = job.0(worker)?;
+            let (time, children) = (started..Instant::now(), jobs.len());
+            let victim = spawner.filter(|&spawner| self.has_steals && spawner != worker);
+            observer.task_finished(&FinishedTask { worker, victim, depth, time, children })?;
+            Ok(jobs)
         });
-        if let Err(error) = result {
-            executor.fail(error);
-        }
-    }
-
-    /// Notes that `tasks` more are waiting to run than before.
-    #[inline]
-    pub(super) fn count_added(&mut self, tasks: isize) {
-        self.locals.tasks_added += tasks;
+        let jobs = jobs.unwrap_or_default();
+        *tasks_added += jobs.len() as isize - 1;
+        let child = |job| Waiting { job, depth: depth.saturating_add(1), spawner: Some(worker) };
+        // One is enough. If every task released them all, most would only be postponed again.
+        let next = jobs.into_iter().map(child).chain(self.postponed.pop());
+        next.map(|task| BoxedTask { executor: self, task }).collect()
     }
 }
 
-impl<W: Work> Drop for Worker<'_, '_, W> {
-    #[inline]
-    fn drop(&mut self) {
-        call::swap_current(&mut self.locals.call);
+/// A task of any solver, as a scheduler gets it.
+pub(crate) struct BoxedTask<'e, 'j> {
+    executor: &'e Executor<'j>,
+    task: Waiting<'j>,
+}
+
+impl Task for BoxedTask<'_, '_> {
+    fn run(self, spawn: impl FnMut(Self)) {
+        // `spawn` may run a child at once, and so go as deep as the tree.
+        sys::with_enough_stack(|| {
+            self.executor.execute(self.task).into_iter().rev().for_each(spawn)
+        });
     }
+}
+
+/// Runs sibling tasks by halving their list until one is left, and then does the same with its
+/// children.
+pub(crate) fn fork<J: Join>(worker: &mut J::Worker<'_>, mut siblings: Vec<BoxedTask>) {
+    sys::with_enough_stack(|| {
+        while let [_] = siblings[..] {
+            let BoxedTask { executor, task } = siblings.remove(0);
+            siblings = executor.execute(task);
+        }
+        if !siblings.is_empty() {
+            let second = siblings.split_off(siblings.len() / 2);
+            J::join(worker, |it| fork::<J>(it, siblings), |it| fork::<J>(it, second));
+        }
+    });
 }

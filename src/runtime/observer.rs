@@ -1,9 +1,13 @@
 //! Watching the tasks of a run. A context has at most one observer, and usually none.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use crossbeam::utils::CachePadded;
 
 use crate::Error;
+use crate::sync::lock;
 
 /// Is told of every task, by the worker that ran it.
 pub(crate) trait TaskObserver: Send + Sync {
@@ -17,17 +21,47 @@ pub(crate) trait TaskObserver: Send + Sync {
 /// What is known of a task once it has run.
 pub(crate) struct FinishedTask {
     pub(super) worker: usize,
-    pub(super) origin: Origin,
+    /// The worker that spawned it, if it was stolen from there.
+    pub(super) victim: Option<usize>,
+    /// A root's is 0.
+    pub(super) depth: u32,
     pub(super) time: Range<Instant>,
     /// How many tasks it spawned.
     pub(super) children: usize,
 }
 
-/// How a worker came by a task.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
-    /// It spawned the task itself, or was handed it.
-    Own,
-    /// It took the task from the worker that had spawned it.
-    Stolen,
+/// What one worker did.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Load {
+    pub(crate) tasks: u64,
+    /// How many of those tasks it stole.
+    pub(crate) steals: u64,
+    /// Its time inside tasks.
+    pub(crate) busy: Duration,
+}
+
+/// Adds up a [`Load`] for each worker, on a cache line of its own.
+pub(crate) struct LoadRecorder(Vec<CachePadded<Mutex<Load>>>);
+
+impl LoadRecorder {
+    /// It times out a run in which one worker has more tasks than this, which take seconds to watch.
+    const MOST_TASKS: u64 = 30_000_000;
+
+    pub(crate) fn new(workers: usize) -> LoadRecorder {
+        LoadRecorder((0..workers).map(|_| CachePadded::default()).collect())
+    }
+
+    pub(crate) fn loads(&self) -> Vec<Load> {
+        self.0.iter().map(|load| *lock(load)).collect()
+    }
+}
+
+impl TaskObserver for LoadRecorder {
+    fn task_finished(&self, task: &FinishedTask) -> Result<(), Error> {
+        let mut load = lock(&self.0[task.worker]);
+        load.tasks += 1;
+        load.steals += u64::from(task.victim.is_some());
+        load.busy += task.time.end - task.time.start;
+        if load.tasks > Self::MOST_TASKS { Err(Error::Timeout) } else { Ok(()) }
+    }
 }

@@ -4,8 +4,32 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::custom::CustomScheduler;
+use super::pool::{Pool, only_kernels};
 use crate::Error;
+
+/// A scheduler from outside the crate. See [the module](crate::scheduling).
+pub trait CustomScheduler: Send + Sync + 'static {
+    /// The name for `--scheduler`, and in results.
+    fn name(&self) -> &str;
+
+    /// One line for `queenside list --schedulers`.
+    fn description(&self) -> &str {
+        ""
+    }
+
+    /// Starts a pool on which at most `threads` threads run tasks. If the calling thread takes part
+    /// in a run, it is one of them. This is called outside any timing.
+    ///
+    /// # Errors
+    /// If the threads cannot start.
+    fn start(&self, threads: usize) -> Result<Pool, Error>;
+
+    /// Whether its pool is made by [`Pool::spawning_static`]. A benchmark then skips its rows for
+    /// the solvers that it cannot run.
+    fn needs_static_jobs(&self) -> bool {
+        false
+    }
+}
 
 /// How tasks are handed to threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,6 +138,22 @@ impl AnyScheduler {
             Self::BuiltIn(scheduler) => *scheduler,
             Self::Custom(_) => Scheduler::Custom,
         }
+    }
+
+    /// Fails if it can run only kernels.
+    pub(crate) fn admit_any_task(&self) -> Result<(), Error> {
+        match self {
+            Self::Custom(scheduler) if scheduler.needs_static_jobs() => Err(only_kernels()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Starts its threads, which number `threads` unless it is `serial`.
+    pub(super) fn start(&self, threads: usize) -> Result<Pool, Error> {
+        Pool::start(threads, self.kind() == Scheduler::Serial, || match self {
+            Self::BuiltIn(scheduler) => scheduler.start(threads),
+            Self::Custom(scheduler) => scheduler.start(threads),
+        })
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam::utils::CachePadded;
 
-use super::observer::{FinishedTask, Origin, TaskObserver};
+use super::observer::{FinishedTask, TaskObserver};
 use crate::Error;
 use crate::sync::lock;
 
@@ -36,7 +36,10 @@ impl Timeline {
 pub(crate) struct Span {
     pub(crate) start: Duration,
     pub(crate) end: Duration,
-    pub(crate) is_stolen: bool,
+    /// A root's is 0.
+    pub(crate) depth: u32,
+    /// The worker that it was stolen from.
+    pub(crate) victim: Option<usize>,
 }
 
 /// Builds a [`Timeline`]. A real run starts when this is made.
@@ -86,7 +89,7 @@ impl TimelineRecorder {
 impl TaskObserver for TimelineRecorder {
     fn task_finished(&self, task: &FinishedTask) -> Result<(), Error> {
         let (start, end) = (task.time.start - self.started, task.time.end - self.started);
-        self.add(task.worker, Span { start, end, is_stolen: task.origin == Origin::Stolen });
+        self.add(task.worker, Span { start, end, depth: task.depth, victim: task.victim });
         Ok(())
     }
 }
@@ -99,7 +102,7 @@ mod tests {
     fn a_cut_timeline_keeps_a_long_task_that_began_before_the_cut() {
         let span = |start: usize, end: usize| {
             let [start, end] = [start, end].map(|time| Duration::from_secs(time as u64));
-            Span { start, end, is_stolen: false }
+            Span { start, end, depth: 0, victim: None }
         };
         let recorder = TimelineRecorder::new(2);
         (0..MOST_TASKS + 5).for_each(|time| recorder.add(0, span(time, time + 1)));

@@ -1,8 +1,8 @@
 //! Recording the tree of tasks of a serial run, with the CPU time that each task took.
 //!
 //! Wall time would not do: on a busy machine, one task that is preempted can seem to be much of the
-//! work. A task's time runs from the end of the task before, so the cost of recording is spread over
-//! the tasks, and does not pass for serial work.
+//! work. A task's time runs from the end of the task before, so each has the same cost of recording in
+//! it, which `replay.rs` can take out again.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -26,6 +26,7 @@ pub(crate) struct Trace {
 #[derive(Clone, Default)]
 pub(super) struct TracedTask {
     pub(super) time: Duration,
+    pub(super) depth: u32,
     /// The numbers of the tasks that it spawned.
     pub(super) children: Range<usize>,
 }
@@ -80,7 +81,7 @@ impl TaskObserver for TraceRecorder {
         }
         let now = sys::thread_time();
         let time = now.saturating_sub(std::mem::replace(&mut recording.last_reading, now));
-        recording.trace.tasks[number] = TracedTask { time, children };
+        recording.trace.tasks[number] = TracedTask { time, depth: task.depth, children };
         Ok(())
     }
 }

@@ -16,10 +16,13 @@
 
 use crossbeam::utils::CachePadded;
 
-use crate::{Context, Error};
+use super::run_state::{Progress, RunState};
+use crate::{Context, Error, Scheduler};
 
 /// Deeper tasks report no progress, or every worker would keep writing to one cache line.
-const PROGRESS_DEPTH: u32 = 4;
+const PROGRESS_DEPTH: u32 = 8;
+/// For the same reason, a task reports its progress once in this many subtrees.
+const SUBTREES_PER_REPORT: u64 = 64;
 
 /// Counting nodes polls for cancellation once in this many.
 const NODES_PER_POLL: u64 = 1 << 12;
@@ -100,33 +103,39 @@ impl Context {
     /// # Errors
     /// As for [`run_tasks`](Self::run_tasks).
     pub fn count_tree<T: Tree>(&self, tree: &T, roots: Vec<T::Node>) -> Result<u128, Error> {
-        let cutoff = self.cutoff().unwrap_or_else(|| tree.default_cutoff());
         let share = 1.0 / roots.len() as f32;
+        let count = |node, share| count_subtree(tree, node, share, &self.run, &self.progress);
+        // Tasks would only cost time, and nobody has asked for them.
+        if self.scheduler() == Scheduler::Serial
+            && self.cutoff().is_none()
+            && self.observer.is_none()
+        {
+            self.check()?;
+            return Error::catch_panic(|| roots.into_iter().map(|root| count(root, share)).sum());
+        }
+        let cutoff = self.cutoff().unwrap_or_else(|| tree.default_cutoff());
         let roots = roots.into_iter().map(|node| Task { node, depth: 0, share }).collect();
         // Each worker adds to a sum of its own, on a cache line of its own.
         let mut sums = vec![CachePadded::new(0u128); self.threads()];
-        self.run_tasks(
-            roots,
-            &mut sums,
-            #[inline(always)]
-            move |sum, Task { node, depth, share }, children| {
-                if depth >= cutoff {
-                    **sum += count_subtree(tree, node, self)?;
-                } else {
-                    let child = |node| Task { node, depth: depth + 1, share: 0.0 };
-                    tree.split(&node, |node| children.push(child(node)));
-                    if children.is_empty() {
-                        **sum += u128::from(tree.count(node));
-                    } else {
-                        **sum += u128::from(tree.own_count(&node));
-                    }
-                }
-                if depth <= PROGRESS_DEPTH {
-                    pass_on_share(share, depth, children, self);
-                }
-                Ok(())
-            },
-        )?;
+        self.run_tasks(roots, &mut sums, |sum, Task { node, depth, share }, children| {
+            if depth < cutoff {
+                tree.split(&node, |node| {
+                    children.push(Task { node, depth: depth + 1, share: 0.0 })
+                });
+            }
+            if children.is_empty() {
+                **sum += count(node, share)?;
+                return Ok(());
+            }
+            **sum += u128::from(tree.own_count(&node));
+            if depth < PROGRESS_DEPTH {
+                let each = share / children.len() as f32;
+                children.iter_mut().for_each(|child| child.share = each);
+            } else {
+                self.advance(share.into());
+            }
+            Ok(())
+        })?;
         Ok(sums.iter().map(|sum| **sum).sum())
     }
 
@@ -149,34 +158,41 @@ impl Context {
     }
 }
 
-/// Divides a finished task's share of the progress among its children, or else reports it.
+/// Counts a subtree on this thread, and reports its `share` of the progress bit by bit. The hot loop
+/// never polls for cancellation, so a large subtree is first split into small ones, with a poll
+/// before each.
 #[inline(never)]
-fn pass_on_share<N>(share: f32, depth: u32, children: &mut [Task<N>], context: &Context) {
-    if children.is_empty() || depth == PROGRESS_DEPTH {
-        context.advance(share.into());
-    } else {
-        let each = share / children.len() as f32;
-        children.iter_mut().for_each(|child| child.share = each);
-    }
-}
-
-/// Counts a subtree on this thread. The hot loop never polls for cancellation, so a large subtree
-/// is first split into small ones, with a poll before each.
-#[inline(never)]
-fn count_subtree<T: Tree>(tree: &T, root: T::Node, context: &Context) -> Result<u128, Error> {
-    if tree.is_small(&root) {
-        return Ok(tree.count(root).into());
-    }
-    let mut sum = 0;
-    let mut stack = vec![root];
-    while let Some(node) = stack.pop() {
-        context.check_flags()?;
+pub(super) fn count_subtree<T: Tree>(
+    tree: &T,
+    root: T::Node,
+    share: f32,
+    run: &RunState,
+    progress: &Progress,
+) -> Result<u128, Error> {
+    let (mut sum, mut done, mut subtrees) = (0, 0.0, 0);
+    let mut stack = Vec::new();
+    let mut next = Some((root, f64::from(share)));
+    while let Some((node, share)) = next {
         let earlier = stack.len();
         if !tree.is_small(&node) {
-            tree.split(&node, |child| stack.push(child));
+            tree.split(&node, |child| stack.push((child, 0.0)));
         }
-        let was_split = stack.len() > earlier;
-        sum += u128::from(if was_split { tree.own_count(&node) } else { tree.count(node) });
+        if let children @ [_, ..] = &mut stack[earlier..] {
+            let each = share / children.len() as f64;
+            children.iter_mut().for_each(|child| child.1 = each);
+            sum += u128::from(tree.own_count(&node));
+        } else {
+            sum += u128::from(tree.count(node));
+            (done, subtrees) = (done + share, subtrees + 1);
+            if subtrees % SUBTREES_PER_REPORT == 0 {
+                progress.advance(std::mem::take(&mut done));
+            }
+        }
+        next = stack.pop();
+        if next.is_some() {
+            run.check_flags()?;
+        }
     }
+    progress.advance(done);
     Ok(sum)
 }

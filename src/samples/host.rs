@@ -40,6 +40,9 @@ pub(crate) struct Host {
     pub(crate) version: String,
     /// A fingerprint of the program, which changes with any edit. Older folders have none.
     pub(crate) build: Option<String>,
+    /// The version of each scheduling library, if schedulers were compared.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) libraries: BTreeMap<String, String>,
     /// The share of the CPUs' time that went to other work, in the busiest launch.
     pub(crate) other_load: Option<f64>,
     /// What starting a program that does nothing takes, if outside programs were timed.
@@ -64,6 +67,8 @@ pub(crate) struct WorkloadInfo {
     pub(crate) about: BTreeMap<String, AboutSolver>,
     /// Whether the cases are separate instances, and not one problem at growing sizes.
     pub(crate) instances: bool,
+    /// Whether its rows all run one kernel, on different schedulers.
+    pub(crate) compares_schedulers: bool,
     /// What the names of its outside programs and puzzle files stand for.
     #[serde(skip_serializing_if = "Checksums::is_empty")]
     pub(crate) checksums: Checksums,
@@ -170,6 +175,7 @@ impl Host {
     /// Keeps what an earlier launch noted in the same folder.
     pub(super) fn inherit(&mut self, earlier: Host) {
         self.other_load = self.other_load.into_iter().chain(earlier.other_load).reduce(f64::max);
+        self.libraries.extend(earlier.libraries);
         self.process_start_seconds = self.process_start_seconds.or(earlier.process_start_seconds);
         for (name, mut info) in earlier.workloads {
             if let Some(later) = self.workloads.remove(&name) {

@@ -69,6 +69,11 @@ impl Speedup {
         (self.samples > 1).then_some((self.ratio / below, self.ratio * above))
     }
 
+    /// The least that it may be, even if it rests on one sample.
+    pub(crate) fn least(&self) -> f64 {
+        self.ratio / self.arms[0].exp()
+    }
+
     /// Whether its whole interval lies on one side of 1.
     pub(crate) fn is_clear(&self) -> bool {
         // Equal times on a coarse clock put an end of the interval at exactly 1, but for rounding.

@@ -39,3 +39,9 @@ pub(crate) use signals::on_interrupt;
 #[cfg(target_os = "linux")]
 pub(crate) use small_parent::run_from_small_parent;
 pub(crate) use usage::thread_time;
+
+/// Runs `work` with at least 256 KiB of stack, on a new piece of stack if less is left.
+#[inline(always)]
+pub(crate) fn with_enough_stack(work: impl FnOnce()) {
+    stacker::maybe_grow(256 << 10, 4 << 20, work);
+}

@@ -14,7 +14,7 @@ fn tasks(trace: &Value) -> Vec<&Value> {
 fn every_listed_scheduler_counts_under_its_own_name() {
     let listed = run("list --schedulers --json").json();
     let names: Vec<_> = listed.as_array().unwrap().iter().map(|it| &it["name"]).collect();
-    assert_eq!(names, BUILT_IN);
+    assert_eq!(names[..BUILT_IN.len()], BUILT_IN);
     for name in BUILT_IN {
         let flags = format!("--scheduler {name} --cutoff 3");
         let count = run(&format!("count 10 --solver symmetry {flags} --json")).json();
@@ -48,10 +48,11 @@ fn static_with_a_journal_warns_that_its_shares_are_not_equal() {
 
 #[test]
 fn the_schedulers_workload_sweeps_them_all() {
+    let schedulers = run("list --schedulers").output().lines().count();
     let report = run("bench schedulers -n 7 --threads 2 --budget 1ms --json").json();
     let cells = report["cells"].as_array().unwrap();
-    assert_eq!(cells.len(), 3 * BUILT_IN.len() + 1);
-    for cell in cells.iter().filter(|cell| cell["cutoff"] == 11) {
+    assert_eq!(cells.len(), 3 * schedulers + 1);
+    for cell in cells.iter().filter(|cell| cell["cutoff"] == 11 && cell["scheduler"] != "tokio") {
         // Every node of the search is a task.
         assert_eq!((&cell["tasks"], &cell["status"]), (&"552".into(), &"ok".into()), "{cell}");
     }
@@ -79,12 +80,13 @@ fn a_trace_has_every_task_on_its_workers_lane() {
     folder.run(&format!("{count} t.json")).prints("92").never_says("cut");
     let trace = serde_json::from_str(&folder.read("t.json")).unwrap();
     assert_eq!(tasks(&trace).len(), 2057);
-    assert!(tasks(&trace).iter().all(|task| task["tid"].as_u64() < Some(2)));
+    assert!(tasks(&trace).iter().all(|task| [1, 2].map(Value::from).contains(&task["tid"])));
+    assert_eq!(tasks(&trace).iter().filter(|task| task["args"]["depth"] == 2).count(), 42);
 
     folder.run(&format!("{count} t.SVG")).prints("92");
     let picture = folder.read("t.SVG");
     roxmltree::Document::parse(&picture).unwrap();
-    assert!(picture.contains("worker 1") && picture.contains("2,057 tasks"));
+    assert!(picture.contains("worker 2") && picture.contains("2,057 tasks"));
 }
 
 #[test]
@@ -110,7 +112,7 @@ fn a_refused_trace_touches_no_file() {
 #[test]
 fn replay_simulates_each_scheduler_and_only_steal_steals() {
     let folder = Folder::new();
-    let replay = "replay 9 --solver bitboard --cutoff 3 --workers 4";
+    let replay = "replay 13 --solver bitboard --cutoff 2 --workers 4";
     let result = folder.run(&format!("{replay} --scheduler static,queue,steal --json")).json();
     let simulated = result["simulated"].as_array().unwrap().iter().map(|row| &row["scheduler"]);
     assert_eq!(simulated.collect::<Vec<_>>(), ["static", "queue", "steal"]);
@@ -120,5 +122,65 @@ fn replay_simulates_each_scheduler_and_only_steal_steals() {
         assert_eq!(result["tasks"], tasks(&trace).len());
         let has_steals = tasks(&trace).iter().any(|task| task["args"]["stolen"] == true);
         assert_eq!(has_steals, scheduler == "steal");
+        for task in tasks(&trace).iter().filter(|task| task["args"]["stolen"] == true) {
+            assert!(
+                task["args"]["victim"].as_u64() > Some(0) && task["args"]["victim"] != task["tid"]
+            );
+        }
     }
+}
+
+#[test]
+fn the_fields_kernels_run_on_every_scheduler_above_their_floor() {
+    for (workload, answer, tasks) in [("queens-list -n 7", "40", "552"), ("fib -n 10", "55", "177")]
+    {
+        let folder = Folder::new();
+        let bench = folder.run(&format!("bench {workload} --threads 2 --budget 1ms --out out"));
+        bench.exits(0).shows("floor: no scheduler").shows("leaves add to their worker's sum");
+        for name in BUILT_IN {
+            let sample =
+                folder.samples("out").into_iter().find(|it| it["scheduler"] == name).unwrap();
+            assert_eq!(["status", "answer", "tasks"].map(|it| &sample[it]), ["ok", answer, tasks]);
+        }
+    }
+    run("bench fib -n 94").fails(2).says("the limit is 93");
+    run("bench fib -n 5 --cutoff 2 --budget 1ms").exits(0).says("--cutoff has no effect");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_program_is_told_the_threads_and_cutoffs_of_the_rows_beside_it() {
+    let command = "--command 'p=echo {n} {threads} {cutoff} 92' --budget 1ms --json";
+    let report =
+        run(&format!("bench schedulers -n 8 --scheduler steal --cutoff 1,3 {command}")).json();
+    let settings = |solver: &str, scheduler: &str| {
+        let cells = report["cells"].as_array().unwrap().iter();
+        let cells = cells.filter(|cell| cell["solver"] == solver && cell["scheduler"] == scheduler);
+        Vec::from_iter(cells.map(|cell| format!("{} {}", cell["threads"], cell["cutoff"])))
+    };
+    assert_eq!(settings("p", "external"), settings("bitboard", "steal"));
+    assert_eq!(settings("p", "external").len(), 2);
+    run(&format!("bench fib -n 8 {command}")).fails(2).says("no cutoff is chosen");
+}
+
+#[test]
+#[cfg(feature = "peers")]
+fn peers_count_and_tokio_refuses_what_it_cannot_run() {
+    for scheduler in ["forte", "tokio"] {
+        run(&format!("count 12 --solver bitboard --scheduler {scheduler}")).prints("14200");
+        run(&format!("bench fib -n 24 --scheduler {scheduler} --budget 1ms"))
+            .exits(0)
+            .shows(scheduler);
+    }
+    run("count 10 --solver symmetry --scheduler forte").prints("724");
+    run("count 10 --solver symmetry --scheduler tokio").fails(2).says("'static");
+    run("bench -n 8 --solver symmetry --scheduler tokio").fails(2).says("'static");
+}
+
+#[test]
+fn replay_gives_no_figure_for_a_contended_queue() {
+    // However slow the machine, a node takes less than the 0.5 ms that so many workers would need.
+    let replay = "replay 9 --solver bitboard --cutoff 9 --workers 256 --scheduler queue";
+    run(replay).exits(0).shows("no figure: tasks this small would wait for the queue's lock");
+    assert_eq!(run(&format!("{replay} --json")).json()["simulated"][0]["speedup"], Value::Null);
 }

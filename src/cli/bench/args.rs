@@ -151,8 +151,8 @@ impl Args {
                          or a command with {threads}";
             warn("--threads", cause);
         }
-        if !self.cutoff.is_empty() && !solvers().any(|solver| solver.is_parallel) {
-            warn("--cutoff", "none of these solvers makes tasks");
+        if !self.cutoff.is_empty() && rows().all(|row| row.setup.cutoff.is_none()) {
+            warn("--cutoff", "none of these solvers has one");
         }
         if !self.simd.is_empty() && !solvers().any(|solver| solver.is_vectorized) {
             warn("--simd", "none of these solvers has vector code");

@@ -77,8 +77,7 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
 
 /// The benchmark of `plans`, with no folder yet.
 fn benchmark(plans: &[Plan], flags: &Flags) -> Benchmark<'static> {
-    let mut host = machine::host();
-    host.workloads.extend(plans.iter().map(Plan::info));
+    let host = machine::host(plans);
     warnings::before_measuring(&host, None).iter().for_each(|text| output::warning(text));
     plans.iter().flat_map(|plan| &plan.skipped).for_each(|text| output::warning(text));
     let settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);

@@ -35,13 +35,10 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let policy = args.policy(&plans[0]);
 
     let counters = open_counters(args, &plans);
-    let mut host = Host { has_counters: counters.is_some(), ..machine::host() };
-    for plan in &plans {
-        let (name, mut info) = plan.info();
-        if args.out.is_some() {
-            info.checksums = checksums::of_plan(plan)?;
-        }
-        host.workloads.insert(name, info);
+    let mut host = Host { has_counters: counters.is_some(), ..machine::host(&plans) };
+    // Only the first plan can have programs or puzzles.
+    if let Some(info) = host.workloads.get_mut(&plans[0].info().0).filter(|_| args.out.is_some()) {
+        info.checksums = checksums::of_plan(&plans[0])?;
     }
     if request.programs.iter().any(|program| program.own_time.is_none()) {
         let context = settings.clone().threads(1).timeout(policy.timeout).build()?;

@@ -25,7 +25,7 @@ const START_UP_RUNS: usize = 15;
 /// How far from each end of a wrong output the right answer is looked for.
 const HINT_BYTES: usize = 1 << 15;
 
-/// A named command line, with `{n}` and `{threads}` to fill in.
+/// A named command line, with `{n}`, `{threads}` and `{cutoff}` to fill in.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
     pub(crate) name: String,
@@ -83,11 +83,7 @@ impl Program {
         format!("{words:?} {stdin:?} {pattern:?} {own_time:?}")
     }
 
-    pub(super) fn takes_threads(&self) -> bool {
-        self.mentions("{threads}")
-    }
-
-    fn mentions(&self, placeholder: &str) -> bool {
+    pub(crate) fn mentions(&self, placeholder: &str) -> bool {
         self.words.iter().chain(&self.stdin).any(|text| text.contains(placeholder))
     }
 
@@ -105,9 +101,11 @@ impl Program {
     /// What to run for `cell`.
     fn invocation(&self, cell: &Sample) -> Invocation {
         let size = cell.size.map(|size| size.to_string()).unwrap_or_default();
-        let threads = cell.key.setup.threads;
-        let fill =
-            |text: &str| text.replace("{n}", &size).replace("{threads}", &threads.to_string());
+        let threads = cell.key.setup.threads.to_string();
+        let cutoff = cell.key.setup.cutoff.unwrap_or_default().to_string();
+        let fill = |text: &str| {
+            text.replace("{n}", &size).replace("{threads}", &threads).replace("{cutoff}", &cutoff)
+        };
         let variables = self.words.iter().map_while(|word| assignment(word));
         let variables: Vec<_> = variables.map(|(name, value)| (name.into(), fill(value))).collect();
         let words = self.words[variables.len()..].iter().map(|word| fill(word)).collect();

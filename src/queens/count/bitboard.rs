@@ -22,13 +22,15 @@
 
 use super::limits::{POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
+use crate::runtime::kernel::Kernel;
+use crate::runtime::styles::Join;
 use crate::{Context, Error, Solver, Tree};
 
 pub(crate) struct Bitboard;
 
 /// A partly filled board, as its next row sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Masks {
+pub(crate) struct Masks {
     pub(super) open: u32,
     pub(super) left: u32,
     pub(super) right: u32,
@@ -89,7 +91,7 @@ pub(super) fn solutions(open: u32, left: u32, right: u32) -> u64 {
 }
 
 /// The search on an `n` by `n` board, as a tree that a scheduler can split into tasks.
-struct BitboardTree {
+pub(crate) struct BitboardTree {
     n: u32,
 }
 
@@ -100,6 +102,7 @@ impl Tree for BitboardTree {
         row_cutoff(self.n)
     }
 
+    #[inline(always)]
     fn split(&self, board: &Masks, mut spawn: impl FnMut(Masks)) {
         squares(board.safe()).for_each(|queen| spawn(board.place(queen)));
     }
@@ -111,6 +114,42 @@ impl Tree for BitboardTree {
     fn count(&self, board: Masks) -> u64 {
         solutions(board.open, board.left, board.right)
     }
+}
+
+/// The same search for a fork-join library. Only the strategy that compares schedulers needs this.
+impl Kernel for BitboardTree {
+    fn leaf_count(board: Masks) -> u64 {
+        u64::from(board.open == 0)
+    }
+
+    #[inline(always)]
+    fn fork<J: Join>(worker: &mut J::Worker<'_>, board: Masks, task_rows: u32) -> u64 {
+        match board.safe() {
+            0 => Self::leaf_count(board),
+            _ if task_rows == 0 => solutions(board.open, board.left, board.right),
+            safe => fork_squares::<J>(worker, board, safe, task_rows - 1),
+        }
+    }
+}
+
+/// Forks the first of the `safe` squares from the others.
+fn fork_squares<J: Join>(
+    worker: &mut J::Worker<'_>,
+    board: Masks,
+    safe: u32,
+    task_rows: u32,
+) -> u64 {
+    let queen = safe & safe.wrapping_neg();
+    let (child, others) = (board.place(queen), safe ^ queen);
+    if others == 0 {
+        return BitboardTree::fork::<J>(worker, child, task_rows);
+    }
+    let (first, rest) = J::join(
+        worker,
+        move |worker| BitboardTree::fork::<J>(worker, child, task_rows),
+        move |worker| fork_squares::<J>(worker, board, others, task_rows),
+    );
+    first + rest
 }
 
 impl Solver<Queens> for Bitboard {
@@ -128,7 +167,7 @@ impl Solver<Queens> for Bitboard {
 
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
         admit(n)?;
-        context.count_tree(&BitboardTree { n }, vec![Masks::empty(n)])
+        context.count_kernel(BitboardTree { n }, Masks::empty(n))
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {

@@ -42,7 +42,7 @@ pub(crate) fn draw(title: &str, timeline: &Timeline) -> String {
             let lower = upper + lane_height - gap.max(1);
             if worker % lanes_per_name == 0 {
                 let at = (LEFT - 8, (upper + lower) / 2);
-                canvas::label(canvas, &format!("worker {worker}"), at, FAINT, HPos::Right)?;
+                canvas::label(canvas, &format!("worker {}", worker + 1), at, FAINT, HPos::Right)?;
             }
             let draw_bar = |left, right, color, tooltip: &str| {
                 let corners = [(left, upper), (right, upper), (right, lower), (left, lower)];
@@ -66,10 +66,15 @@ pub(crate) fn draw(title: &str, timeline: &Timeline) -> String {
                 )?;
             }
 
-            let stolen = lane.iter().filter(|span| span.is_stolen);
-            let marks: Vec<_> = stolen.map(|span| pixel(span.start)).collect();
-            for same in marks.chunk_by(|a, b| a == b) {
-                draw_bar(same[0], same[0] + 2, PALETTE[1], &counted(same.len(), "steal"))?;
+            let steals = Vec::from_iter(
+                lane.iter().filter_map(|it| Some((pixel(it.start), it.victim?, it.depth))),
+            );
+            for same in steals.chunk_by(|a, b| a.0 == b.0) {
+                let (left, victim, depth) = same[0];
+                let first = if same.len() > 1 { ", the first" } else { "" };
+                let count = counted(same.len(), "steal");
+                let tooltip = format!("{count}{first} from worker {} at depth {depth}", victim + 1);
+                draw_bar(left, left + 2, PALETTE[1], &tooltip)?;
             }
         }
         Ok(())
@@ -79,7 +84,7 @@ pub(crate) fn draw(title: &str, timeline: &Timeline) -> String {
 /// Such as `1,176 tasks (blue) and 9 steals (orange) in 3.20 ms; the workers are busy for 71% of it`.
 fn caption(timeline: &Timeline, end: Duration) -> String {
     let tasks = counted(timeline.spans().count(), "task");
-    let steals = counted(timeline.spans().filter(|span| span.is_stolen).count(), "steal");
+    let steals = counted(timeline.spans().filter_map(|span| span.victim).count(), "steal");
     let shown =
         format!("{tasks} (blue) and {steals} (orange) in {}", units::time(end.as_secs_f64()));
     if timeline.tasks_cut > 0 {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::chart::{BarChart, BarGroup, Line, LineChart, Point, Quantity, Scale, Step};
 use crate::report::grouping::grouped;
 use crate::report::scaling::{self, Sweep};
-use crate::report::task_cost::Grain;
+use crate::report::task_cost::{self, Grain};
 use crate::report::workload_results::{SetupRow, WorkloadResults};
 use crate::report::{gains, units};
 use crate::samples::Status;
@@ -137,8 +137,12 @@ pub(super) fn cutoff(workload: &WorkloadResults) -> LineChart {
         // A log scale has no zero.
         Some(time_point(cell.series.effort.tasks?.max(1) as f64, cell.time?))
     };
-    let (subject, lines) =
-        sweep_lines(workload, &scaling::cutoff_sweeps(workload), |_| None, point);
+    let (subject, lines) = sweep_lines(
+        workload,
+        &task_cost::sweeps(workload).into_iter().filter(|it| it.rows.len() > 1).collect::<Vec<_>>(),
+        |_| None,
+        point,
+    );
     LineChart {
         title: format!("{subject}: time against task count, as the cutoff deepens"),
         x: Quantity { caption: "tasks (log scale)", scale: Scale::LogCount },
@@ -154,8 +158,12 @@ pub(super) fn efficiency(workload: &WorkloadResults) -> LineChart {
         let grain = Grain::of(workload, row, case)?;
         Some(Point { x: grain.task_size(), y: grain.efficiency(), interval: None })
     };
-    let (subject, mut lines) =
-        sweep_lines(workload, &scaling::cutoff_sweeps(workload), |_| None, point);
+    let (subject, mut lines) = sweep_lines(
+        workload,
+        &task_cost::sweeps(workload).into_iter().filter(|it| it.rows.len() > 1).collect::<Vec<_>>(),
+        |_| None,
+        point,
+    );
     // A deeper cutoff makes smaller tasks.
     lines.iter_mut().for_each(|line| line.steps.reverse());
     LineChart {

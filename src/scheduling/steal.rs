@@ -21,38 +21,36 @@ use std::sync::Mutex;
 use crossbeam::deque::{Injector, Steal, Stealer, Worker as Deque};
 use rayon::ThreadPool;
 
-use super::serial::keep_first;
 use super::termination::Termination;
-use crate::runtime::executor::{Executor, Work};
-use crate::runtime::observer::Origin;
+use crate::runtime::styles::{Spawn, Task};
 use crate::sync::lock;
 
 /// An idle worker looks for tasks this many times, with growing pauses, before it sleeps. That takes a
 /// few microseconds.
 const SPINS: u32 = 11;
 
-pub(in crate::runtime) fn run<W: Work>(
-    pool: &ThreadPool,
-    executor: &Executor<W>,
-    roots: Vec<W::Task>,
-) {
-    let deques: Vec<_> = (0..pool.current_num_threads()).map(|_| Deque::new_lifo()).collect();
-    let shared = Shared {
-        roots: Injector::new(),
-        stealers: deques.iter().map(Deque::stealer).collect(),
-        termination: Termination::new(SPINS),
-    };
-    for root in roots {
-        shared.roots.push(root);
+pub(super) struct WorkStealing(pub(super) ThreadPool);
+
+impl Spawn for WorkStealing {
+    fn run<T: Task>(&self, roots: Vec<T>) {
+        let deques: Vec<_> = (0..self.0.current_num_threads()).map(|_| Deque::new_lifo()).collect();
+        let shared = Shared {
+            roots: Injector::new(),
+            stealers: deques.iter().map(Deque::stealer).collect(),
+            termination: Termination::new(SPINS),
+        };
+        for root in roots {
+            shared.roots.push(root);
+        }
+        // A deque's own end cannot be shared between threads; the mutex only carries it to its owner.
+        let deques: Vec<_> = deques.into_iter().map(Mutex::new).collect();
+        // Of rayon, only the threads are used: each runs this closure once.
+        self.0.broadcast(|thread| {
+            let me = thread.index();
+            let deque = lock(&deques[me]);
+            shared.termination.work(|| shared.run_tasks(me, &deque), || shared.has_tasks());
+        });
     }
-    // A deque's own end cannot be shared between threads; the mutex only carries it to its owner.
-    let deques: Vec<_> = deques.into_iter().map(Mutex::new).collect();
-    // Of rayon, only the threads are used: each runs this closure once.
-    pool.broadcast(|thread| {
-        let me = thread.index();
-        let deque = lock(&deques[me]);
-        shared.termination.work(|| shared.run_tasks(executor, me, &deque), || shared.has_tasks());
-    });
 }
 
 /// What all workers see.
@@ -64,36 +62,32 @@ struct Shared<T> {
     termination: Termination,
 }
 
-impl<T> Shared<T> {
+impl<T: Task> Shared<T> {
     /// Runs tasks as the worker `me`, for as long as it finds any.
-    fn run_tasks(&self, executor: &Executor<impl Work<Task = T>>, me: usize, deque: &Deque<T>) {
-        let mut worker = executor.worker(me);
-        let mut next = self.find_task(me, deque);
-        while let Some((task, origin)) = next {
-            let children = worker.execute(task, origin);
-            let has_spare_tasks = children.len() > 1;
-            let first_child = keep_first(children, |child| deque.push(child));
-            if has_spare_tasks {
+    fn run_tasks(&self, me: usize, deque: &Deque<T>) {
+        let mut next = None;
+        while let Some(task) = next.take().or_else(|| deque.pop()).or_else(|| self.find_task(me)) {
+            let mut has_pushed = false;
+            // The newest child would come straight off the deque again, so it never goes on.
+            task.run(|child| {
+                if let Some(older) = next.replace(child) {
+                    deque.push(older);
+                    has_pushed = true;
+                }
+            });
+            if has_pushed {
                 self.termination.wake_sleepers();
             }
-            next = match first_child {
-                Some(child) => Some((child, Origin::Own)),
-                None => self.find_task(me, deque),
-            };
         }
     }
 
-    /// The worker's own newest task; or else the next root; or else another worker's oldest task.
-    #[inline(always)]
-    fn find_task(&self, me: usize, deque: &Deque<T>) -> Option<(T, Origin)> {
-        if let Some(task) = deque.pop().or_else(|| retry(|| self.roots.steal())) {
-            return Some((task, Origin::Own));
-        }
+    /// The next root, or else another worker's oldest task.
+    #[cold]
+    fn find_task(&self, me: usize) -> Option<T> {
         // Each thief starts at its right-hand neighbor, so they do not all try the same deque.
         let victims = self.stealers[me + 1..].iter().chain(&self.stealers[..me]);
         // `collect` tries the victims in turn, and stops at the first success.
-        let task = retry(|| victims.clone().map(Stealer::steal).collect())?;
-        Some((task, Origin::Stolen))
+        retry(|| self.roots.steal().or_else(|| victims.clone().map(Stealer::steal).collect()))
     }
 
     fn has_tasks(&self) -> bool {

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::LoadRecorder;
-use crate::scheduling::{CustomScheduler, Pool, Task, Tasks};
-use crate::{Context, ContextBuilder, Error, Interrupt, Scheduler, Simd};
+use super::{CustomScheduler, Pool, Spawn, SpawnStatic, Task};
+use crate::queens::count::Bitboard;
+use crate::queens::kernels::{Fib, List, QueensList};
+use crate::runtime::LoadRecorder;
+use crate::{Context, ContextBuilder, Error, Interrupt, Scheduler, Simd, Solver};
 
 fn contexts() -> impl Iterator<Item = Context> {
     builders().flat_map(|builder| [1, 2, 5].map(|n| builder.clone().threads(n).build().unwrap()))
@@ -33,18 +35,18 @@ impl CustomScheduler for Recursive {
         "recursive"
     }
 
-    fn start(&self, _: usize) -> Result<Box<dyn Pool>, Error> {
-        Ok(Box::new(*self))
+    fn start(&self, _: usize) -> Result<Pool, Error> {
+        Ok(Pool::spawning(*self))
     }
 }
 
-impl Pool for Recursive {
-    fn run(&self, tasks: Tasks) {
-        fn run_all(task: Task) {
+impl Spawn for Recursive {
+    fn run<T: Task>(&self, roots: Vec<T>) {
+        fn run_all(task: impl Task) {
             task.run(run_all);
         }
         std::thread::scope(|scope| {
-            for root in tasks.into_roots() {
+            for root in roots {
                 if self.has_threads { drop(scope.spawn(|| run_all(root))) } else { run_all(root) }
             }
         });
@@ -202,18 +204,19 @@ fn a_scheduler_that_loses_tasks_gives_an_error_and_no_count() {
             "forgetful"
         }
 
-        fn start(&self, _: usize) -> Result<Box<dyn Pool>, Error> {
-            Ok(Box::new(Forgetful))
+        fn start(&self, _: usize) -> Result<Pool, Error> {
+            Ok(Pool::spawning(Forgetful))
         }
     }
-    impl Pool for Forgetful {
-        fn run(&self, tasks: Tasks) {
-            tasks.into_roots().into_iter().for_each(|root| root.run(drop));
+    impl Spawn for Forgetful {
+        fn run<T: Task>(&self, roots: Vec<T>) {
+            roots.into_iter().for_each(|root| root.run(drop));
         }
     }
     let context = Context::builder().custom_scheduler(Forgetful).build().unwrap();
     let message = leaves(&context, 5).unwrap_err().to_string();
     assert_eq!(message, "the scheduler left 2 of its tasks undone");
+    assert!(context.count_kernel(Fib, 5).unwrap_err().to_string().contains("tasks undone"));
 }
 
 #[test]
@@ -272,4 +275,53 @@ fn derived_contexts_go_on_with_the_same_run_unless_restarted() {
     let restarted = context.restarted();
     leaves(&restarted, 0).unwrap();
     assert_eq!((restarted.progress(), restarted.threads_used(), tasks()), (0.0, 2, 1));
+}
+
+/// A pool of `'static` jobs, which runs them all on one new thread.
+struct Detached;
+
+impl CustomScheduler for Detached {
+    fn name(&self) -> &str {
+        "detached"
+    }
+
+    fn start(&self, _: usize) -> Result<Pool, Error> {
+        Ok(Pool::spawning_static(Detached))
+    }
+}
+
+impl SpawnStatic for Detached {
+    fn spawn<T: Task + 'static>(&self, root: T) {
+        fn run_all(task: impl Task) {
+            task.run(run_all);
+        }
+        std::thread::spawn(|| run_all(root));
+    }
+}
+
+#[test]
+fn kernels_count_and_stop_on_every_pool() {
+    for builder in builders().chain([Context::builder().custom_scheduler(Detached)]) {
+        let builder = builder.threads(3);
+        let context = builder.clone().build().unwrap();
+        let fib = |n| context.count_kernel(Fib, n).unwrap();
+        assert_eq!([0, 1, 2, 24].map(fib), [0, 1, 1, 46_368]);
+        let list = |n| context.count_kernel(QueensList, List::empty(n)).unwrap();
+        assert_eq!([0, 1, 3, 10].map(list), [1, 1, 0, 724]);
+        for cutoff in [0, 1, 3, 11] {
+            let context = context.restarted_with(|settings| settings.cutoff = Some(cutoff));
+            assert_eq!(Bitboard.solve(&11, &context).unwrap(), 2680, "{context:?}");
+            assert!((context.progress() - 1.0).abs() < 1e-4, "{context:?}");
+        }
+
+        let hurried = builder.timeout(Duration::from_millis(10)).build().unwrap();
+        assert!(matches!(hurried.count_kernel(Fib, 90), Err(Error::Timeout)));
+        assert!(matches!(Bitboard.solve(&24, &hurried.restarted()), Err(Error::Timeout)));
+    }
+}
+
+#[test]
+fn a_pool_of_static_jobs_refuses_other_tasks() {
+    let context = Context::builder().custom_scheduler(Detached).build().unwrap();
+    assert!(matches!(leaves(&context, 5), Err(Error::Input(text)) if text.contains("'static")));
 }
