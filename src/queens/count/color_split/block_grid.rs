@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::part::{Block, Part};
 use super::plan::Plan;
-use super::work_item::WorkItem;
+use super::ranges::index_at;
+use super::task::WorkItem;
 
 /// Every cell of a board that may have solutions, cut into small blocks.
 pub(crate) struct BlockGrid {
@@ -71,11 +72,6 @@ impl BlockGrid {
 /// ten. Lists grow longer with the queens, and this keeps a block to a few milliseconds.
 fn block_side(part: &Part) -> usize {
     128 >> (part.dense_queens().saturating_sub(10) * 2 / 3).min(7)
-}
-
-/// The member of `range` that lies `fraction` of the way along it.
-pub(super) fn index_at(range: &Range<usize>, fraction: f64) -> usize {
-    range.start + ((fraction * range.len() as f64) as usize).min(range.len() - 1)
 }
 
 /// Cuts `range` into nearly equal ranges of at most `side`, and returns the one at `fraction`.

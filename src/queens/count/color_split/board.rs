@@ -38,7 +38,7 @@ pub(super) enum Order {
     /// Like words in a dictionary, whose letters are the lines from the center outwards. Neighbors
     /// then have the same central lines, and enumeration can share its work on those.
     Central,
-    /// By family, for even boards: see `necklace.rs`. A whole family has one key.
+    /// By family, for even boards: see `necklaces/pattern.rs`. A whole family has one key.
     Necklace,
 }
 
@@ -54,7 +54,7 @@ pub(crate) struct Class {
 
 /// The diagonals through one column of a class. Its square in the class's `i`-th row is on the
 /// diagonals `rising + i` and `falling + i`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ColumnDiagonals {
     pub(super) rising: usize,
     pub(super) falling: usize,
@@ -101,17 +101,33 @@ impl Lines {
         (2 * line + 1).abs_diff(self.n)
     }
 
-    /// Each of these lines as a set of its own, from the center outwards.
-    pub(super) fn central_first(self) -> impl Iterator<Item = LineSet> {
-        let mut indices: Vec<usize> = (0..self.count()).collect();
-        indices.sort_by_key(|index| self.doubled_distance(2 * index + self.parity));
-        indices.into_iter().map(|index| LineSet(1 << index))
-    }
-
     /// How far out the lines of `set` lie: the sum of the squares of their doubled distances from
     /// the center. Lines 0 and 4 of the 8 by 8 board have the spread 7² + 1² = 50.
     pub(super) fn spread(self, set: LineSet) -> u32 {
         self.members(set).map(|line| self.doubled_distance(line).pow(2) as u32).sum()
+    }
+
+    /// `set` with each line moved to the one before it, and the first to the last.
+    pub(super) fn rotated(self, set: LineSet) -> LineSet {
+        LineSet(set.0 >> 1 | (set.0 & 1) << (self.count() - 1))
+    }
+
+    pub(super) fn reversed(self, set: LineSet) -> LineSet {
+        LineSet(set.0.reverse_bits() >> (u16::BITS as usize - self.count()))
+    }
+
+    /// The different rotations of `set`, in rising order. The first names the necklace.
+    pub(super) fn rotations(self, set: LineSet) -> Vec<LineSet> {
+        let all = std::iter::successors(Some(set), |&set| Some(self.rotated(set)));
+        let mut rotations: Vec<_> = all.take(self.count()).collect();
+        rotations.sort_unstable();
+        rotations.dedup();
+        rotations
+    }
+
+    /// The necklaces of `set` and of its mirror image, which together are its family.
+    fn necklaces(self, set: LineSet) -> [Vec<LineSet>; 2] {
+        [set, self.reversed(set)].map(|set| self.rotations(set))
     }
 
     /// The keys of `set` and of its mirror image. The greater of the two is the same for all sets
@@ -156,6 +172,14 @@ impl Class {
             rising: (top_row + column) / 2,
             falling: (top_row + self.n() - 1 - column) / 2,
         })
+    }
+
+    /// The same from the center outwards.
+    pub(super) fn central_first(self, columns: LineSet) -> Vec<ColumnDiagonals> {
+        let mut all: Vec<_> =
+            self.columns.members(columns).zip(self.diagonals_of(columns)).collect();
+        all.sort_by_key(|&(column, _)| self.columns.doubled_distance(column));
+        all.into_iter().map(|(_, diagonals)| diagonals).collect()
     }
 
     /// An estimate of how many placements `queens` rows and as many columns have.

@@ -5,10 +5,12 @@
 //! 2. If not even one thread fits yet, they shrink further.
 //! 3. As many threads run as there is then room for.
 
-use super::method::JoinChoice;
+use std::ops::Range;
+
+use super::choice::JoinChoice;
+use super::method::{Memory, Method};
 use super::part::Part;
 use super::plan::Plan;
-use super::shape::{Shape, WorkerBytes};
 use crate::text::format_bytes;
 use crate::{Context, Error, Scheduler};
 
@@ -33,7 +35,7 @@ impl Plan {
     }
 }
 
-/// The threads and shapes with which a count keeps to its memory bound.
+/// The threads and methods with which a count keeps to its memory bound.
 pub(crate) struct Fit {
     pub(crate) threads: usize,
     /// A bound on the peak memory.
@@ -41,7 +43,7 @@ pub(crate) struct Fit {
     /// The least bound that has room for all of the context's threads.
     pub(super) bytes_for_all: u64,
     /// One for each part.
-    pub(super) shapes: Vec<Shape>,
+    pub(super) methods: Vec<Box<dyn Method>>,
 }
 
 impl Fit {
@@ -58,8 +60,9 @@ impl Fit {
         let bound = context.memory();
         let parts = plan.parts();
         let shared_bytes = plan.base_bytes() + held_bytes;
-        let shapes = parts.iter().map(|part| Shape::new(part, joins.for_part(part), 1.0)).collect();
-        let mut sizes = BlockSizes { parts, shared_bytes, shapes, scales: vec![1.0; parts.len()] };
+        let methods = parts.iter().map(|part| joins.method(part, 1.0)).collect();
+        let mut sizes =
+            BlockSizes { parts, joins, shared_bytes, methods, scales: vec![1.0; parts.len()] };
         sizes.shrink(wanted, bound, LEAST_SCALE_FOR_ALL_THREADS);
         let bytes_for_all = sizes.bytes(wanted);
         sizes.shrink(1, bound, LEAST_SCALE);
@@ -73,7 +76,7 @@ impl Fit {
                 "a memory bound of {bound} is too small for this board: the least that would do is {least}"
             )));
         }
-        Ok(Fit { threads, bytes: sizes.bytes(threads), bytes_for_all, shapes: sizes.shapes })
+        Ok(Fit { threads, bytes: sizes.bytes(threads), bytes_for_all, methods: sizes.methods })
     }
 }
 
@@ -91,13 +94,14 @@ pub(super) fn admit_scheduler(scheduler: Scheduler) -> Result<(), Error> {
     ))
 }
 
-/// The shapes of all parts, while they are being shrunk.
+/// The methods of all parts, while they are being shrunk.
 struct BlockSizes<'a> {
     parts: &'a [Part],
+    joins: JoinChoice,
     /// The memory that is needed however many threads there are.
     shared_bytes: u64,
-    shapes: Vec<Shape>,
-    /// The sides of each shape, as a fraction of the fastest ones.
+    methods: Vec<Box<dyn Method>>,
+    /// The sides of each method's blocks, as a fraction of the fastest ones.
     scales: Vec<f64>,
 }
 
@@ -108,19 +112,24 @@ impl BlockSizes<'_> {
     }
 
     fn thread_bytes(&self) -> u64 {
-        let needs = self.parts.iter().zip(&self.shapes).map(|(part, shape)| shape.bytes(part));
-        THREAD_BYTES + needs.fold(WorkerBytes::default(), WorkerBytes::max).total()
+        THREAD_BYTES + self.needs(0..self.parts.len())
+    }
+
+    /// What one thread needs to count some of the parts.
+    fn needs(&self, parts: Range<usize>) -> u64 {
+        let mut memory = Memory::default();
+        parts.for_each(|at| self.methods[at].reserve(&self.parts[at], &mut memory));
+        memory.total()
     }
 
     /// Shrinks whichever part needs most, down to `least_scale`, until `threads` fit in `bound`.
     fn shrink(&mut self, threads: usize, bound: u64, least_scale: f64) {
         while self.bytes(threads) > bound {
-            let need = |&at: &usize| self.shapes[at].bytes(&self.parts[at]).total();
+            let need = |&at: &usize| self.needs(at..at + 1);
             let shrinkable = (0..self.parts.len()).filter(|&at| self.scales[at] > least_scale);
             let Some(at) = shrinkable.max_by_key(need) else { return };
             self.scales[at] *= SHRINK_FACTOR;
-            self.shapes[at] =
-                Shape::new(&self.parts[at], self.shapes[at].method(), self.scales[at]);
+            self.methods[at] = self.joins.method(&self.parts[at], self.scales[at]);
         }
     }
 }

@@ -110,7 +110,7 @@ pub(super) struct PieceWeights {
 
 impl PieceWeights {
     /// In the central and the necklace order, the weight of a cell of average spread.
-    pub(super) const AVERAGE_CELL: u64 = AVERAGE_EFFORT.pow(3);
+    const AVERAGE_CELL: u64 = AVERAGE_EFFORT.pow(3);
 
     pub(super) fn new(part: &Part) -> PieceWeights {
         // Lines that lie further out leave more placements. The more the dense color leads, the
@@ -129,6 +129,11 @@ impl PieceWeights {
         };
         let View { v, u, s, .. } = View::new(part);
         PieceWeights { efforts: (part.order == Order::Central).then(|| [v, u, s].map(efforts)) }
+    }
+
+    /// How many cells of average spread weigh as much as `piece`. Not for the spread order.
+    pub(super) fn average_cells(&self, part: &Part, piece: &Block) -> f64 {
+        self.of(part, piece) as f64 / PieceWeights::AVERAGE_CELL as f64
     }
 
     pub(super) fn of(&self, part: &Part, piece: &Block) -> u128 {

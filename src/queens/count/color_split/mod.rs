@@ -13,49 +13,47 @@
 //! | [`solver`] | The strategy: counts a whole board |
 //! | [`plan`] | Cuts the board's [`part`]s into numbered pieces |
 //! | [`decomposition`] | The rules of that cutting, which journals rely on |
-//! | [`view`], [`necklace`] | How enumeration and necklaces look at a part |
-//! | [`method`], [`cost`] | Choose how each part is counted, and predict how long that takes |
-//! | [`budget`] | Chooses for each part a [`shape`] of blocks that fits the memory bound |
-//! | [`run`] | Counts [`work_item`]s on a scheduler, and keeps their [`subtotals`] |
-//! | [`task`] | The tree of tasks that counts one work item |
-//! | [`worker`] | Builds a tile, or joins it, with the [`kernels`] |
+//! | [`choice`] | Chooses a [`method`] for each color of each part |
+//! | [`budget`] | Shrinks the methods' blocks until they fit the memory bound |
+//! | [`run`] | Runs each work item's tree of [`task`]s on a scheduler, and keeps [`subtotals`] |
 //! | [`probe`], [`block_grid`] | Sample the time and the result of a count, for estimates |
+//!
+//! Each method is a folder, with its kernels, the size of its blocks, its memory and its cost:
+//! [`counting`], [`sifting`], [`necklaces`] and [`enumeration`]. [`by_color`] pairs those that can
+//! count one color alone. All get their placements from [`listing`].
 
+mod aligned;
 mod block_grid;
 mod board;
 mod budget;
-mod cost;
+mod by_color;
+mod choice;
+mod counting;
 mod decomposition;
-mod kernels;
-mod lists;
+mod enumeration;
+mod listing;
 mod method;
-mod necklace;
+mod necklaces;
 mod part;
 mod plan;
 mod probe;
+mod ranges;
 mod run;
-mod shape;
+mod sifting;
 mod solver;
 mod subtotals;
 mod task;
 #[cfg(test)]
 mod tests;
 mod view;
-mod work_item;
-mod worker;
 
 pub(crate) use block_grid::BlockGrid;
 pub(crate) use budget::Fit;
+pub(crate) use choice::{JoinChoice, OtherJoin};
 pub(crate) use decomposition::Decomposition;
-pub(crate) use method::{JoinChoice, OtherJoin};
 pub(crate) use part::TWELFTHS;
 pub(crate) use plan::Plan;
 pub(crate) use probe::Probe;
 pub(crate) use run::Job;
 pub(crate) use solver::ColorSplit;
 pub(crate) use subtotals::BlockResult;
-
-/// The greatest common divisor.
-fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
-}

@@ -171,6 +171,16 @@ impl Axis {
         self.lines.count() - self.queens
     }
 
+    /// The dense lines of each set in `range`.
+    pub(super) fn dense(&self, range: Range<usize>) -> Vec<LineSet> {
+        self.sets[range].iter().map(|set| set.dense).collect()
+    }
+
+    /// The sparse lines of each set in `range`.
+    pub(super) fn sparse(&self, range: Range<usize>) -> Vec<LineSet> {
+        self.sets[range].iter().map(|set| set.sparse).collect()
+    }
+
     /// The start of `range` that symmetry keeps, in cells with the even columns `v`.
     pub(super) fn kept(&self, range: &Range<usize>, v: &AxisEntry) -> Range<usize> {
         let end = self.sets.partition_point(|set| self.role == Role::Free || set.key <= v.key);
@@ -195,6 +205,11 @@ impl Axis {
     /// An upper bound on the spread of the sets in `range`.
     pub(super) fn max_spread(&self, range: &Range<usize>) -> u32 {
         self.max_spreads[range.end]
+    }
+
+    /// Whether set `index` could take the place of `v`.
+    pub(super) fn ties(&self, index: usize, v: &AxisEntry) -> bool {
+        self.kind(index, v) & TIES_WITH_V != 0
     }
 
     /// The kind of set `index`, in cells with the even columns `v`.
@@ -323,6 +338,11 @@ impl Part {
         let [v, u, r, s] =
             axes.map(|(axis, range)| self.wide_enough(axis, range, most - axis.max_spread(range)));
         Some(Block { v, u, r, s }).filter(|block| block.volume() > 0)
+    }
+
+    /// False if symmetry or the spread bound rule out every cell that the unit has in `block`.
+    pub(super) fn has_unit(&self, block: &Block, v: usize, u: usize) -> bool {
+        self.trim(&Block { v: v..v + 1, u: u..u + 1, ..block.clone() }).is_some()
     }
 
     /// How many twelfths each solution in a cell of unit `(v, u)` counts for.

@@ -25,12 +25,12 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::board::Order;
-use super::cost::Costs;
-use super::decomposition::{self, Decomposition};
-use super::gcd;
-use super::method::OtherJoin;
+use super::choice::{self, JoinChoice, OtherJoin};
+use super::decomposition::{self, Decomposition, PieceWeights};
+use super::method::Method;
 use super::part::{Block, Part};
-use super::work_item::{ItemBlock, WorkItem};
+use super::ranges::gcd;
+use super::task::{ItemBlock, WorkItem};
 use crate::Error;
 
 /// Up to this N, a piece is so short that building tiles for it alone would not pay.
@@ -43,8 +43,9 @@ pub(crate) struct Plan {
     n: u32,
     decomposition: Decomposition,
     parts: Vec<Part>,
-    /// One for each part.
-    costs: Vec<Costs>,
+    /// For each part: its usual method, which gives the expected costs, and its pieces' weights.
+    methods: Vec<Box<dyn Method>>,
+    weights: Vec<PieceWeights>,
     /// In the order of their pieces.
     bands: Vec<Band>,
 }
@@ -72,7 +73,9 @@ impl Plan {
     }
 
     pub(super) fn of_parts(n: u32, decomposition: Decomposition, parts: Vec<Part>) -> Plan {
-        let costs: Vec<Costs> = parts.iter().map(Costs::new).collect();
+        let methods: Vec<_> =
+            parts.iter().map(|part| JoinChoice::Fastest.method(part, 1.0)).collect();
+        let weights: Vec<_> = parts.iter().map(PieceWeights::new).collect();
         let mut bands = Vec::new();
         let mut next_piece = 0;
         for (index, part) in parts.iter().enumerate() {
@@ -82,11 +85,11 @@ impl Plan {
                 let width = decomposition::piece_width(part, &block);
                 let pieces = next_piece..next_piece + block.u.len().div_ceil(width);
                 next_piece = pieces.end;
-                let cost = costs[index].of(part, &block);
+                let cost = methods[index].cost(part, &block, &weights[index]);
                 bands.push(Band { part: index, block, pieces, width, cost });
             }
         }
-        Plan { n, decomposition, parts, costs, bands }
+        Plan { n, decomposition, parts, methods, weights, bands }
     }
 
     /// The side of the board.
@@ -114,7 +117,8 @@ impl Plan {
     /// A piece's expected time on one core, in rough nanoseconds. Only ratios are to be trusted.
     pub(crate) fn cost(&self, piece: usize) -> f64 {
         let band = self.band_of(piece);
-        self.costs[band.part].of(&self.parts[band.part], &self.block_of(band, piece))
+        let (part, weights) = (&self.parts[band.part], &self.weights[band.part]);
+        self.methods[band.part].cost(part, &self.block_of(band, piece), weights)
     }
 
     /// The sum of the costs of `pieces`.
@@ -182,7 +186,7 @@ impl Plan {
             for band in &self.bands {
                 let part = &self.parts[band.part];
                 if part.dense_queens() == dense_queens {
-                    let weights = &self.costs[band.part].weights;
+                    let weights = &self.weights[band.part];
                     let weight = |piece| Reverse(weights.of(part, &self.block_of(band, piece)));
                     sorted.extend(band.pieces.clone().map(|piece| (weight(piece), piece)));
                 }
@@ -194,7 +198,7 @@ impl Plan {
 
     /// Tells an audit whether it can afford to count `piece` by another method.
     pub(crate) fn other_join(&self, piece: usize) -> OtherJoin {
-        self.parts[self.band_of(piece).part].other_join()
+        choice::other_join(&self.parts[self.band_of(piece).part])
     }
 
     /// The cells of one of the pieces of `band`. In the necklace order no cut goes through a

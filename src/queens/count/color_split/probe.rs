@@ -4,11 +4,11 @@
 //! cell's tile takes 30 ms and serves 3,000 cells, and that its join takes 10 ms for 100 of them.
 //! Then the cell costs 0.01 + 0.1 ms, as it would in a real run.
 
-use super::block_grid::index_at;
 use super::budget::Fit;
+use super::method::Worker;
 use super::plan::Plan;
+use super::ranges::index_at;
 use super::task::Task;
-use super::worker::Worker;
 use crate::sys::thread_time;
 use crate::{Context, Error};
 
@@ -46,7 +46,7 @@ impl Probe {
         let mut next = Some(Task::new(strip.clone()));
         while let Some(task) = next {
             let started = thread_time();
-            let step = task.run(&item, part, &fit.shapes[item.part], &mut self.0, context)?;
+            let step = task.run(&item, part, &*fit.methods[item.part], &mut self.0, context)?;
             cell_seconds += (thread_time() - started).as_secs_f64() / task.block.volume() as f64;
             next = step.children.into_iter().find(has_cell);
         }

@@ -15,13 +15,11 @@
 use std::sync::Arc;
 
 use super::budget::Fit;
-use super::method::JoinChoice;
+use super::choice::JoinChoice;
+use super::method::{Method, Worker};
 use super::plan::Plan;
-use super::shape::Shape;
 use super::subtotals::{BlockResult, Subtotals};
-use super::task::Task;
-use super::work_item::WorkItem;
-use super::worker::Worker;
+use super::task::{Task, WorkItem};
 use crate::sys::thread_time;
 use crate::text::format_bytes;
 use crate::{Context, Error};
@@ -75,27 +73,30 @@ impl Job<'_> {
     /// The same, for a caller that itself takes `held_bytes` of the bound. Warns if the bound costs
     /// threads.
     pub(crate) fn run_beside(&self, held_bytes: u64, context: &Context) -> Result<(), Error> {
-        let Fit { threads, bytes_for_all, shapes, .. } =
+        let Fit { threads, bytes_for_all, methods, .. } =
             Fit::new(self.plan, self.joins, held_bytes, context)?;
         let wanted = context.threads();
         if threads == wanted {
-            return self.run_with(&shapes, context);
+            return self.run_with(&methods, context);
         }
         let bound = format_bytes(context.memory());
         let all_need = format_bytes(bytes_for_all);
         context.warn(&format!(
             "a memory bound of {bound} has room for {threads} of {wanted} threads; all would need {all_need}"
         ));
-        self.run_with(&shapes, &context.with_threads(threads)?)
+        self.run_with(&methods, &context.with_threads(threads)?)
     }
 
-    /// Runs on all of the context's threads, with the given shape for each part.
-    pub(super) fn run_with(&self, shapes: &[Shape], context: &Context) -> Result<(), Error> {
+    /// Runs on all of the context's threads, with the given method for each part.
+    pub(super) fn run_with(
+        &self,
+        methods: &[Box<dyn Method>],
+        context: &Context,
+    ) -> Result<(), Error> {
         let count = context.threads();
         let cutoff = context.cutoff().unwrap_or(u32::MAX);
         let slots = (0..count).map(|index| Scheduled::Fetch(Slot { index, count, items_taken: 0 }));
-        // A thread allocates its scratch space only once it has something to count.
-        let mut workers: Vec<Option<Worker>> = (0..count).map(|_| None).collect();
+        let mut workers: Vec<_> = (0..count).map(|_| Worker::default()).collect();
         context.run_tasks(slots.collect(), &mut workers, |worker, first, spawned| {
             let mut own = vec![first];
             while let Some(next) = own.pop() {
@@ -103,8 +104,7 @@ impl Job<'_> {
                 let children = match next {
                     Scheduled::Fetch(slot) => self.fetch(slot)?,
                     Scheduled::Count(subtotals, task) => {
-                        let worker = worker.get_or_insert_default();
-                        self.count(&subtotals, &task, shapes, worker, context)?
+                        self.count(&subtotals, &task, methods, worker, context)?
                     }
                 };
                 for child in children {
@@ -130,14 +130,14 @@ impl Job<'_> {
         &self,
         subtotals: &Arc<Subtotals>,
         task: &Task,
-        shapes: &[Shape],
+        methods: &[Box<dyn Method>],
         worker: &mut Worker,
         context: &Context,
     ) -> Result<Vec<Scheduled>, Error> {
         let item = &subtotals.item;
         let part = &self.plan.parts()[item.part];
         let started = thread_time();
-        let step = task.run(item, part, &shapes[item.part], worker, context)?;
+        let step = task.run(item, part, &*methods[item.part], worker, context)?;
         let gain = subtotals.add(task, &step, thread_time().saturating_sub(started));
         context.advance(gain.cost / self.total_cost);
         gain.completed.into_iter().try_for_each(self.on_finished)?;

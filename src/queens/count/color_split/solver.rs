@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use super::block_grid::BlockGrid;
 use super::budget;
+use super::choice::JoinChoice;
 use super::decomposition::Decomposition;
-use super::method::JoinChoice;
 use super::part::TWELFTHS;
 use super::plan::Plan;
 use super::run::{Job, Slot};

@@ -7,9 +7,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::part::Block;
-use super::shape::overlap;
-use super::task::{Step, Task};
-use super::work_item::{ItemBlock, WorkItem};
+use super::ranges::overlap;
+use super::task::{ItemBlock, Step, Task, WorkItem};
 use crate::sync::lock;
 
 /// The result of one block of a work item.

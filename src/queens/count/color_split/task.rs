@@ -1,8 +1,7 @@
 //! The tree of tasks that counts one work item.
 //!
 //! Each task stands for a block of cells. A block that is too large for one tile is cut in two.
-//! One that fits gets its tile, and its children each join that tile with a few `u`, or
-//! enumerate some of its cells.
+//! One that fits gets its tile, and its children each count some of its cells.
 //!
 //! ```text
 //! the item's cells ─┬─ first half: build a tile ─┬─ join it with u in 0..8
@@ -18,17 +17,50 @@
 
 use std::sync::Arc;
 
+use super::method::{Method, Tile, Worker};
 use super::part::{Block, Part};
-use super::shape::{Shape, cut, overlap};
-use super::work_item::WorkItem;
-use super::worker::{Tile, Worker};
+use super::ranges::{cut, overlap};
 use crate::{Context, Error};
+
+/// What a thread is given to count: some blocks of one part, each with a result of its own.
+///
+/// They have the same `v`, `r` and `s`, and their ranges of `u` follow each other with no gap. So
+/// they can share their tiles, which do not depend on `u`.
+pub(crate) struct WorkItem {
+    /// An index into the plan's parts.
+    pub(crate) part: usize,
+    /// There is at least one, and none is empty.
+    pub(super) blocks: Vec<ItemBlock>,
+}
+
+/// One block of a [`WorkItem`].
+pub(super) struct ItemBlock {
+    /// Comes back with the result. For a piece it is the piece's number.
+    pub(super) id: usize,
+    pub(super) block: Block,
+    /// Its expected cost, by which progress is reported.
+    pub(super) cost: f64,
+}
+
+impl WorkItem {
+    /// An item of one block, which adds nothing to the progress.
+    pub(super) fn single(part: usize, id: usize, block: Block) -> WorkItem {
+        WorkItem { part, blocks: vec![ItemBlock { id, block, cost: 0.0 }] }
+    }
+
+    /// All the blocks as one.
+    pub(crate) fn whole(&self) -> Block {
+        let first = &self.blocks[0].block;
+        let last = &self.blocks[self.blocks.len() - 1].block;
+        Block { u: first.u.start..last.u.end, ..first.clone() }
+    }
+}
 
 /// A node of the tree.
 pub(super) struct Task {
     pub(super) block: Block,
     /// The tile to join with the block's `u`; `None` while the block has no tile.
-    pub(super) tile: Option<Arc<Tile>>,
+    pub(super) tile: Option<Arc<dyn Tile>>,
 }
 
 /// What came of running a task.
@@ -47,36 +79,33 @@ impl Task {
         Task { block, tile: None }
     }
 
-    /// Runs this task of `item`, but not its children. `part` and `shape` are the item's.
+    /// Runs this task of `item`, but not its children. `part` and `method` are the item's.
     pub(super) fn run(
         &self,
         item: &WorkItem,
         part: &Part,
-        shape: &Shape,
+        method: &dyn Method,
         worker: &mut Worker,
         context: &Context,
     ) -> Result<Step, Error> {
         if let Some(tile) = &self.tile {
-            let twelfths = worker.count(part, tile, &self.block, context)?;
+            let twelfths = tile.count(part, &self.block, worker, context)?;
             return Ok(Step { twelfths, children: Vec::new() });
         }
-        if let Some(halves) = shape.split(part, &self.block) {
+        if let Some(halves) = method.split(part, &self.block) {
             return Ok(Step::split(halves));
         }
         let Some(kept) = part.trim(&self.block) else { return Ok(Step::default()) };
-        let Some(tile) = worker.tile(part, &kept, shape, context)? else {
-            // Its lists are longer than the shape expects.
+        let Some(tile) = method.tile(part, &kept, worker, context)? else {
+            // Its lists are longer than the method expects.
             return Ok(Step::split(halve_tile(&self.block)));
         };
 
         // A join gives one sum, so it must not reach from one of the item's blocks into the next.
-        let tile = Arc::new(tile);
-        let mut children = Vec::new();
-        for member in &item.blocks {
-            let blocks = shape.joins(part, &kept, overlap(&member.block.u, &kept.u));
-            children
-                .extend(blocks.into_iter().map(|block| Task { block, tile: Some(tile.clone()) }));
-        }
+        let shares = item.blocks.iter().map(|member| overlap(&member.block.u, &kept.u));
+        let tasks = |u| tile.tasks(part, &Block { u, ..kept.clone() });
+        let blocks = shares.filter(|u| !u.is_empty()).flat_map(tasks);
+        let children = blocks.map(|block| Task { block, tile: Some(tile.clone()) }).collect();
         Ok(Step { twelfths: 0, children })
     }
 }

@@ -1,17 +1,14 @@
-//! A part as enumeration sees it.
+//! A part as the methods of `by_color.rs` see it.
 //!
-//! Enumeration lists the placements of one `v` and one `s`, and extends them along a few `u`. It
-//! finds all `r` at once, so it gains nothing where symmetry rules out some `r`. That matters on an
-//! odd board whose dense color is dark: there symmetry keeps a quarter of the `r`, and all `s`.
-//! Such a part is *turned*: `v` changes places with `u`, and `s` with `r`. That swaps the two
+//! They find all `r` at once, so they gain little where symmetry rules out some `r`. That matters
+//! on an odd board whose dense color is dark: there symmetry keeps a quarter of the `r`, and all
+//! `s`. Such a part is *turned*: `v` changes places with `u`, and `s` with `r`. That swaps the two
 //! classes of each color, which changes no count.
 
 use std::ops::Range;
 
-use super::board::{Class, spread_needed};
-use super::kernels::Listing;
-use super::lists::listing;
-use super::part::{Axis, Block, KINDS, KindWeights, Part};
+use super::board::spread_needed;
+use super::part::{Axis, Block, KindWeights, Part};
 
 /// A part's axes, turned if need be.
 pub(super) struct View<'a> {
@@ -25,9 +22,10 @@ pub(super) struct View<'a> {
 
 /// The cells of a block that have one `v` and one `u`.
 pub(super) struct Unit {
-    pub(super) u: usize,
     /// Those of the block's `s` that symmetry keeps.
-    pub(super) s: Range<usize>,
+    s: Range<usize>,
+    /// The same for `r`, counted from the block's first, in runs of one kind.
+    r_runs: Vec<(Range<usize>, usize)>,
     /// The part's own `v`, on which the kinds of row sets depend.
     leader: usize,
     weights: KindWeights,
@@ -50,18 +48,25 @@ impl<'a> View<'a> {
         if self.is_turned { Block { v: u, u: v, r: s, s: r } } else { Block { v, u, r, s } }
     }
 
-    /// The units of `block` that have this `v`, but for those that are ruled out.
-    pub(super) fn units(&self, block: &Block, v: usize) -> Vec<Unit> {
-        let unit = |u| {
-            let cells = self.turn(&Block { v: v..v + 1, u: u..u + 1, ..block.clone() });
-            let kept = self.part.trim(&cells)?;
-            let (leader, weights) = (kept.v.start, self.part.weights(kept.v.start, kept.u.start));
-            let Block { r, s, .. } = self.turn(&kept);
-            let others = self.v.sets[v].spread + self.u.sets[u].spread + self.r.max_spread(&r);
-            let least_spread = spread_needed(self.part.dense_queens()).saturating_sub(others);
-            Some(Unit { u, s, leader, weights, least_spread })
+    /// The unit's cells in `block`; `None` if all are ruled out.
+    pub(super) fn unit(&self, block: &Block, v: usize, u: usize) -> Option<Unit> {
+        let cells = self.turn(&Block { v: v..v + 1, u: u..u + 1, ..block.clone() });
+        let kept = self.part.trim(&cells).filter(|_| block.v.contains(&v))?;
+        let (leader, weights) = (kept.v.start, self.part.weights(kept.v.start, kept.u.start));
+        let Block { r, s, .. } = self.turn(&kept);
+        let others = self.v.sets[v].spread + self.u.sets[u].spread + self.r.max_spread(&r);
+        let least_spread = spread_needed(self.part.dense_queens()).saturating_sub(others);
+
+        // Symmetry bounds `r` only on an even board. There only a tie with `v` changes a weight,
+        // and the sets that tie are the last that are kept.
+        let entry = &self.part.v.sets[leader];
+        let ties = r.clone().rev().take_while(|&r| self.r.ties(r, entry)).count();
+        let runs = [r.start..r.end - ties, r.end - ties..r.end].into_iter();
+        let from_first = |run: Range<usize>| {
+            (run.start - block.r.start..run.end - block.r.start, self.r.kind(run.start, entry))
         };
-        block.u.clone().filter_map(unit).collect()
+        let r_runs = runs.filter(|run| !run.is_empty()).map(from_first).collect();
+        Some(Unit { s, r_runs, leader, weights, least_spread })
     }
 
     /// Whether any cell of `unit` with this `s` may have solutions.
@@ -69,44 +74,16 @@ impl<'a> View<'a> {
         unit.s.contains(&s) && self.s.sets[s].spread >= unit.least_spread
     }
 
-    /// The weights of the cells of `unit` that have this `s`, by the kind of their `r`.
-    pub(super) fn weights(&self, unit: &Unit, s: usize) -> [u32; KINDS] {
+    /// The twelfths of the cells of `unit` that have this `s`, given both colors' counts by `r`.
+    pub(super) fn twelfths(&self, unit: &Unit, s: usize, dense: &[u32], sparse: &[u32]) -> u128 {
         let kind = self.s.kind(s, &self.part.v.sets[unit.leader]);
-        if self.is_turned { unit.weights.map(|row| row[kind]) } else { unit.weights[kind] }
-    }
-
-    /// The class to which dense queens are added.
-    pub(super) fn dense_added(&self) -> Class {
-        Class { rows: self.r.lines, columns: self.u.lines }
-    }
-
-    /// The class of the sparse tile. If the sparse color is enumerated, queens are added to it.
-    pub(super) fn sparse_tile(&self) -> Class {
-        Class { rows: self.r.lines, columns: self.v.lines }
-    }
-
-    fn sparse_stream(&self) -> Class {
-        Class { rows: self.s.lines, columns: self.u.lines }
-    }
-
-    /// The typical lengths of the lists of the sparse tile, and of the sparse stream.
-    pub(super) fn sparse_lengths(&self) -> [f64; 2] {
-        [
-            self.sparse_tile().typical_placements(self.r.sparse_queens()),
-            self.sparse_stream().typical_placements(self.s.sparse_queens()),
-        ]
-    }
-
-    pub(super) fn list_dense_seeds(&self, v: usize, s: usize) -> Listing {
-        let class = Class { rows: self.s.lines, columns: self.v.lines };
-        listing(class, self.v.sets[v].dense, &self.s.sets[s..=s], |set| set.dense)
-    }
-
-    pub(super) fn list_sparse_tile(&self, v: usize, r: Range<usize>) -> Listing {
-        listing(self.sparse_tile(), self.v.sets[v].sparse, &self.r.sets[r], |set| set.sparse)
-    }
-
-    pub(super) fn list_sparse_stream(&self, u: usize, s: Range<usize>) -> Listing {
-        listing(self.sparse_stream(), self.u.sets[u].sparse, &self.s.sets[s], |set| set.sparse)
+        let weights =
+            if self.is_turned { unit.weights.map(|row| row[kind]) } else { unit.weights[kind] };
+        let product = |(&a, &b): (&u32, &u32)| u128::from(u64::from(a) * u64::from(b));
+        let run_total = |(run, kind): &(Range<usize>, usize)| {
+            let sum: u128 = dense[run.clone()].iter().zip(&sparse[run.clone()]).map(product).sum();
+            sum * u128::from(weights[*kind])
+        };
+        unit.r_runs.iter().map(run_total).sum()
     }
 }

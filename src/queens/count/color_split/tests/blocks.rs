@@ -3,11 +3,11 @@
 use oorandom::Rand32;
 
 use super::super::board::Order;
-use super::super::method::{Join, Method};
+use super::super::choice::{self, Way};
 use super::super::part::{Axis, Block, Part};
-use super::super::shape::{JoinShape, Shape};
-use super::super::work_item::WorkItem;
-use super::{METHODS, count_items, oracle, orders, plan_in, preferring, serial, usual};
+use super::super::sifting::Sifting;
+use super::super::task::WorkItem;
+use super::{METHODS, count_items, or_usual, oracle, orders, plan_in, preferring, serial, usual};
 use crate::Simd;
 
 /// A block with `sides` sets of `v`, `u`, `r` and `s`. Each range ends at a set of great spread,
@@ -49,7 +49,7 @@ fn assert_blocks_match_the_oracle(
             }
         };
         for simd in Simd::available() {
-            for method in METHODS.into_iter().filter(|&method| part.can_use(method)) {
+            for method in METHODS.into_iter().filter(|&method| choice::can_use(part, method)) {
                 let item = WorkItem::single(index, 0, block.clone());
                 let counted =
                     count_items(&plan, vec![item], preferring(method, 1.0), &serial(simd));
@@ -103,7 +103,7 @@ fn whole_families_of_the_boards_that_use_necklaces_match_the_counting_join() {
                 let count = |method| {
                     count_items(&plan, items(), preferring(method, 1.0), &serial(Simd::best()))
                 };
-                assert_eq!(count(Method::Necklaces), count(Method::Join(Join::Count)), "N = {n}");
+                assert_eq!(count([Way::Necklaces; 2]), count([Way::Count; 2]), "N = {n}");
             }
         }
     }
@@ -120,10 +120,9 @@ fn the_most_lopsided_parts_match_the_oracle() {
 
 #[test]
 fn a_list_longer_than_the_buffer_is_sifted_in_portions() {
-    let cramped =
-        |part: &Part| Shape::Join(JoinShape { room: 0, ..JoinShape::new(part, Join::Sift, 1.0) });
+    let cramped = or_usual(|part| Some(Sifting { room: 0, ..Sifting::new(part, 1.0)? }));
     let (plan, context) = (plan_in(32, Order::Spread), serial(Simd::best()));
-    assert_eq!(plan.parts()[1].method(), Method::Join(Join::Sift));
+    assert_eq!(choice::fastest(&plan.parts()[1], 1.0)[0], Way::Sift);
     let block = seeded_block(&plan.parts()[1], [1, 1, 1, 2], &mut Rand32::new(3));
     let items = || vec![WorkItem::single(1, 0, block.clone())];
     let expected = count_items(&plan, items(), usual, &context);

@@ -1,29 +1,43 @@
 //! Whole boards by every route, against the published counts.
 
+use std::sync::Arc;
+
 use oorandom::Rand32;
 
 use super::super::board::Order;
-use super::super::method::{Colors, Join, Method};
+use super::super::by_color::{ByColor, Color};
+use super::super::choice::Way;
+use super::super::counting::Counting;
+use super::super::enumeration::Enumeration;
+use super::super::method::Method;
 use super::super::part::Part;
-use super::super::shape::{EnumerationShape, JoinShape, NecklaceShape, Shape};
+use super::super::sifting::Sifting;
 use super::super::{Decomposition, Plan};
-use super::{METHODS, count_items, orders, plan_in, preferring, serial, usual};
+use super::{METHODS, count_items, or_usual, orders, plan_in, preferring, serial, usual};
 use crate::queens::known;
 use crate::{Context, Scheduler, Simd};
 
 /// Each piece of a board, with its twelfths. Checks their sum.
-fn subtotals(plan: &Plan, shape: impl Fn(&Part) -> Shape, context: &Context) -> Vec<(usize, u128)> {
+fn subtotals(
+    plan: &Plan,
+    method: impl Fn(&Part) -> Box<dyn Method>,
+    context: &Context,
+) -> Vec<(usize, u128)> {
     let items = plan.strips().map(|pieces| plan.work_item(pieces)).collect();
-    let pieces = count_items(plan, items, shape, context);
+    let pieces = count_items(plan, items, method, context);
     let total = pieces.iter().map(|piece| piece.1).sum::<u128>();
     assert_eq!(total, 12 * known::total(plan.n()).unwrap(), "N = {}, {context:?}", plan.n());
     pieces
 }
 
-/// Checks that `shape` leaves the subtotals of a board as they usually are.
-fn assert_usual_subtotals(plan: &Plan, shape: impl Fn(&Part) -> Shape, context: &Context) {
+/// Checks that `method` leaves the subtotals of a board as they usually are.
+fn assert_usual_subtotals(
+    plan: &Plan,
+    method: impl Fn(&Part) -> Box<dyn Method>,
+    context: &Context,
+) {
     let expected = subtotals(plan, usual, &serial(Simd::best()));
-    assert_eq!(subtotals(plan, shape, context), expected, "N = {}, {context:?}", plan.n());
+    assert_eq!(subtotals(plan, method, context), expected, "N = {}, {context:?}", plan.n());
 }
 
 #[test]
@@ -41,11 +55,11 @@ fn small_boards_are_right_on_every_back_end_by_every_method() {
 fn assert_right_by_every_route(n: u32) {
     let context = Context::builder().build().unwrap();
     for method in METHODS {
-        let order = match method {
-            Method::Join(_) => Order::Spread,
-            Method::Enumerate(_) => Order::Central,
-            Method::Necklaces if n.is_multiple_of(2) => Order::Necklace,
-            Method::Necklaces => continue,
+        let order = match method[0] {
+            Way::Count | Way::Sift => Order::Spread,
+            Way::Necklaces if n.is_multiple_of(2) => Order::Necklace,
+            Way::Necklaces => continue,
+            _ => Order::Central,
         };
         subtotals(&plan_in(n, order), preferring(method, 0.3), &context);
     }
@@ -76,20 +90,11 @@ fn subtotals_do_not_depend_on_shapes_or_scheduling() {
     let mut random = Rand32::new(2);
     for scheduler in [Scheduler::Serial, Scheduler::Static, Scheduler::Rayon, Scheduler::Steal] {
         for (n, method) in (12..=15).flat_map(|n| METHODS.map(|method| (n, method))) {
-            let [a, b, c] = [(); 3].map(|()| random.rand_range(5..150) as usize);
-            let shape = |part: &Part| match preferring(method, 1.0)(part) {
-                Shape::Join(shape) => {
-                    Shape::Join(JoinShape { tile_sets: a, stream_sets: b, row_sets: c, ..shape })
-                }
-                Shape::Necklaces(_) => Shape::Necklaces(NecklaceShape { r: a / 4, s: b / 4 }),
-                Shape::Enumeration(shape) => {
-                    let [v, u, s] = [a, b, c].map(|side| 1 + side % 8);
-                    Shape::Enumeration(EnumerationShape { v, u, s, ..shape })
-                }
-            };
+            let method = preferring(method, 0.02 + 0.3 * f64::from(random.rand_float()));
             let builder = Context::builder().scheduler(scheduler).threads(3);
             let context = builder.cutoff(random.rand_range(0..3)).build().unwrap();
-            orders(n).for_each(|order| assert_usual_subtotals(&plan_in(n, order), shape, &context));
+            orders(n)
+                .for_each(|order| assert_usual_subtotals(&plan_in(n, order), &method, &context));
         }
     }
 }
@@ -97,30 +102,23 @@ fn subtotals_do_not_depend_on_shapes_or_scheduling() {
 #[test]
 fn tiles_larger_than_expected_are_split() {
     // The smallest buffer holds a fraction of a tile here.
-    let cramped = |part: &Part| match usual(part) {
-        Shape::Join(shape) => Shape::Join(JoinShape { room: 0, ..shape }),
-        other => other,
-    };
+    let cramped = or_usual(|part| Some(Sifting { room: 0, ..Sifting::new(part, 1.0)? }));
     assert_usual_subtotals(&plan_in(16, Order::Spread), cramped, &serial(Simd::best()));
 }
 
 #[test]
 fn counts_that_outgrow_narrow_cells_are_widened() {
-    let cases = [
-        (14, Method::Join(Join::Sift)),
-        (15, Method::Join(Join::Sift)),
-        (15, Method::Join(Join::Count)),
-        (14, Method::Enumerate(Colors::Dense)),
-        (15, Method::Enumerate(Colors::Both)),
-    ];
-    for (n, method) in cases {
-        let narrow = |part: &Part| match preferring(method, 1.0)(part) {
-            Shape::Necklaces(_) => unreachable!("their sums are always wide"),
-            Shape::Join(shape) => Shape::Join(JoinShape { digit_bits: 2, ..shape }),
-            Shape::Enumeration(shape) => {
-                Shape::Enumeration(EnumerationShape { max_count: 63, ..shape })
-            }
-        };
-        assert_usual_subtotals(&plan_in(n, Order::Central), narrow, &serial(Simd::best()));
+    let counting = or_usual(|part| Some(Counting { lane_bits: 4, ..Counting::new(part, 1.0)? }));
+    let sifting = or_usual(|part| Some(Sifting { digit_bits: 2, ..Sifting::new(part, 1.0)? }));
+    let enumeration = or_usual(|part| {
+        let narrow =
+            |color| Some(Arc::new(Enumeration { max_count: 63, ..Enumeration::new(color)? }));
+        Some(ByColor::new(narrow(Color::dense(part))?, narrow(Color::sparse(part))?, 1.0))
+    });
+    for plan in [14, 15].map(|n| plan_in(n, Order::Central)) {
+        let context = serial(Simd::best());
+        assert_usual_subtotals(&plan, &counting, &context);
+        assert_usual_subtotals(&plan, &sifting, &context);
+        assert_usual_subtotals(&plan, &enumeration, &context);
     }
 }

@@ -9,19 +9,19 @@ mod weights;
 use std::sync::Mutex;
 
 use super::board::Order;
-use super::method::{Colors, Join, Method};
+use super::choice::{self, Way, Ways};
+use super::method::Method;
 use super::part::Part;
-use super::shape::Shape;
-use super::work_item::WorkItem;
+use super::task::WorkItem;
 use super::{Decomposition, Job, JoinChoice, Plan};
 use crate::{Context, Simd};
 
-const METHODS: [Method; 5] = [
-    Method::Join(Join::Count),
-    Method::Join(Join::Sift),
-    Method::Enumerate(Colors::Dense),
-    Method::Enumerate(Colors::Both),
-    Method::Necklaces,
+const METHODS: [Ways; 5] = [
+    [Way::Count, Way::Count],
+    [Way::Sift, Way::Count],
+    [Way::Enumerate, Way::Count],
+    [Way::Enumerate, Way::Enumerate],
+    [Way::Necklaces, Way::Necklaces],
 ];
 
 /// The orders that the n by n board can have.
@@ -39,21 +39,28 @@ fn plan_in(n: u32, order: Order) -> Plan {
     Plan::of_parts(n, Decomposition::default(), Part::all(n as usize, |_| order))
 }
 
-/// The shape that a count with enough memory uses.
-fn usual(part: &Part) -> Shape {
-    Shape::new(part, part.method(), 1.0)
+/// The method that a count with enough memory uses.
+fn usual(part: &Part) -> Box<dyn Method> {
+    JoinChoice::Fastest.method(part, 1.0)
 }
 
-/// The shapes that use `method` wherever it can work.
-fn preferring(method: Method, scale: f64) -> impl Fn(&Part) -> Shape {
-    move |part| if part.can_use(method) { Shape::new(part, method, scale) } else { usual(part) }
+/// Uses `ways` wherever they can work.
+fn preferring(ways: Ways, scale: f64) -> impl Fn(&Part) -> Box<dyn Method> {
+    move |part| choice::method(part, ways, scale).unwrap_or_else(|| usual(part))
 }
 
-/// Counts `items` in the given shapes. Returns each block's id and twelfths, by rising id.
+/// Uses what `make` gives, wherever it gives a method.
+fn or_usual<M: Method + 'static>(
+    make: impl Fn(&Part) -> Option<M>,
+) -> impl Fn(&Part) -> Box<dyn Method> {
+    move |part| make(part).map_or_else(|| usual(part), |method| Box::new(method))
+}
+
+/// Counts `items` by the given methods. Returns each block's id and twelfths, by rising id.
 fn count_items(
     plan: &Plan,
     items: Vec<WorkItem>,
-    shape: impl Fn(&Part) -> Shape,
+    method: impl Fn(&Part) -> Box<dyn Method>,
     context: &Context,
 ) -> Vec<(usize, u128)> {
     let items = Mutex::new(items);
@@ -68,7 +75,7 @@ fn count_items(
             Ok(())
         },
     };
-    job.run_with(&plan.parts().iter().map(shape).collect::<Vec<_>>(), context).unwrap();
+    job.run_with(&plan.parts().iter().map(method).collect::<Vec<_>>(), context).unwrap();
     let mut results = results.into_inner().unwrap();
     results.sort_unstable();
     results

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use super::super::part::Block;
 use super::super::subtotals::Subtotals;
-use super::super::task::{Step, Task};
-use super::super::work_item::{ItemBlock, WorkItem};
+use super::super::task::{ItemBlock, Step, Task, WorkItem};
 use super::super::{ColorSplit, Decomposition, Plan};
 use crate::queens::known;
 use crate::{Context, Solver};

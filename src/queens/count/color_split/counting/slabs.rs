@@ -34,9 +34,9 @@
 //!     set that bit in the vector of each of its diagonals, and in present
 //! ```
 
+use super::super::aligned::AlignedWords;
 use super::super::board::bits;
-use super::aligned::AlignedWords;
-use super::generate::{Generator, LISTED_TAG_SHIFT, Listing};
+use super::super::listing::{Generator, LISTED_TAG_SHIFT, Listing};
 use crate::{Context, Error, simd};
 
 /// The placements of one row set in one layer: the bits of half a lane.
@@ -76,6 +76,12 @@ pub(crate) struct Slabs {
 }
 
 impl Slabs {
+    /// The memory for `sets` lists of some `length`. A placement has a bit in each of a slab's
+    /// 2N + 1 vectors. A group is padded to whole vectors, to its longest list, and to whole layers.
+    pub(crate) fn bytes(n: usize, sets: usize, length: f64) -> f64 {
+        (sets + simd::MAX_LANES) as f64 * (1.5 * length + 16.0) * (2 * n + 1) as f64 / 8.0
+    }
+
     /// Lists and slices the placements of `listing`, whose tags must count from zero.
     pub(crate) fn new(
         generator: &mut Generator,

@@ -12,8 +12,8 @@
 //! word 2                                        tag, outer falling
 //! ```
 
-use super::aligned::AlignedWords;
-use super::generate::{Generator, LISTED_TAG_SHIFT, Listing};
+use super::super::aligned::AlignedWords;
+use super::super::listing::{Generator, LISTED_TAG_SHIFT, Listing};
 use crate::simd::MAX_LANES;
 use crate::{Context, Error};
 
@@ -22,13 +22,13 @@ pub(super) const CENTRAL_BITS: usize = 30;
 /// Where the tag starts in the last word.
 pub(super) const TAG_SHIFT: u32 = 18;
 /// How many different tags fit there.
-pub(crate) const MAX_TAGS: usize = 1 << (32 - TAG_SHIFT);
+pub(super) const MAX_TAGS: usize = 1 << (32 - TAG_SHIFT);
 /// Fills up a vector or a leaf. It is on every diagonal, so no queen is compatible with it.
 pub(super) const PADDING: u32 = !0;
 
 /// Which of the two layouts above a board has.
 #[derive(Clone, Copy)]
-pub(crate) struct WordLayout {
+pub(super) struct WordLayout {
     /// How many diagonals of one direction are outer.
     outer: usize,
 }
@@ -40,12 +40,12 @@ struct SplitDiagonals {
 }
 
 impl WordLayout {
-    pub(crate) fn new(n: usize) -> WordLayout {
+    pub(super) fn new(n: usize) -> WordLayout {
         WordLayout { outer: n.saturating_sub(CENTRAL_BITS / 2) }
     }
 
     /// The words of one placement.
-    pub(crate) fn words(self) -> usize {
+    pub(super) fn words(self) -> usize {
         if 2 * self.outer <= TAG_SHIFT as usize { 2 } else { 3 }
     }
 
@@ -65,7 +65,7 @@ impl WordLayout {
 
 /// A list of placements, with space behind it in which the kernels make working copies.
 #[derive(Default)]
-pub(crate) struct PlacementBuffer {
+pub(super) struct PlacementBuffer {
     /// An array for each word of a placement.
     arrays: [AlignedWords; 3],
     len: usize,
@@ -77,11 +77,11 @@ pub(crate) struct PlacementBuffer {
 
 impl PlacementBuffer {
     /// A generator's chunk has fewer than 4,096 placements, and must fit with its working copies.
-    pub(crate) const LEAST_ROOM: usize = 3 * 4096;
+    pub(super) const LEAST_ROOM: usize = 3 * 4096;
 
     /// Empties the buffer and gives it `room` placements in all, of which the list may take one
     /// part in `copies`.
-    pub(crate) fn reset(&mut self, layout: WordLayout, room: usize, copies: usize) {
+    pub(super) fn reset(&mut self, layout: WordLayout, room: usize, copies: usize) {
         let room = room.max(Self::LEAST_ROOM);
         self.len = 0;
         self.capacity = room / copies;
@@ -90,13 +90,13 @@ impl PlacementBuffer {
         self.arrays[..layout.words()].iter_mut().for_each(|array| array.reserve(self.room));
     }
 
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.len = 0;
     }
 
     /// Adds the placements of `listing`. Whenever the next would not fit, calls `make_room`, which
     /// must empty the buffer or fail.
-    pub(crate) fn extend(
+    pub(super) fn extend(
         &mut self,
         generator: &mut Generator,
         listing: &Listing,

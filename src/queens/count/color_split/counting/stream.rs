@@ -1,6 +1,6 @@
 //! The stream of the counting join: its placements, as offsets into look-up tables.
 //!
-//! `count.rs` takes the stream's columns in pairs, and makes a table for each pair, with an entry
+//! `join.rs` takes the stream's columns in pairs, and makes a table for each pair, with an entry
 //! for every two rows that its queens can stand on. A placement is then just one entry of each
 //! table. If the class has `height` rows, numbered from 0:
 //!
@@ -21,7 +21,7 @@
 //! ```
 
 use super::super::board::ColumnDiagonals;
-use super::generate::{Generator, LISTED_TAG_SHIFT, Listing};
+use super::super::listing::{Generator, LISTED_TAG_SHIFT, Listing};
 use crate::{Context, Error, simd};
 
 /// The most queens in a class that the counting join can take. No sparse class has more.
@@ -55,6 +55,16 @@ pub(super) struct Run {
 }
 
 impl Stream {
+    /// The memory for `sets` lists of some `length`: 8 bytes a placement, in a vector that doubles.
+    pub(crate) fn bytes(sets: usize, length: f64) -> f64 {
+        2.0 * 8.0 * sets as f64 * length
+    }
+
+    /// Lists take 12 bytes more while they are sorted into a stream, or into slabs.
+    pub(crate) fn sorting_bytes(sets: usize, length: f64) -> f64 {
+        2.0 * 12.0 * sets as f64 * length
+    }
+
     /// Replaces the contents by the placements of `listing`, whose tags must count from zero.
     pub(crate) fn fill(
         &mut self,

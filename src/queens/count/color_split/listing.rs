@@ -1,5 +1,8 @@
 //! Listing the placements of one class, for one column set and many row sets at once.
 //!
+//! A *placement* puts one queen on each of some rows and columns of a class of squares, with no two
+//! on a diagonal.
+//!
 //! This is the search of `frontier.rs`, column by column. *Level* `d` is a stack of the partial
 //! placements that have queens in the first `d` columns, and a vector holds one of them in each
 //! lane. All placements of a level have equally many rows left, so one loop of fixed length tries
@@ -27,7 +30,10 @@
 //!             compress the children whose queen is not attacked onto level[d + 1]
 //! ```
 
-use super::super::board::{Class, ColumnDiagonals, LineSet};
+use std::ops::Range;
+
+use super::board::{Class, ColumnDiagonals, LineSet};
+use super::part::Part;
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 use crate::{Context, Error};
 
@@ -41,10 +47,62 @@ pub(super) const LISTED_TAG_SHIFT: u32 = 16;
 
 /// Which placements to list: those of `columns` with each of `row_sets`.
 pub(crate) struct Listing {
-    pub(crate) class: Class,
-    pub(crate) columns: LineSet,
+    pub(super) class: Class,
+    pub(super) columns: LineSet,
     /// The row sets, each with the tag that its placements get.
-    pub(crate) row_sets: Vec<(LineSet, usize)>,
+    pub(super) row_sets: Vec<(LineSet, usize)>,
+}
+
+impl Listing {
+    /// The placements of the `i`-th of `row_sets` get the tag `i`.
+    pub(super) fn new(
+        class: Class,
+        columns: LineSet,
+        row_sets: impl IntoIterator<Item = LineSet>,
+    ) -> Listing {
+        Listing { class, columns, row_sets: row_sets.into_iter().zip(0..).collect() }
+    }
+
+    /// The same listing, with tags that count from `first`.
+    pub(super) fn tagged_from(mut self, first: usize) -> Listing {
+        self.row_sets.iter_mut().for_each(|(_, tag)| *tag += first);
+        self
+    }
+}
+
+/// The four lists that a unit needs. Each takes a column set and a range of row sets.
+impl Part {
+    pub(super) fn list_dense_tile(&self, v: usize, s: Range<usize>) -> Listing {
+        Listing::new(self.dense_tile(), self.v.sets[v].dense, self.s.dense(s))
+    }
+
+    pub(super) fn list_dense_stream(&self, u: usize, r: Range<usize>) -> Listing {
+        Listing::new(self.dense_stream(), self.u.sets[u].dense, self.r.dense(r))
+    }
+
+    pub(super) fn list_sparse_tile(&self, v: usize, r: Range<usize>) -> Listing {
+        Listing::new(self.sparse_tile(), self.v.sets[v].sparse, self.r.sparse(r))
+    }
+
+    pub(super) fn list_sparse_stream(&self, u: usize, s: Range<usize>) -> Listing {
+        Listing::new(self.sparse_stream(), self.u.sets[u].sparse, self.s.sparse(s))
+    }
+
+    /// The typical lengths of the dense tile's and the dense stream's lists, for one row set.
+    pub(super) fn dense_lengths(&self) -> [f64; 2] {
+        [
+            self.dense_tile().typical_placements(self.s.queens),
+            self.dense_stream().typical_placements(self.r.queens),
+        ]
+    }
+
+    /// The same for the sparse color.
+    pub(super) fn sparse_lengths(&self) -> [f64; 2] {
+        [
+            self.sparse_tile().typical_placements(self.r.sparse_queens()),
+            self.sparse_stream().typical_placements(self.s.sparse_queens()),
+        ]
+    }
 }
 
 /// Some finished placements, in no particular order. Placement `i` is word `i` of each slice.
@@ -79,7 +137,7 @@ type Sink<'a> = dyn FnMut(Chunk<'_>) -> Result<(), Error> + 'a;
 
 impl Generator {
     /// The memory that listing takes for a class with so many queens.
-    pub(crate) fn bytes(queens: usize) -> usize {
+    pub(super) fn bytes(queens: usize) -> usize {
         (queens + 1) * size_of::<Level>()
     }
 

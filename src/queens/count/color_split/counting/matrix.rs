@@ -25,8 +25,8 @@
 //! The sifting join has no dense matrix. [`Matrix::write_weighted`] gives it the products
 //! `weight[s][r] * sparse[s][r]`, cut to 16 bits, to look up for each dense pair that it finds.
 
+use super::super::aligned::AlignedWords;
 use super::super::part::{FULL_WEIGHT, KINDS, KindWeights};
-use super::aligned::AlignedWords;
 use crate::Simd;
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 

@@ -9,7 +9,7 @@
 //! takes one stream placement and ORs the words of its diagonals, several diagonals to a table
 //! look-up. The bits that stay clear are its *partners*: the tile placements compatible with it.
 //!
-//! With the tree of `tree.rs` and the stream of `mod.rs`, and a leaf's first placement as the left
+//! With the tree of `tree.rs` and the stream of `counting/mod.rs`, and a leaf's first placement as the left
 //! bit:
 //!
 //! ```text
@@ -59,7 +59,7 @@ const POLL_PLACEMENTS: usize = 1 << 20;
 type LeafTables<V, const WORDS: usize> = [[<V as Vector>::UnionTable; MAX_LOOKUPS]; WORDS];
 
 /// Does sifting joins. A *hit* is a stream placement that has partners in the current leaf.
-pub(crate) struct Sifter {
+pub(super) struct Sifter {
     /// For each hit, a bit for each partner whose cell is not yet queued.
     partners: [u32; BATCH + MAX_LANES],
     /// For each hit, its last word, which has the tag.
@@ -80,10 +80,10 @@ impl Default for Sifter {
 
 impl Sifter {
     /// Sifting needs room for the stream, and about twice that for its filtered copies.
-    pub(crate) const COPIES: usize = 3;
+    pub(super) const COPIES: usize = 3;
 
     /// The sum of the multipliers of all compatible pairs. Empties `stream`.
-    pub(crate) fn sift(
+    pub(super) fn sift(
         &mut self,
         tree: &DiagonalTree,
         stream: &mut PlacementBuffer,

@@ -1,4 +1,4 @@
-//! Necklaces: on an even board, one count of a color serves many cells.
+//! Patterns of lines, and why on an even board one count of a color serves many cells.
 //!
 //! A color's count depends only on the distances between its lines, so it does not change when they
 //! all slide, or are mirrored. Write the columns as a string, `D` for dense and `s` for sparse, and
@@ -22,7 +22,7 @@
 //! them. A block thus holds whole necklaces if each of its four ranges is closed under rotation and
 //! mirroring. Such a run of an axis is a *family*.
 
-use super::board::{LineSet, Lines};
+use super::super::board::{LineSet, Lines};
 
 /// The lines of one color along one side of an even board: its rows, or its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,31 +31,6 @@ pub(super) struct Pattern {
     pub(super) parity: usize,
     pub(super) tile: LineSet,
     pub(super) stream: LineSet,
-}
-
-impl Lines {
-    /// `set` with each line moved to the one before it, and the first to the last.
-    fn rotated(self, set: LineSet) -> LineSet {
-        LineSet(set.0 >> 1 | (set.0 & 1) << (self.count() - 1))
-    }
-
-    fn reversed(self, set: LineSet) -> LineSet {
-        LineSet(set.0.reverse_bits() >> (u16::BITS as usize - self.count()))
-    }
-
-    /// The different rotations of `set`, in rising order. The first names the necklace.
-    pub(super) fn rotations(self, set: LineSet) -> Vec<LineSet> {
-        let all = std::iter::successors(Some(set), |&set| Some(self.rotated(set)));
-        let mut rotations: Vec<_> = all.take(self.count()).collect();
-        rotations.sort_unstable();
-        rotations.dedup();
-        rotations
-    }
-
-    /// The necklaces of `set` and of its mirror image, which together are its family.
-    pub(super) fn necklaces(self, set: LineSet) -> [Vec<LineSet>; 2] {
-        [set, self.reversed(set)].map(|set| self.rotations(set))
-    }
 }
 
 impl Pattern {

@@ -263,7 +263,7 @@ fn tally<V: Vector>(
         for at in (0..round).step_by(V::LANES) {
             let single: V = singles.load(at);
             let queen = single.lowest_bit();
-            // This is `RowCounts::index`.
+            // This is the place of the row set.
             single.shr(OPEN_SHIFT).xor(queen).shr(1).store(indices.from(found + at));
             let rest = single.xor(queen);
             let keep = rest.and(V::splat(SAFE_ROWS)).nonzero_mask();

@@ -33,8 +33,8 @@
 //!
 //! One *pass* over the stream serves up to three slabs, which share the loads of its offsets.
 
+use super::super::aligned::AlignedWords;
 use super::super::board::{ColumnDiagonals, MAX_LINES};
-use super::aligned::AlignedWords;
 use super::matrix::Matrix;
 use super::slabs::{Destination, Slabs};
 use super::stream::{MAX_PAIRS, OFFSET_WORDS, Run, Stream};
@@ -66,6 +66,12 @@ pub(crate) struct Counter {
 impl Counter {
     /// The memory that the tables take.
     pub(crate) const BYTES: usize = TABLE_WORDS * size_of::<u32>();
+
+    /// The nanoseconds for a cell whose tile and stream have these lengths: some for each pair,
+    /// and some for the unused bits of the slabs.
+    pub(crate) fn cell_cost([tile, stream]: [f64; 2]) -> f64 {
+        0.1 + (tile + 16.0) * stream / 750.0
+    }
 
     /// Fills `out` with the number of compatible pairs for each stream row set and tile row set.
     ///

@@ -16,7 +16,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::super::board::{LineSet, Lines};
-use super::super::necklace::Pattern;
+use super::pattern::Pattern;
 
 /// A form, and whether the family of its `s` is its own mirror image.
 pub(super) type RowForm = (Pattern, bool);

@@ -5,7 +5,7 @@
 //! groups. Each edge is labelled with central diagonals (see `buffer.rs`) that everything below it
 //! is on, and each *leaf* has 32 placements.
 //!
-//! For an example with leaves of two, take T0 and T1 from `mod.rs`, and add the placements of rows
+//! For an example with leaves of two, take T0 and T1 from `counting/mod.rs`, and add the placements of rows
 //! 0 and 6 on the same columns:
 //!
 //! ```text
@@ -54,18 +54,18 @@ pub(super) enum Step {
 }
 
 /// The dense tile of a block, ready for sifting.
-pub(crate) struct DiagonalTree {
+pub(super) struct DiagonalTree {
     pub(super) layout: WordLayout,
     pub(super) steps: Vec<Step>,
     /// The leaves, in the order of their steps. Each has a word for each of its placements, which
-    /// says where that placement's row of the multiplier table starts (see `sift.rs`). Then it has
+    /// says where that placement's row of the multiplier table starts (see `join.rs`). Then it has
     /// a word for each diagonal, with a bit for each of its placements that is on it.
     pub(super) leaves: Vec<u32>,
 }
 
 impl DiagonalTree {
     /// Building needs room for the placements, and for as many again while they are moved.
-    pub(crate) const COPIES: usize = 2;
+    pub(super) const COPIES: usize = 2;
 
     /// The words of a leaf. The outer diagonals are padded to whole look-ups of `index_bits`.
     pub(super) fn leaf_words(layout: WordLayout, index_bits: usize) -> usize {
@@ -74,7 +74,7 @@ impl DiagonalTree {
     }
 
     /// The memory to allow for each placement, on any back end.
-    pub(crate) fn bytes_per_placement(layout: WordLayout) -> usize {
+    pub(super) fn bytes_per_placement(layout: WordLayout) -> usize {
         // A leaf has at most 10 words of padding, and is allowed 4 steps.
         let leaf_bytes = (Self::leaf_words(layout, 1) + 10) * size_of::<u32>();
         (leaf_bytes + 4 * size_of::<Step>()).div_ceil(LEAF)
@@ -82,7 +82,7 @@ impl DiagonalTree {
 
     /// Builds the tree of `placements`, which it reorders. A placement's row of the multiplier
     /// table starts at its tag times `stride`.
-    pub(crate) fn new(
+    pub(super) fn new(
         placements: &mut PlacementBuffer,
         layout: WordLayout,
         stride: usize,
