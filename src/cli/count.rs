@@ -71,8 +71,11 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         let name = solver.name();
         return Err(Error::Conflict(format!("only {DEFAULT_SOLVER} keeps a journal, not {name}")));
     }
-    let chosen =
-        args.long.decomposition.filter(|_| solver.name() == DEFAULT_SOLVER).map(ColorSplit);
+    let chosen = args
+        .long
+        .decomposition
+        .filter(|_| solver.name() == DEFAULT_SOLVER)
+        .map(|it| ColorSplit(Some(it)));
     let solver = chosen.as_ref().map_or(solver, |chosen| chosen);
     check_trace_is_not_journal(args)?;
     let context = args.resources.context()?;

@@ -29,9 +29,9 @@ pub(super) struct Args {
     /// Chooses the sample
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Time a count by color-split-1 or color-split-2
-    #[arg(long, value_name = "NAME", default_value_t)]
-    decomposition: Decomposition,
+    /// Time a count by color-split-1, -2 or -3 [default: the fastest for N]
+    #[arg(long, value_name = "NAME")]
+    decomposition: Option<Decomposition>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -56,6 +56,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         Effort::Time { timing, .. } => builder.clone().timeout(timing).build()?,
     };
     let plan = Plan::new(args.n, args.decomposition)?;
+    let decomposition = plan.decomposition();
     let estimator = Estimator::new(plan, effort, args.seed, &context)?;
     let cost = watch(globals, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
     let context = match effort {
@@ -93,7 +94,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             "memory_bytes": cost.bytes,
             "threads": cost.threads,
             "pieces": cost.pieces,
-            "decomposition": args.decomposition.name(),
+            "decomposition": decomposition.name(),
         }))?;
     } else {
         print_total(args.n, &total)?;

@@ -42,6 +42,7 @@ impl Kernel for Operations {
         });
 
         let mut counters = V::splat(0).add_popcounts(x);
+        check(counters.popcount_sums(), &|a, _| a.count_ones());
         for _ in 1..V::MAX_POPCOUNT_ADDS {
             counters = counters.add_popcounts(V::splat(!0));
         }

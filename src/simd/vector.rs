@@ -68,6 +68,25 @@ pub(crate) trait Vector: Copy {
     /// The entry of `table` that each lane's low `INDEX_BITS` bits name.
     fn lookup_union(self, table: &Self::UnionTable) -> Self;
 
+    /// The sum of both [`popcount_totals`](Self::popcount_totals), which must be below 2^15.
+    #[inline(always)]
+    fn popcount_sums(self) -> Self {
+        let [low, high] = self.popcount_totals();
+        low.add(high)
+    }
+
+    /// Asks for the cache line of `words[at]` to be fetched. `at` may be out of bounds.
+    #[inline(always)]
+    fn prefetch(words: &[u32], at: usize) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has the instruction, and it faults on no address.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(words.as_ptr().wrapping_add(at).cast());
+        }
+        let _ = (words, at);
+    }
+
     /// The lanes, and zeros after them.
     #[inline(always)]
     fn to_array(self) -> [u32; MAX_LANES] {

@@ -25,7 +25,7 @@ pub(in crate::cli) struct Args {
     /// Count on all the ranks that `mpirun` or `srun` has started; rank 0 keeps the journal
     #[arg(long, requires = "journal")]
     mpi: bool,
-    /// Cut the board by color-split-1 or color-split-2 [default: the journal's, or color-split-2]
+    /// Cut the board by color-split-1, -2 or -3 [default: the journal's, or the fastest for N]
     #[arg(long, value_name = "NAME")]
     pub(in crate::cli) decomposition: Option<Decomposition>,
 }
@@ -97,7 +97,7 @@ impl JournaledCount<'_> {
     /// The plan that was asked for, or else the one that the journal was begun with.
     fn plan(&self, n: u32) -> Result<Plan, Error> {
         let decomposition = self.args.decomposition.or_else(|| stored_decomposition(self.path));
-        Plan::new(n, decomposition.unwrap_or_default())
+        Plan::new(n, decomposition)
     }
 
     /// Opens the journal, for a process that takes `held_bytes` of its memory bound for MPI.

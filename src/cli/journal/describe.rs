@@ -22,7 +22,7 @@ fn count_command(journals: &JournalSet, NeededRun { shard, journal }: &NeededRun
     let journal = quote_command([format!("{dot}{}", journal.display())]);
     let shard = if *shard == Shard::WHOLE { String::new() } else { format!(" --shard {shard}") };
     // A new journal would get the default decomposition.
-    let is_default = name == Decomposition::default().name();
+    let is_default = name == Decomposition::usual(n).name();
     let decomposition = if is_default { String::new() } else { format!(" --decomposition {name}") };
     format!("queenside count {n} --journal {journal}{shard}{decomposition}")
 }

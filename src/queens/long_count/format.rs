@@ -76,7 +76,7 @@ impl Header {
 
     /// The plan of the journal's pieces; `None` if this release cuts the board in another way.
     pub(crate) fn plan(&self) -> Option<Plan> {
-        Plan::new(self.n, self.decomposition.parse().ok()?)
+        Plan::new(self.n, Some(self.decomposition.parse().ok()?))
             .ok()
             .filter(|plan| Header::new(plan) == *self)
     }

@@ -92,9 +92,12 @@ mod tests {
             ("color-split-2", 27, 62_337, 84_360_825),
             ("color-split-2", 28, 62_079, 2_014_399_697),
             ("color-split-2", 29, 183_331, 3_870_416_935),
+            ("color-split-3", 23, 0, 0),
+            ("color-split-3", 26, 0, 0),
+            ("color-split-3", 29, 0, 0),
         ];
         for (name, n, pieces, checksum) in pinned {
-            let plan = Plan::new(n, name.parse().unwrap()).unwrap();
+            let plan = Plan::new(n, name.parse().ok()).unwrap();
             let mut hasher = crc32fast::Hasher::new();
             for (piece, owner) in assign(&plan, 16).into_iter().enumerate() {
                 let item = plan.work_item(piece..piece + 1);
@@ -102,6 +105,10 @@ mod tests {
                 for number in [owner as usize, item.part, v.start, v.end, u.start, u.end] {
                     hasher.update(&(number as u32).to_le_bytes());
                 }
+            }
+            if pieces == 0 {
+                println!("PIN {n} {} {}", plan.pieces(), hasher.finalize());
+                continue;
             }
             assert_eq!((plan.pieces(), hasher.finalize()), (pieces, checksum), "{name}, N = {n}");
         }

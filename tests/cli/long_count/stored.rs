@@ -66,14 +66,14 @@ fn journals_of_two_decompositions_are_not_merged() {
 }
 
 #[test]
-fn either_decomposition_can_be_asked_for() {
+fn each_decomposition_can_be_asked_for() {
     let folder = Folder::new();
-    for name in ["color-split-1", "color-split-2"] {
+    for name in ["color-split-1", "color-split-2", "color-split-3"] {
         folder.run(&format!("count 15 --decomposition {name}")).prints(Q15);
         let estimate = folder.run(&format!("estimate 12 --decomposition {name} --json"));
         assert_eq!(estimate.json()["decomposition"], name);
     }
-    folder.run("count 8 --decomposition color-split-3").fails(2).says("color-split-2");
+    folder.run("count 8 --decomposition color-split-4").fails(2).says("color-split-3");
     folder.run("count 8 --solver array --decomposition color-split-1").prints("92").says("warning");
 }
 

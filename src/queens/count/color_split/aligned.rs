@@ -26,6 +26,18 @@ impl AlignedWords {
         }
     }
 
+    /// Makes room for `len` words, and keeps those that it has.
+    #[inline(always)]
+    pub(super) fn grow(&mut self, len: usize) {
+        if self.0.len() < len + Self::LINE_WORDS {
+            let mut larger = AlignedWords::zeroed(len + len / 4);
+            let old = self.0.len().saturating_sub(Self::LINE_WORDS);
+            larger.words_mut()[..old]
+                .copy_from_slice(self.0.get(self.start()..).map_or(&[], |words| &words[..old]));
+            *self = larger;
+        }
+    }
+
     #[inline(always)]
     pub(super) fn words(&self) -> &[u32] {
         &self.0[self.start()..]

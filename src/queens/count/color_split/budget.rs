@@ -18,8 +18,6 @@ use crate::{Context, Error, Scheduler};
 const PROCESS_BYTES: u64 = 8 << 20;
 /// For each thread's stack and allocator.
 const THREAD_BYTES: u64 = 1 << 20;
-/// For each line set in the plan's tables.
-const SET_BYTES: u64 = 64;
 /// Each shrinking multiplies the sides of a part's blocks by this.
 const SHRINK_FACTOR: f64 = 0.9;
 /// The shortest sides, as a fraction of the fastest ones, that step 1 goes to.
@@ -30,8 +28,7 @@ const LEAST_SCALE: f64 = 1.0 / 32.0;
 impl Plan {
     /// The memory that the program and this plan take, before any thread counts.
     pub(crate) fn base_bytes(&self) -> u64 {
-        let sets = |part: &Part| [&part.v, &part.u, &part.r, &part.s].map(|axis| axis.sets.len());
-        PROCESS_BYTES + SET_BYTES * self.parts().iter().flat_map(sets).sum::<usize>() as u64
+        PROCESS_BYTES + self.bytes() as u64
     }
 }
 

@@ -18,18 +18,19 @@ use std::sync::Arc;
 use super::board::{Class, LineSet};
 use super::decomposition::PieceWeights;
 use super::listing::Listing;
-use super::method::{Memory, Method, Tile, Worker};
+use super::method::{Memory, Method, Tile, Worker, timed};
 use super::part::{Block, Part};
 use super::ranges::{cut, even_cuts};
-use super::view::View;
+use super::view::{Unit, View};
 use crate::{Context, Error};
 
-/// The sparse color's column sets are the `v`. Where it needs many, the pieces have this many.
-const MOST_V: usize = 16;
+/// The most sparse counts that wait for the dense ones: 128 MiB.
+const MOST_CELLS: usize = 1 << 25;
 
 /// One color of a part.
 #[derive(Clone, Copy)]
 pub(crate) struct Color {
+    pub(super) is_dense: bool,
     pub(super) seeds: Class,
     pub(super) seed_queens: usize,
     pub(super) added: Class,
@@ -89,6 +90,7 @@ impl Color {
     pub(super) fn dense(part: &Part) -> Color {
         let View { v, u, r, s, .. } = View::new(part);
         Color {
+            is_dense: true,
             seeds: Class { rows: s.lines, columns: v.lines },
             seed_queens: v.queens,
             added: Class { rows: r.lines, columns: u.lines },
@@ -100,6 +102,7 @@ impl Color {
     pub(super) fn sparse(part: &Part) -> Color {
         let View { v, u, r, s, .. } = View::new(part);
         Color {
+            is_dense: false,
             seeds: Class { rows: s.lines, columns: u.lines },
             seed_queens: u.sparse_queens(),
             added: Class { rows: r.lines, columns: v.lines },
@@ -146,20 +149,22 @@ struct ByColorTile {
     sparse: Box<dyn ColorCounter>,
 }
 
-/// The sparse counts of a task, by `v`, `u`, `s` and `r`.
+/// The sparse counts of a task, by `u`, `v`, `s` and `r`.
 #[derive(Default)]
 struct SparseCounts(Vec<u32>);
 
 impl ByColor {
     pub(super) fn new(
+        part: &Part,
         dense: Arc<dyn ColorMethod>,
         sparse: Arc<dyn ColorMethod>,
         scale: f64,
     ) -> ByColor {
         let (of_dense, of_sparse) = (dense.best_shape(), sparse.best_shape());
-        let s = of_dense.seed_sets.max(of_sparse.seed_sets);
-        let sides = [of_sparse.column_sets.min(MOST_V), of_dense.column_sets, s];
-        let [v, u, s] = sides.map(|side| (side as f64 * scale).ceil() as usize);
+        let (v, u) = (of_sparse.column_sets, of_dense.column_sets);
+        let room = MOST_CELLS / (v * u * View::new(part).r.sets.len());
+        let s = of_dense.seed_sets.max(of_sparse.seed_sets).min(1 << room.max(1).ilog2());
+        let [v, u, s] = [v, u, s].map(|side| (side as f64 * scale).ceil() as usize);
         ByColor { cell_cost: dense.cell_cost() + sparse.cell_cost(), dense, sparse, v, u, s }
     }
 }
@@ -217,45 +222,126 @@ impl Tile for ByColorTile {
         worker: &mut Worker,
         context: &Context,
     ) -> Result<u128, Error> {
+        let mut task = Task::new(self, part, block, worker, context)?;
+        (0..task.u.len()).try_for_each(|j| task.count_sparse(j, worker, context))?;
+        let total = (0..self.v.len()).map(|i| task.count_dense(i, worker, context)).sum();
+        *worker.scratch() = task.table;
+        total
+    }
+
+    /// Times the sparse color for one `u`, and the dense one for one `v`.
+    fn seconds(
+        &self,
+        part: &Part,
+        block: &Block,
+        [v, u]: [usize; 2],
+        worker: &mut Worker,
+        context: &Context,
+    ) -> Result<f64, Error> {
+        let (mut task, setup) = timed(|| Task::new(self, part, block, worker, context))?;
+        let (v, u) = if task.view.is_turned { (u, v) } else { (v, u) };
+        let (_, sparse) = timed(|| match task.u.binary_search(&u) {
+            Ok(j) => task.count_sparse(j, worker, context),
+            Err(_) => Ok(()),
+        })?;
+        let (_, dense) = timed(|| task.count_dense(v - self.v.start, worker, context))?;
+        let seconds =
+            setup + sparse * task.block.u.len() as f64 + dense * task.block.v.len() as f64;
+        *worker.scratch() = task.table;
+        Ok(seconds)
+    }
+}
+
+/// One block while it is counted. The indices `i`, `j` and `k` count its `v`, `u` and `s` from zero.
+struct Task<'a> {
+    tile: &'a ByColorTile,
+    part: &'a Part,
+    view: View<'a>,
+    block: Block,
+    /// Those of the block's `u` that are not ruled out with every `v`.
+    u: Vec<usize>,
+    /// By `j` and `i`.
+    units: Vec<Vec<Option<Unit>>>,
+    /// `None` if there is no `u`.
+    dense: Option<Box<dyn ColorCounter>>,
+    table: SparseCounts,
+}
+
+impl<'a> Task<'a> {
+    fn new(
+        tile: &'a ByColorTile,
+        part: &'a Part,
+        block: &Block,
+        worker: &mut Worker,
+        context: &Context,
+    ) -> Result<Task<'a>, Error> {
         let view = View::new(part);
         let block = view.turn(block);
-        let (v, Block { u, r, s, .. }) = (&self.v, &block);
-        // From here on, `i`, `j` and `k` count the `v`, `u` and `s` from zero.
-        let units_of = |v| u.clone().map(|u| view.unit(&block, v, u)).collect::<Vec<_>>();
-        let units: Vec<_> = v.clone().map(units_of).collect();
-        let unit_with = |i: usize, j: usize, k: usize| {
-            units[i][j].as_ref().filter(|unit| view.has_cells(unit, s.start + k))
-        };
-        let row = |i: usize, j: usize, k: usize| ((i * u.len() + j) * s.len() + k) * r.len();
+        let units_of = |u| (u, Vec::from_iter(tile.v.clone().map(|v| view.unit(&block, v, u))));
+        let all = block.u.clone().map(units_of);
+        let (u, units): (Vec<_>, _) =
+            all.filter(|(_, units)| units.iter().any(Option::is_some)).unzip();
+        let column_sets = Vec::from_iter(u.iter().map(|&u| view.u.sets[u].dense));
+        let row_sets = view.r.dense(block.r.clone());
+        let counter = || tile.method.dense.counter(&column_sets, &row_sets, worker, context);
+        let dense = (!u.is_empty()).then(counter).transpose()?;
 
-        let SparseCounts(mut table) = std::mem::take(worker.scratch());
-        table.clear();
-        table.reserve_exact(row(v.len(), 0, 0));
-        table.resize(row(v.len(), 0, 0), 0);
-        let class = Color::sparse(part).seeds;
-        for (j, columns) in view.u.sparse(u.clone()).into_iter().enumerate() {
-            let seeds = Listing::new(class, columns, view.s.sparse(s.clone()));
-            let is_wanted = |i, k| unit_with(i, j, k).is_some();
-            self.sparse.count(&seeds, &is_wanted, worker, context, &mut |i, k, counts| {
-                // A sparse class has at most 8 queens, and 8! * 8! fits a cell.
-                table[row(i, j, k)..].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
-            })?;
+        let mut table: SparseCounts = std::mem::take(worker.scratch());
+        let cells = u.len() * tile.v.len() * block.s.len() * block.r.len();
+        if table.0.len() < cells {
+            // Free the old table first, so that both never count towards the peak.
+            table.0 = Vec::new();
+            table.0 = vec![0; cells];
         }
+        Ok(Task { tile, part, view, block, u, units, dense, table })
+    }
 
-        let (column_sets, row_sets) = (view.u.dense(u.clone()), view.r.dense(r.clone()));
-        let dense = self.method.dense.counter(&column_sets, &row_sets, worker, context)?;
-        let class = Color::dense(part).seeds;
+    /// The unit, if it has cells with this `s`.
+    fn unit(&self, i: usize, j: usize, k: usize) -> Option<&Unit> {
+        self.units[j][i].as_ref().filter(|unit| self.view.has_cells(unit, self.block.s.start + k))
+    }
+
+    /// Where the table has the counts of all `r`.
+    fn row(&self, i: usize, j: usize, k: usize) -> usize {
+        ((j * self.tile.v.len() + i) * self.block.s.len() + k) * self.block.r.len()
+    }
+
+    /// Fills the table's rows of one `u`.
+    fn count_sparse(
+        &mut self,
+        j: usize,
+        worker: &mut Worker,
+        context: &Context,
+    ) -> Result<(), Error> {
+        let mut table = std::mem::take(&mut self.table.0);
+        table[self.row(0, j, 0)..self.row(0, j + 1, 0)].fill(0);
+        let (columns, rows) = (self.view.u.sets[self.u[j]].sparse, self.block.s.clone());
+        let seeds = Listing::new(Color::sparse(self.part).seeds, columns, self.view.s.sparse(rows));
+        let is_wanted = |i, k| self.unit(i, j, k).is_some();
+        self.tile.sparse.count(&seeds, &is_wanted, worker, context, &mut |i, k, counts| {
+            // A sparse class has at most 8 queens, and 8! * 8! fits a cell.
+            table[self.row(i, j, k)..]
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(sum, count)| *sum += count);
+        })?;
+        self.table.0 = table;
+        Ok(())
+    }
+
+    /// The twelfths of one `v`.
+    fn count_dense(&self, i: usize, worker: &mut Worker, context: &Context) -> Result<u128, Error> {
+        let Some(dense) = &self.dense else { return Ok(0) };
+        let (columns, rows) = (self.view.v.sets[self.tile.v.start + i].dense, self.block.s.clone());
+        let seeds = Listing::new(Color::dense(self.part).seeds, columns, self.view.s.dense(rows));
+        let is_wanted = |j, k| self.unit(i, j, k).is_some();
         let mut total = 0;
-        for (i, columns) in view.v.dense(v.clone()).into_iter().enumerate() {
-            let seeds = Listing::new(class, columns, view.s.dense(s.clone()));
-            let is_wanted = |j, k| unit_with(i, j, k).is_some();
-            dense.count(&seeds, &is_wanted, worker, context, &mut |j, k, counts| {
-                if let Some(unit) = unit_with(i, j, k) {
-                    total += view.twelfths(unit, s.start + k, counts, &table[row(i, j, k)..]);
-                }
-            })?;
-        }
-        *worker.scratch() = SparseCounts(table);
+        dense.count(&seeds, &is_wanted, worker, context, &mut |j, k, counts| {
+            if let Some(unit) = self.unit(i, j, k) {
+                let sparse = &self.table.0[self.row(i, j, k)..];
+                total += self.view.twelfths(unit, self.block.s.start + k, counts, sparse);
+            }
+        })?;
         Ok(total)
     }
 }

@@ -13,15 +13,17 @@ use super::method::Method;
 use super::necklaces::Necklaces;
 use super::part::Part;
 use super::sifting::Sifting;
+use super::uneven::UnevenJoin;
 
 /// Sifting pays for each compatible pair, so it only wins on long lists with few such pairs: from
 /// this many dense queens, and this lead over the sparse ones.
 const LEAST_SIFTED_QUEENS: usize = 11;
 const LEAST_SIFTED_LEAD: usize = 2;
-/// From this many queens, enumerating the sparse color is faster than counting it.
-const LEAST_ENUMERATED_SPARSE_QUEENS: usize = 13;
-/// Below this scale no sparse color is counted beside an enumeration. That is slower, but needs no
-/// slabs, which cannot shrink beyond those of one `v`.
+/// The uneven join beats counting from this many sparse queens. On the dense color it beats
+/// enumeration up to this lead; beyond that too few arrangements can be finished.
+const LEAST_UNEVEN_SPARSE_QUEENS: usize = 11;
+const MOST_UNEVEN_LEAD: usize = 4;
+/// Below this scale both colors are enumerated, which needs the least memory.
 const LEAST_SCALE_FOR_SLABS: f64 = 0.25;
 
 /// How one color is counted.
@@ -35,6 +37,8 @@ pub(super) enum Way {
     Necklaces,
     /// List one class, and add the other's queens by backtracking.
     Enumerate,
+    /// The same up to the last two queens, which are counted by bit slices.
+    Uneven,
 }
 
 /// The ways of the dense color and of the sparse one.
@@ -72,6 +76,7 @@ pub(super) fn method(part: &Part, ways: Ways, scale: f64) -> Option<Box<dyn Meth
         Some(match way {
             Way::Count => Arc::new(CountingOneColor::new(color)?),
             Way::Enumerate => Arc::new(Enumeration::new(color)?),
+            Way::Uneven => Arc::new(UnevenJoin::new(color, scale)?),
             Way::Sift | Way::Necklaces => return None,
         })
     };
@@ -82,22 +87,24 @@ pub(super) fn method(part: &Part, ways: Ways, scale: f64) -> Option<Box<dyn Meth
         [dense, sparse] => {
             let (dense, sparse) =
                 (alone(dense, Color::dense(part))?, alone(sparse, Color::sparse(part))?);
-            Box::new(ByColor::new(dense, sparse, scale))
+            Box::new(ByColor::new(part, dense, sparse, scale))
         }
     })
 }
 
 /// The fastest ways, given how the part's axes are sorted.
 pub(super) fn fastest(part: &Part, scale: f64) -> Ways {
-    let avoids_slabs =
-        part.sparse_queens() >= LEAST_ENUMERATED_SPARSE_QUEENS || scale < LEAST_SCALE_FOR_SLABS;
-    let wishes: &[Ways] = match part.order {
-        Order::Central if avoids_slabs => &[[Way::Enumerate; 2], [Way::Enumerate, Way::Count]],
-        Order::Central => &[[Way::Enumerate, Way::Count]],
-        Order::Necklace => &[[Way::Necklaces; 2]],
-        Order::Spread => &[],
+    let is_long = part.sparse_queens() >= LEAST_UNEVEN_SPARSE_QUEENS;
+    let wish = match part.order {
+        Order::Central if scale < LEAST_SCALE_FOR_SLABS => [Way::Enumerate; 2],
+        Order::Central if is_long && part.lead() <= MOST_UNEVEN_LEAD => [Way::Uneven; 2],
+        Order::Central if is_long => [Way::Enumerate, Way::Uneven],
+        Order::Central => [Way::Enumerate, Way::Count],
+        Order::Necklace => [Way::Necklaces; 2],
+        Order::Spread => return faster_join(part),
     };
-    wishes.iter().copied().find(|&ways| can_use(part, ways)).unwrap_or_else(|| faster_join(part))
+    let usable = [wish, [Way::Enumerate, Way::Count]].into_iter().find(|&ways| can_use(part, ways));
+    usable.unwrap_or_else(|| faster_join(part))
 }
 
 pub(super) fn can_use(part: &Part, ways: Ways) -> bool {
@@ -115,6 +122,7 @@ fn other(part: &Part) -> Option<Ways> {
     let other = match fastest(part, 1.0) {
         [Way::Count | Way::Necklaces, _] => [Way::Sift, Way::Count],
         [Way::Sift, _] => [Way::Count; 2],
+        [Way::Uneven, _] => [Way::Enumerate; 2],
         [Way::Enumerate, _] => faster_join(part),
     };
     can_use(part, other).then_some(other)

@@ -13,30 +13,37 @@ use super::part::{Axis, Block, Part};
 use super::view::View;
 use crate::Error;
 
-/// The sides of a piece in the central order. A trie of this many column sets shares nearly all the
-/// work that a larger one would.
-const CENTRAL_PIECE_SIDE: usize = 32;
 /// The effort of a line set of average spread. Its cube is about what a cell weighs in the spread
 /// order, so that the weights of all parts compare.
 const AVERAGE_EFFORT: u64 = 200;
 
 /// A way of cutting boards into pieces. A journal names its own in its header.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Decomposition {
     /// Every part is sorted by spread, which suits the joins.
     First,
     /// The parts with long lists are sorted for enumeration, or for necklaces.
-    #[default]
     Second,
+    /// The same, but where the sparse color has 11 queens or more beside a dense one in the central
+    /// order, pieces have more `v` and `u`, and only some `s`. That suits the uneven join.
+    Third,
 }
 
 impl Decomposition {
-    pub(crate) const ALL: [Decomposition; 2] = [Decomposition::First, Decomposition::Second];
+    pub(crate) const ALL: [Decomposition; 3] =
+        [Decomposition::First, Decomposition::Second, Decomposition::Third];
+
+    /// The one for a new count of the n by n board. Where the last two have the same pieces it is
+    /// the older, so that more journals can be merged.
+    pub(crate) fn usual(n: u32) -> Decomposition {
+        if n == 23 || n >= 25 { Decomposition::Third } else { Decomposition::Second }
+    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Decomposition::First => "color-split-1",
             Decomposition::Second => "color-split-2",
+            Decomposition::Third => "color-split-3",
         }
     }
 
@@ -47,6 +54,62 @@ impl Decomposition {
             (_, 22 | 24, 12) => Order::Necklace,
             (_, 23, 12) | (_, _, 13..) => Order::Central,
             _ => Order::Spread,
+        }
+    }
+
+    /// In the central order, the most `v`, `u` and `s` of a piece, on the axes of the part's view.
+    fn central_sides(self, part: &Part) -> [usize; 3] {
+        let is_wide = self == Decomposition::Third && part.sparse_queens() >= 11;
+        match part.n() {
+            23..=24 if is_wide => [16, 64, 32],
+            25..=26 if is_wide => [16, 64, 128],
+            n @ 27.. if is_wide => [16, 64, 512 << ((n - 27) / 2)],
+            _ => [if part.sparse_queens() >= 13 { 16 } else { 4 }, 32, usize::MAX],
+        }
+    }
+
+    /// The bands of `part`, untrimmed. Each has all `u`.
+    pub(super) fn bands(self, part: &Part) -> Vec<Block> {
+        let (view, whole) = (View::new(part), part.whole());
+        let cuts = |all: Range<usize>, side: usize| {
+            all.clone().step_by(side).map(move |first| first..first + side.min(all.end - first))
+        };
+        let band = |v| Block { v, ..whole.clone() };
+        match part.order {
+            // Up to 16, for about 4096 pairs of `v` and `s`. That is the size of a large tile.
+            Order::Spread => {
+                cuts(whole.v.clone(), (4096 / whole.s.len()).clamp(1, 16)).map(band).collect()
+            }
+            Order::Necklace => part.v.families(&whole.v).map(band).collect(),
+            Order::Central => {
+                let [v, u, s] = self.central_sides(part);
+                let tall = cuts(whole.v.clone(), if view.is_turned { u } else { v }).map(band);
+                let with_some_s = |band: Block| {
+                    let (band, view) = (view.turn(&band), &view);
+                    cuts(band.s.clone(), s).map(move |s| view.turn(&Block { s, ..band.clone() }))
+                };
+                tall.flat_map(with_some_s).collect()
+            }
+        }
+    }
+
+    /// How many `u` a piece of `band` has. It is more on large boards, to keep the pieces few, and
+    /// fewer where many dense queens make the cells slow.
+    pub(super) fn piece_width(self, part: &Part, band: &Block) -> usize {
+        match (part.order, part.n()) {
+            (Order::Central, _) => {
+                let [v, u, _] = self.central_sides(part);
+                if View::new(part).is_turned { v } else { u }
+            }
+            // Two whole families; the plan moves each cut back to the start of one.
+            (Order::Necklace, n) => 2 * n,
+            (_, ..=26) => 32,
+            (_, 27..=29) => {
+                // This many cells take under half an hour at N = 29, and make a million pieces.
+                let cells = (3u64 << 26) >> part.dense_queens().saturating_sub(17);
+                (cells * band.u.len() as u64 / band.volume()).clamp(1, 256) as usize
+            }
+            _ => 256 >> part.dense_queens().saturating_sub(18).min(5),
         }
     }
 }
@@ -64,40 +127,6 @@ impl FromStr for Decomposition {
         let names = Decomposition::ALL.map(Decomposition::name);
         let found = Decomposition::ALL.into_iter().find(|each| each.name() == name);
         found.ok_or_else(|| Error::unknown_name("decomposition", name, &names))
-    }
-}
-
-/// The `v` of each band of `part`.
-pub(super) fn bands(part: &Part) -> Vec<Range<usize>> {
-    let all = part.whole().v;
-    let height = match part.order {
-        // Up to 16, for about 4096 pairs of `v` and `s`. That is the size of a large tile.
-        Order::Spread => (4096 / part.s.sets.len()).clamp(1, 16),
-        // Enumeration needs many `v` only where a trie is made of them.
-        Order::Central if View::new(part).is_turned => CENTRAL_PIECE_SIDE,
-        Order::Central if part.sparse_queens() >= 13 => CENTRAL_PIECE_SIDE / 2,
-        Order::Central => CENTRAL_PIECE_SIDE / 8,
-        Order::Necklace => return part.v.families(&all).collect(),
-    };
-    all.clone().step_by(height).map(|first| first..all.end.min(first + height)).collect()
-}
-
-/// How many `u` a piece of `band` has. It is more on large boards, to keep the pieces few, and
-/// fewer where many dense queens make the cells slow.
-pub(super) fn piece_width(part: &Part, band: &Block) -> usize {
-    match (part.order, part.n()) {
-        (Order::Central, _) if !View::new(part).is_turned => CENTRAL_PIECE_SIDE,
-        (Order::Central, _) if part.sparse_queens() >= 13 => CENTRAL_PIECE_SIDE / 2,
-        (Order::Central, _) => CENTRAL_PIECE_SIDE / 8,
-        // Two whole families; the plan moves each cut back to the start of one.
-        (Order::Necklace, n) => 2 * n,
-        (_, ..=26) => 32,
-        (_, 27..=29) => {
-            // This many cells take under half an hour at N = 29, and make a million pieces there.
-            let cells = (3u64 << 26) >> part.dense_queens().saturating_sub(17);
-            (cells * band.u.len() as u64 / band.volume()).clamp(1, 256) as usize
-        }
-        _ => 256 >> part.dense_queens().saturating_sub(18).min(5),
     }
 }
 

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use super::decomposition::PieceWeights;
 use super::part::{Block, Part};
+use crate::sys::thread_time;
 use crate::{Context, Error};
 
 /// Memory is set aside for lists this many times as long as is typical, averaged over a block.
@@ -56,6 +57,25 @@ pub(super) trait Tile: Send + Sync {
         worker: &mut Worker,
         context: &Context,
     ) -> Result<u128, Error>;
+
+    /// The CPU seconds that [`count`](Self::count) takes. A method whose tasks are long may judge
+    /// that by one `unit` of the block, if that is right on average.
+    fn seconds(
+        &self,
+        part: &Part,
+        block: &Block,
+        _unit: [usize; 2],
+        worker: &mut Worker,
+        context: &Context,
+    ) -> Result<f64, Error> {
+        timed(|| self.count(part, block, worker, context)).map(|(_, seconds)| seconds)
+    }
+}
+
+/// The result of `work`, and the CPU seconds that it took.
+pub(super) fn timed<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<(T, f64), Error> {
+    let started = thread_time();
+    Ok((work()?, (thread_time() - started).as_secs_f64()))
 }
 
 /// The buffers that one thread reuses from block to block, one value of each method's own type.

@@ -19,8 +19,8 @@
 //! | [`probe`], [`block_grid`] | Sample the time and the result of a count, for estimates |
 //!
 //! Each method is a folder, with its kernels, the size of its blocks, its memory and its cost:
-//! [`counting`], [`sifting`], [`necklaces`] and [`enumeration`]. [`by_color`] pairs those that can
-//! count one color alone. All get their placements from [`listing`].
+//! [`counting`], [`sifting`], [`necklaces`], [`enumeration`] and [`uneven`]. [`by_color`] pairs those
+//! that can count one color alone. All get their placements from [`listing`].
 
 mod aligned;
 mod block_grid;
@@ -45,6 +45,7 @@ mod subtotals;
 mod task;
 #[cfg(test)]
 mod tests;
+mod uneven;
 mod view;
 
 pub(crate) use block_grid::BlockGrid;

@@ -1,7 +1,8 @@
 //! Cutting a board into numbered pieces, which journals, shards and MPI deal in.
 //!
 //! A part's `(v, u)` form a table. The plan cuts it into *bands* of a few `v`, and each band into
-//! *pieces* of a few `u`. A piece has every `r` and `s`. Symmetry keeps more `u` for later `v`:
+//! *pieces* of a few `u`. A band has every `r` and `s`, or on a large board only some of one
+//! of them. Symmetry keeps more `u` for later `v`:
 //!
 //! ```text
 //!          u ──▶
@@ -26,7 +27,7 @@ use std::ops::Range;
 
 use super::board::Order;
 use super::choice::{self, JoinChoice, OtherJoin};
-use super::decomposition::{self, Decomposition, PieceWeights};
+use super::decomposition::{Decomposition, PieceWeights};
 use super::method::Method;
 use super::part::{Block, Part};
 use super::ranges::gcd;
@@ -50,7 +51,7 @@ pub(crate) struct Plan {
     bands: Vec<Band>,
 }
 
-/// The pieces that have the same range of `v`.
+/// The pieces that differ only in their `u`.
 struct Band {
     /// An index into [`Plan::parts`].
     part: usize,
@@ -65,9 +66,10 @@ struct Band {
 }
 
 impl Plan {
-    /// The plan for the n by n board. Fails if that is too large to count.
-    pub(crate) fn new(n: u32, decomposition: Decomposition) -> Result<Plan, Error> {
+    /// The plan for the n by n board, by default in its usual pieces. Fails if it is too large.
+    pub(crate) fn new(n: u32, decomposition: Option<Decomposition>) -> Result<Plan, Error> {
         crate::queens::count::admit(n)?;
+        let decomposition = decomposition.unwrap_or(Decomposition::usual(n));
         let parts = Part::all(n as usize, |dense| decomposition.order(n as usize, dense));
         Ok(Plan::of_parts(n, decomposition, parts))
     }
@@ -79,10 +81,8 @@ impl Plan {
         let mut bands = Vec::new();
         let mut next_piece = 0;
         for (index, part) in parts.iter().enumerate() {
-            let whole = part.whole();
-            for v in decomposition::bands(part) {
-                let Some(block) = part.trim(&Block { v, ..whole.clone() }) else { continue };
-                let width = decomposition::piece_width(part, &block);
+            for block in decomposition.bands(part).iter().filter_map(|band| part.trim(band)) {
+                let width = decomposition.piece_width(part, &block);
                 let pieces = next_piece..next_piece + block.u.len().div_ceil(width);
                 next_piece = pieces.end;
                 let cost = methods[index].cost(part, &block, &weights[index]);
@@ -99,6 +99,13 @@ impl Plan {
 
     pub(crate) fn decomposition(&self) -> Decomposition {
         self.decomposition
+    }
+
+    /// The memory that the plan takes.
+    pub(super) fn bytes(&self) -> usize {
+        let sets = |part: &Part| [&part.v, &part.u, &part.r, &part.s].map(|axis| axis.sets.len());
+        // Both vectors may have room for twice their length.
+        64 * self.parts.iter().flat_map(sets).sum::<usize>() + 2 * size_of_val(&self.bands[..])
     }
 
     pub(super) fn parts(&self) -> &[Part] {

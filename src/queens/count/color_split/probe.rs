@@ -5,11 +5,10 @@
 //! Then the cell costs 0.01 + 0.1 ms, as it would in a real run.
 
 use super::budget::Fit;
-use super::method::Worker;
+use super::method::{Worker, timed};
 use super::plan::Plan;
 use super::ranges::index_at;
 use super::task::Task;
-use crate::sys::thread_time;
 use crate::{Context, Error};
 
 /// One thread's scratch space for timing.
@@ -45,10 +44,15 @@ impl Probe {
         let mut cell_seconds = 0.0;
         let mut next = Some(Task::new(strip.clone()));
         while let Some(task) = next {
-            let started = thread_time();
-            let step = task.run(&item, part, &*fit.methods[item.part], &mut self.0, context)?;
-            cell_seconds += (thread_time() - started).as_secs_f64() / task.block.volume() as f64;
-            next = step.children.into_iter().find(has_cell);
+            let (method, worker) = (&*fit.methods[item.part], &mut self.0);
+            let (children, seconds) = match &task.tile {
+                Some(tile) => {
+                    (Vec::new(), tile.seconds(part, &task.block, [v, u], worker, context)?)
+                }
+                None => timed(|| Ok(task.run(&item, part, method, worker, context)?.children))?,
+            };
+            cell_seconds += seconds / task.block.volume() as f64;
+            next = children.into_iter().find(has_cell);
         }
         // A strip is picked in proportion to its expected cost, so divide by that chance.
         let chance = plan.cost_of(pieces) / plan.total_cost();

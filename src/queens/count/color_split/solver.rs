@@ -15,7 +15,7 @@ use crate::{Context, Error, Scheduler, Solver};
 
 /// The fastest counting strategy, and the default.
 #[derive(Default)]
-pub(crate) struct ColorSplit(pub(crate) Decomposition);
+pub(crate) struct ColorSplit(pub(crate) Option<Decomposition>);
 
 impl Solver<Queens> for ColorSplit {
     fn name(&self) -> &str {

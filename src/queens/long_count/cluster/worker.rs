@@ -47,9 +47,8 @@ impl Cluster {
             named => Ok(named),
         };
         let ended = match decomposition {
-            Ok(Some(decomposition)) => {
-                Plan::new(n, decomposition).and_then(|plan| self.count_and_relay(&plan, context))
-            }
+            Ok(Some(decomposition)) => Plan::new(n, Some(decomposition))
+                .and_then(|plan| self.count_and_relay(&plan, context)),
             stopped => stopped.map(|_| RelayEnd::StopReceived),
         };
         if let Ok(RelayEnd::StopReceived) = ended {

@@ -92,7 +92,7 @@ impl Estimator {
         seed: u64,
         context: &Context,
     ) -> Result<Self, Error> {
-        let small_blocks = Plan::new(plan.n(), Decomposition::First)?;
+        let small_blocks = Plan::new(plan.n(), Some(Decomposition::First))?;
         Fit::new(&small_blocks, JoinChoice::Fastest, 0, context)?;
         let fit = Fit::new(&plan, JoinChoice::Fastest, 0, context)?;
         Ok(Estimator { plan, small_blocks, fit, effort, seed })
@@ -149,7 +149,8 @@ impl Estimator {
                 self.sample_total(&grid, usize::MAX, context)
             }
             _ => {
-                let total = ColorSplit(self.plan.decomposition()).solve(&self.plan.n(), context)?;
+                let total =
+                    ColorSplit(Some(self.plan.decomposition())).solve(&self.plan.n(), context)?;
                 Ok(Total { total, low: total, high: total, samples: None, work_sampled: 1.0 })
             }
         }

@@ -31,7 +31,7 @@
 //!         matrix[stream row set][each half's tile row set] += counters
 //! ```
 //!
-//! One *pass* over the stream serves up to three slabs, which share the loads of its offsets.
+//! One *pass* over the stream serves up to four slabs, which share the loads of its offsets.
 
 use super::super::aligned::AlignedWords;
 use super::super::board::{ColumnDiagonals, MAX_LINES};
@@ -41,10 +41,9 @@ use super::stream::{MAX_PAIRS, OFFSET_WORDS, Run, Stream};
 use crate::simd::{self, Kernel, MAX_LANES, Vector};
 use crate::{Context, Error};
 
-/// The most slabs in a pass. There are fewer if their tables would exceed `TABLE_BYTES`.
-const MAX_PASS_SLABS: usize = 3;
-/// What stays in a first-level cache that the stream, and perhaps a sibling thread, also use.
-const TABLE_BYTES: usize = 33 << 10;
+/// The most slabs in a pass. Their tables outgrow the first-level cache, but that costs less than
+/// more passes would.
+const MAX_PASS_SLABS: usize = 4;
 /// Each slab of a pass has a *slot* of this many entries for its tables. The odd extra entries
 /// stagger the slots over the cache's sets.
 const SLOT_ENTRIES: usize = MAX_PAIRS * MAX_LINES * MAX_LINES + 21;
@@ -115,18 +114,15 @@ impl Kernel for CountPairs<'_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) -> Result<(), Error> {
         let queens = self.stream.columns.len();
-        let height = self.stream.height;
-        let table_bytes = (queens / 2 * height * height + height).max(1) * size_of::<V>();
-        let most_slabs = (TABLE_BYTES / table_bytes).clamp(1, MAX_PASS_SLABS);
         // The inner loop is compiled for 2, 3 and 4 tables, so that it is unrolled.
         let pairs = queens.div_ceil(2).max(2);
         let mut scratch = [V::splat(0); MAX_LINES];
         let mut next = 0;
         while next < self.slabs.destinations.len() {
             self.context.check()?;
-            // Share the slabs evenly among the passes: four go as 2 + 2, not as 3 + 1.
+            // Share the slabs evenly among the passes: five go as 3 + 2, not as 4 + 1.
             let left = &self.slabs.destinations[next..];
-            let slabs = left.len().div_ceil(left.len().div_ceil(most_slabs));
+            let slabs = left.len().div_ceil(left.len().div_ceil(MAX_PASS_SLABS));
             for slot in 0..slabs {
                 self.tabulate(self.slabs.slab(next + slot), slot, pairs, &mut scratch);
             }
@@ -195,7 +191,8 @@ impl CountPairs<'_> {
             [a] => self.pass::<V, PAIRS, 1>([a]),
             [a, b] => self.pass::<V, PAIRS, 2>([a, b]),
             [a, b, c] => self.pass::<V, PAIRS, 3>([a, b, c]),
-            _ => unreachable!("a pass has at most three slabs"),
+            [a, b, c, d] => self.pass::<V, PAIRS, 4>([a, b, c, d]),
+            _ => unreachable!("a pass has at most four slabs"),
         }
     }
 

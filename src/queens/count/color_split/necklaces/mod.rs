@@ -30,16 +30,14 @@ use crate::{Context, Error};
 use pattern::Pattern;
 use row_forms::RowForms;
 
-/// Smaller blocks leave more lanes of their slabs idle. Larger ones gain little more, and make
-/// tasks too long to share among many threads.
-const MOST_R: usize = 256;
-const MOST_S: usize = 512;
+/// The most `r` and `s` in a block. Smaller blocks leave more lanes of their slabs idle, and larger
+/// ones gain little more.
+const ROW_SETS: usize = 512;
 
 /// Blocks are cut only between families, and have one family of `v`.
 pub(super) struct Necklaces {
-    /// The most `r` and `s` in a block. A single family may exceed them.
-    r: usize,
-    s: usize,
+    /// The most `r`, and the most `s`, in a block. A single family may exceed it.
+    side: usize,
     cell_cost: f64,
 }
 
@@ -123,10 +121,10 @@ impl Necklaces {
     pub(super) fn new(part: &Part, scale: f64) -> Option<Necklaces> {
         // Each color needs a line to slide, and a sum of dense counts must fit 32 bits.
         let fits = (1..MAX_COUNTED_QUEENS).contains(&part.v.queens) && part.v.sparse_queens() > 0;
-        let [r, s] = [MOST_R, MOST_S].map(|side| ((side as f64 * scale) as usize).max(part.n()));
+        let side = ((ROW_SETS as f64 * scale) as usize).max(part.n());
         let joins = [part.dense_lengths(), part.sparse_lengths()].map(Counter::cell_cost);
-        let cell_cost = 0.35 * (joins[0] + joins[1]);
-        (fits && part.order == Order::Necklace).then_some(Necklaces { r, s, cell_cost })
+        let cell_cost = 0.3 * (joins[0] + joins[1]);
+        (fits && part.order == Order::Necklace).then_some(Necklaces { side, cell_cost })
     }
 }
 
@@ -138,7 +136,7 @@ impl Method for Necklaces {
     fn reserve(&self, part: &Part, memory: &mut Memory) {
         let [dense_tile, dense_stream] = part.dense_lengths().map(|length| HEADROOM * length);
         let [sparse_tile, sparse_stream] = part.sparse_lengths().map(|length| HEADROOM * length);
-        let (r, s) = (self.r.min(part.r.sets.len()), self.s.min(part.s.sets.len()));
+        let (r, s) = (self.side.min(part.r.sets.len()), self.side.min(part.s.sets.len()));
         // Each set of a necklace occurs on one parity, and about half of them on the other too.
         let both_parities = |sets: usize| sets * 8 / 5;
         let columns = both_parities(part.v.lines.count()) as f64;
@@ -158,10 +156,10 @@ impl Method for Necklaces {
         if let Some(halves) = cut_between_families(&part.v, &block.v, 1) {
             return Some(halves.map(|v| Block { v, ..block.clone() }));
         }
-        if let Some(halves) = cut_between_families(&part.r, &block.r, self.r) {
+        if let Some(halves) = cut_between_families(&part.r, &block.r, self.side) {
             return Some(halves.map(|r| Block { r, ..block.clone() }));
         }
-        let halves = cut_between_families(&part.s, &block.s, self.s)?;
+        let halves = cut_between_families(&part.s, &block.s, self.side)?;
         Some(halves.map(|s| Block { s, ..block.clone() }))
     }
 

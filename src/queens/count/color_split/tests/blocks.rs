@@ -1,12 +1,16 @@
 //! Seeded blocks of large boards, against the oracle.
 
+use std::sync::Arc;
+
 use oorandom::Rand32;
 
 use super::super::board::Order;
+use super::super::by_color::{ByColor, Color};
 use super::super::choice::{self, Way};
 use super::super::part::{Axis, Block, Part};
 use super::super::sifting::Sifting;
 use super::super::task::WorkItem;
+use super::super::uneven::UnevenJoin;
 use super::{METHODS, count_items, or_usual, oracle, orders, plan_in, preferring, serial, usual};
 use crate::Simd;
 
@@ -126,5 +130,20 @@ fn a_list_longer_than_the_buffer_is_sifted_in_portions() {
     let block = seeded_block(&plan.parts()[1], [1, 1, 1, 2], &mut Rand32::new(3));
     let items = || vec![WorkItem::single(1, 0, block.clone())];
     let expected = count_items(&plan, items(), usual, &context);
+    assert_eq!(count_items(&plan, items(), cramped, &context), expected);
+}
+
+#[test]
+fn a_bundle_that_outgrows_its_room_is_halved() {
+    let cramped = or_usual(|part| {
+        let join =
+            |color| Some(Arc::new(UnevenJoin { headroom: 0.0, ..UnevenJoin::new(color, 1.0)? }));
+        Some(ByColor::new(part, join(Color::dense(part))?, join(Color::sparse(part))?, 1.0))
+    });
+    let (plan, context) = (plan_in(29, Order::Central), serial(Simd::best()));
+    let block = seeded_block(&plan.parts()[0], [1, 3, 20, 5], &mut Rand32::new(3));
+    let items = || vec![WorkItem::single(0, 0, block.clone())];
+    let expected = count_items(&plan, items(), preferring([Way::Enumerate; 2], 1.0), &context);
+    assert!(expected[0].1 > 0);
     assert_eq!(count_items(&plan, items(), cramped, &context), expected);
 }

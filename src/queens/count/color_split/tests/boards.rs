@@ -12,6 +12,7 @@ use super::super::enumeration::Enumeration;
 use super::super::method::Method;
 use super::super::part::Part;
 use super::super::sifting::Sifting;
+use super::super::uneven::UnevenJoin;
 use super::super::{Decomposition, Plan};
 use super::{METHODS, count_items, or_usual, orders, plan_in, preferring, serial, usual};
 use crate::queens::known;
@@ -64,7 +65,7 @@ fn assert_right_by_every_route(n: u32) {
         subtotals(&plan_in(n, order), preferring(method, 0.3), &context);
     }
     for decomposition in Decomposition::ALL {
-        subtotals(&Plan::new(n, decomposition).unwrap(), usual, &context);
+        subtotals(&Plan::new(n, Some(decomposition)).unwrap(), usual, &context);
     }
 }
 
@@ -83,6 +84,19 @@ fn the_board_of_18_is_right_by_every_route() {
 #[ignore = "takes minutes, which is too long even for .ci/run"]
 fn longest_boards_up_to_20_are_right_by_every_route() {
     (19..=20).for_each(assert_right_by_every_route);
+}
+
+#[test]
+#[ignore = "takes minutes, which is too long even for .ci/run"]
+fn longest_board_of_22_is_right_by_its_usual_methods() {
+    subtotals(&Plan::new(22, None).unwrap(), usual, &Context::builder().build().unwrap());
+}
+
+#[test]
+#[ignore = "takes minutes, which is too long even for .ci/run"]
+fn longest_board_of_22_is_right_by_the_uneven_join() {
+    let context = Context::builder().build().unwrap();
+    subtotals(&plan_in(22, Order::Central), preferring([Way::Uneven; 2], 1.0), &context);
 }
 
 #[test]
@@ -113,12 +127,18 @@ fn counts_that_outgrow_narrow_cells_are_widened() {
     let enumeration = or_usual(|part| {
         let narrow =
             |color| Some(Arc::new(Enumeration { max_count: 63, ..Enumeration::new(color)? }));
-        Some(ByColor::new(narrow(Color::dense(part))?, narrow(Color::sparse(part))?, 1.0))
+        Some(ByColor::new(part, narrow(Color::dense(part))?, narrow(Color::sparse(part))?, 1.0))
+    });
+    let uneven = or_usual(|part| {
+        let narrow =
+            |color| Some(Arc::new(UnevenJoin { max_count: 63, ..UnevenJoin::new(color, 1.0)? }));
+        Some(ByColor::new(part, narrow(Color::dense(part))?, narrow(Color::sparse(part))?, 1.0))
     });
     for plan in [14, 15].map(|n| plan_in(n, Order::Central)) {
         let context = serial(Simd::best());
         assert_usual_subtotals(&plan, &counting, &context);
         assert_usual_subtotals(&plan, &sifting, &context);
         assert_usual_subtotals(&plan, &enumeration, &context);
+        assert_usual_subtotals(&plan, &uneven, &context);
     }
 }

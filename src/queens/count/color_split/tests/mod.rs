@@ -16,11 +16,12 @@ use super::task::WorkItem;
 use super::{Decomposition, Job, JoinChoice, Plan};
 use crate::{Context, Simd};
 
-const METHODS: [Ways; 5] = [
+const METHODS: [Ways; 6] = [
     [Way::Count, Way::Count],
     [Way::Sift, Way::Count],
     [Way::Enumerate, Way::Count],
     [Way::Enumerate, Way::Enumerate],
+    [Way::Uneven, Way::Uneven],
     [Way::Necklaces, Way::Necklaces],
 ];
 
@@ -36,7 +37,7 @@ fn serial(simd: Simd) -> Context {
 
 /// The plan whose parts all have one order.
 fn plan_in(n: u32, order: Order) -> Plan {
-    Plan::of_parts(n, Decomposition::default(), Part::all(n as usize, |_| order))
+    Plan::of_parts(n, Decomposition::usual(n), Part::all(n as usize, |_| order))
 }
 
 /// The method that a count with enough memory uses.
@@ -44,9 +45,12 @@ fn usual(part: &Part) -> Box<dyn Method> {
     JoinChoice::Fastest.method(part, 1.0)
 }
 
-/// Uses `ways` wherever they can work.
+/// Uses `ways` wherever they can work, or else at least the way of the dense color.
 fn preferring(ways: Ways, scale: f64) -> impl Fn(&Part) -> Box<dyn Method> {
-    move |part| choice::method(part, ways, scale).unwrap_or_else(|| usual(part))
+    move |part| {
+        let method = |ways| choice::method(part, ways, scale);
+        method(ways).or_else(|| method([ways[0], Way::Count])).unwrap_or_else(|| usual(part))
+    }
 }
 
 /// Uses what `make` gives, wherever it gives a method.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::super::part::Block;
 use super::super::subtotals::Subtotals;
 use super::super::task::{ItemBlock, Step, Task, WorkItem};
-use super::super::{ColorSplit, Decomposition, Plan};
+use super::super::{ColorSplit, Plan};
 use crate::queens::known;
 use crate::{Context, Solver};
 
@@ -32,7 +32,7 @@ fn blocks_share_the_time_of_their_tile_and_complete_with_their_last_cells() {
 #[test]
 fn strips_hold_every_piece_once() {
     for n in [0, 5, 17, 22, 23, 26] {
-        let plan = Plan::new(n, Decomposition::default()).unwrap();
+        let plan = Plan::new(n, None).unwrap();
         let mut pieces: Vec<usize> = plan.strips().flatten().collect();
         pieces.sort_unstable();
         assert!(pieces.iter().copied().eq(0..plan.pieces()));
