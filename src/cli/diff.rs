@@ -19,7 +19,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "PERCENT", default_value = "5", value_parser = percent)]
     #[arg(allow_negative_numbers = true)]
     threshold: f64,
-    /// Also fail for a cell that is missing, or that visits more nodes
+    /// Also fail for a cell that is missing, visits more nodes, or is new and wrong
     #[arg(long)]
     strict: bool,
     /// Show only the cells that changed
@@ -41,10 +41,9 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
-    let old = Results::open(&args.old, &output::warning)?;
-    let new = Results::open(&args.new, &output::warning)?;
+    let runs = Results::open_all(&[args.old.clone(), args.new.clone()], &output::warning)?;
     let gate = Gate { threshold: args.threshold / 100.0, is_strict: args.strict };
-    let diff = Diff::new(&old, &new, gate)?;
+    let diff = Diff::new(&runs[0], &runs[1], gate)?;
     diff.warnings().iter().for_each(|warning| output::warning(warning));
     let format = if args.json { DiffFormat::Json } else { args.format };
     let text = diff.render(format, args.changed, report::text_width());

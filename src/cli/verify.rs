@@ -54,8 +54,13 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
 fn print_problem(problem: Problem) -> Result<bool, Error> {
     output::verdict(match problem {
         Problem::Invalid { line, reason } => format!("invalid: line {line}: {reason}"),
-        Problem::Duplicate { line, first_line } => {
-            format!("duplicate: line {line} repeats the placement of line {first_line}")
+        Problem::Duplicate { line, first_line, is_other_notation } => {
+            let hint = if is_other_notation {
+                "; if it is only shown twice, choose a notation with --from"
+            } else {
+                ""
+            };
+            format!("duplicate: line {line} repeats the placement of line {first_line}{hint}")
         }
     })
 }

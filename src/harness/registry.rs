@@ -17,6 +17,8 @@ const RESERVED_NAMES: [&str; 2] = [EXTERNAL, OWN_THREADS];
 pub struct Registry {
     entries: Vec<Box<dyn AnyEntry>>,
     custom_schedulers: Vec<AnyScheduler>,
+    /// What commands need of a solver besides its answers, such as a Network checker's move list.
+    pub(crate) extras: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Registry {

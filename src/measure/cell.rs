@@ -7,11 +7,11 @@ use super::run::Subject;
 use super::run_result::{RunResult, Timed};
 use crate::Error;
 use crate::runtime::Load;
-use crate::samples::{Effort, Sample, Status, one_line, rounded};
+use crate::samples::{Effort, Sample, Status, one_line, rounded, without_folders};
 
 /// The most characters that a sample keeps of an answer, and of a note.
 const LONGEST_ANSWER: usize = 60;
-const LONGEST_NOTE: usize = 500;
+const LONGEST_NOTE: usize = 1500;
 
 pub(super) struct Cell<'a> {
     pub(super) subject: Subject<'a>,
@@ -61,7 +61,9 @@ impl<'a> Cell<'a> {
         let Timed { runs, wall, elapsed, cpu, gauge, .. } = self.latest;
         let RunResult { status, answer, note } = &self.latest.result;
         let per_run = |total: Duration| rounded(total.as_secs_f64() / f64::from(runs));
-        let clipped = |text: &str, most| one_line(&text.chars().take(most).collect::<String>());
+        let clipped = |text: &str, most| {
+            one_line(&String::from_iter(without_folders(text).chars().take(most)))
+        };
         // A coarse clock may not have moved at all.
         let seconds = per_run(wall.max(Duration::from_nanos(1)));
         self.seconds.push(seconds);

@@ -32,10 +32,9 @@ impl<'a> Plan<'a> {
         request: &'a Request,
     ) -> Result<Plan<'a>, Error> {
         let mut cases = entry.cases(&request.selection)?;
-        let mut names = HashSet::new();
-        if let Some(repeated) = cases.iter().find(|case| !names.insert(case.name())) {
-            return Err(Error::Input(format!("two cases are named '{}'", repeated.name())));
-        }
+        require_distinct("case", cases.iter().map(|case| case.name()))?;
+        let programs = request.programs.iter().map(|program| program.name.as_str());
+        require_distinct("solver", entry.solvers().iter().map(|it| it.name).chain(programs))?;
         cases.sort_by_key(|case| case.size());
 
         let cpus = usable_cpus().min(MAX_THREADS);
@@ -59,17 +58,11 @@ impl<'a> Plan<'a> {
             }
         }
         for program in &request.programs {
-            let name = &program.name;
             if !entry.takes_numbers() {
                 return Err(Error::Input(format!(
                     "an outside program needs answers that are numbers, and those of '{}' are not",
                     entry.name()
                 )));
-            }
-            let solvers = entry.solvers().into_iter().map(|solver| solver.name);
-            let mut names = solvers.chain(rows.iter().map(|row| row.setup.solver.as_str()));
-            if names.any(|taken| taken == name) {
-                return Err(Error::Input(format!("the program's name '{name}' is taken")));
             }
             rows.extend(rows::of_program(program, request, &defaults)?);
         }
@@ -153,6 +146,18 @@ impl<'a> Plan<'a> {
             ..WorkloadInfo::default()
         };
         (one_line(self.entry.name()), info)
+    }
+}
+
+/// Fails unless the results can tell `names` apart. They keep each on one line, and trimmed.
+fn require_distinct<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Result<(), Error> {
+    let mut seen = HashSet::new();
+    match names.map(one_line).find(|name| name.is_empty() || !seen.insert(name.clone())) {
+        Some(name) if name.is_empty() => Err(Error::Input(format!("a {kind} has no name"))),
+        Some(name) => {
+            Err(Error::Input(format!("two {kind}s are named '{name}': the name is taken")))
+        }
+        None => Ok(()),
     }
 }
 

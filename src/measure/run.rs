@@ -107,7 +107,12 @@ impl Subject<'_> {
             })
         };
         let runs = runs_in(EVENT_COUNT_TIME, run_time.max(Duration::from_millis(1)));
-        let counts: Vec<_> = (0..runs).map(count_once).collect::<Option<_>>()?;
+        let Some(counts): Option<Vec<_>> = (0..runs).map(count_once).collect() else {
+            let (solver, case) = (solver.name, &self.template.key.case);
+            self.context
+                .warn(&format!("the hardware counters gave nothing for {solver} on {case}"));
+            return None;
+        };
         let mean = |event: usize| counts.iter().map(|it| it[event]).sum::<u64>() / u64::from(runs);
         Some(CpuEvents { cycles: mean(0), instructions: mean(1), branch_misses: mean(2) })
     }

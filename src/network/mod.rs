@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any_checker;
 mod checker;
 mod color;
 mod dispatch;
@@ -35,6 +36,7 @@ mod square_set;
 pub(crate) mod status;
 pub(crate) mod workloads;
 
+pub(crate) use any_checker::AnyChecker;
 pub(crate) use checker::EngineChecker;
 pub use checker::{ArrayChecker, BitboardChecker, Checker};
 pub use color::Color;

@@ -20,9 +20,10 @@ pub enum ParseMoveError {
 impl FromStr for Move {
     type Err = ParseMoveError;
 
-    /// Reads `34` or `34-52`, forgiving spaces, commas, parentheses and a missing dash.
+    /// Reads `34` or `34-52`, forgiving spaces, commas, parentheses and a missing dash. It also reads
+    /// `[add to 34]` and `[step from 34 to 52]`, as Berkeley's course CS61B prints moves.
     fn from_str(text: &str) -> Result<Move, ParseMoveError> {
-        let is_filler = |c: char| c.is_whitespace() || ",()".contains(c);
+        let is_filler = |c: char| c.is_whitespace() || ",()[]".contains(c);
         let square = |x: u8, y: u8| {
             if !(x.is_ascii_digit() && y.is_ascii_digit()) {
                 return Err(ParseMoveError::Malformed);
@@ -30,9 +31,13 @@ impl FromStr for Move {
             let (x, y) = (x - b'0', y - b'0');
             Square::new(x, y).ok_or(ParseMoveError::OffBoard(x, y))
         };
-        match *text.replace(is_filler, "").as_bytes() {
-            [x, y] => Ok(Move::add(square(x, y)?)),
+        let text = text.replace(is_filler, "").to_ascii_lowercase();
+        match *text.as_bytes() {
+            [x, y] | [b'a', b'd', b'd', b't', b'o', x, y] => Ok(Move::add(square(x, y)?)),
             [a, b, b'-', x, y] | [a, b, x, y] => Ok(Move::step(square(a, b)?, square(x, y)?)),
+            [.., a, b, b't', b'o', x, y] if text.starts_with("stepfrom") && text.len() == 14 => {
+                Ok(Move::step(square(a, b)?, square(x, y)?))
+            }
             _ => Err(ParseMoveError::Malformed),
         }
     }

@@ -135,20 +135,24 @@ fn add_file(
     Ok(())
 }
 
-/// The shortest of `p`, `folder/p` and `folder/p.param` that tells the file at `path` from the
-/// others among the `arguments`.
+/// The shortest of `p`, `folder/p`, `outer/folder/p` and so on that tells the file at `path` from the
+/// others among the `arguments`. Results get published, so it stops short of the home folder.
 fn case_name(path: &Path, arguments: &[PathBuf]) -> String {
-    let names = |path: &Path| {
-        [path.file_name().unwrap_or_default(), path.as_os_str()].map(|name| {
-            let name = name.to_string_lossy();
-            name.strip_suffix(".param").unwrap_or(&name).to_owned()
-        })
+    let home = std::env::home_dir().unwrap_or_default();
+    let ending = |path: &Path, parts: usize| {
+        let names = path.strip_prefix(&home).unwrap_or(path).iter().filter(|name| *name != "/");
+        let names = Vec::from_iter(names.map(|name| name.to_string_lossy()));
+        names[names.len().saturating_sub(parts)..].join("/")
+    };
+    let short = |path: &Path, parts| {
+        let name = ending(path, parts);
+        name.strip_suffix(".param").unwrap_or(&name).to_owned()
     };
     let paths = arguments.iter().filter_map(|argument| Some(split_prefixes(argument).ok()?.0));
-    let taken: Vec<_> = paths.filter(|other| other != path).map(|other| names(&other)).collect();
-    let is_free = |(form, name): &(usize, String)| taken.iter().all(|other| other[*form] != *name);
-    let free = names(path).into_iter().enumerate().find(is_free);
-    free.map_or(path.display().to_string(), |(_, name)| name)
+    let others: Vec<_> = paths.filter(|other| other != path).collect();
+    let is_free = |&parts: &usize| others.iter().all(|it| short(it, parts) != short(path, parts));
+    // Only the extension may differ.
+    (1..=path.iter().count()).find(is_free).map_or(ending(path, 1), |parts| short(path, parts))
 }
 
 /// Splits `FILE:K..L` into the file and the numbers of diagonals. A file that exists is not split.

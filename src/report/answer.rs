@@ -19,6 +19,10 @@ pub(super) fn of(workload: &WorkloadResults) -> String {
     match &ranked[..] {
         [] => sentences.push("No row can be ranked.".into()),
         [only] => sentences.push(format!("{} has {}.", only.row.label, result(workload, only.row))),
+        [first, second, ..] if Lead::of(workload, first.row, second.row).is_none() => {
+            let (first, second) = (&first.row.label, &second.row.label);
+            sentences.push(format!("{first} and {second} have no case in common."));
+        }
         [first, second, ..] => {
             let place = if first.is_tied { "shares first place" } else { "ranks first" };
             let (first, second) = (first.row, second.row);

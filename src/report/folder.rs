@@ -52,18 +52,16 @@ pub(super) fn write_pages(folder: &Path, blocks: &[Block]) -> Result<(), Error> 
     files.iter().try_for_each(|(name, _)| refuse_foreign(&folder.join(name)))?;
 
     make_folder(folder)?;
-    remove_plots(folder)?;
-    files.into_iter().try_for_each(|(name, text)| replace_file(&folder.join(name), &(text + MARK)))
-}
-
-/// Removes the plots that the folder's `README.md` shows.
-fn remove_plots(folder: &Path) -> Result<(), Error> {
-    let readme = read_generated(&folder.join(README)).unwrap_or_default();
+    let old_readme = read_generated(&folder.join(README)).unwrap_or_default();
+    files
+        .iter()
+        .try_for_each(|(name, text)| replace_file(&folder.join(name), &format!("{text}{MARK}")))?;
     for entry in fs::read_dir(folder).map_err(Error::io(folder.display()))? {
         let path = entry.map_err(Error::io(folder.display()))?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_shown = is_plot_name(&name) && readme.contains(&format!("]({name})"));
-        if is_shown && read_generated(&path).is_some() {
+        let was_shown = is_plot_name(&name) && old_readme.contains(&format!("]({name})"));
+        if was_shown && files.iter().all(|(new, _)| *new != name) && read_generated(&path).is_some()
+        {
             fs::remove_file(&path).map_err(Error::io(path.display()))?;
         }
     }

@@ -1,9 +1,12 @@
 //! Reasons to doubt timings, each with its remedy.
 
+use super::grouping::grouped;
 use super::units;
-use crate::samples::{Host, Results, Series};
-use crate::stats::{quantile, sorted};
+use crate::samples::{EXTERNAL, Host, Results, Series, Setup};
+use crate::stats::{median, quantile, sorted};
 
+/// The CPU time that a thread may seem to take for each second.
+const MOST_CPU_SHARE: f64 = 1.2;
 /// The share of the CPUs that other work may take before the machine counts as busy.
 const MOST_OTHER_LOAD: f64 = 0.15;
 /// How much the slowest tenth of the gauge readings may exceed the fastest tenth.
@@ -37,7 +40,30 @@ pub(crate) fn before_measuring(host: &Host, most_threads: Option<usize>) -> Vec<
 
 /// The warnings that only the samples can give: of a busy or unsteady machine.
 pub(crate) fn after_measuring(results: &Results) -> Vec<String> {
-    [of_load(results), of_speed(results), of_outliers(results)].into_iter().flatten().collect()
+    [of_hidden_threads, of_load, of_speed, of_outliers]
+        .iter()
+        .filter_map(|of| of(results))
+        .collect()
+}
+
+/// Warns of solvers that took more CPU time than their threads had.
+fn of_hidden_threads(results: &Results) -> Option<String> {
+    let cpus = |series: &Series| {
+        let (wall, cpu) = (series.estimate()?.median, median(&series.timings.cpu_seconds)?);
+        // A built-in solver is charged with the whole process, whose idle workers spin for a while.
+        let slack = if series.key.setup.scheduler == EXTERNAL { 0.002 } else { 0.02 };
+        (cpu > MOST_CPU_SHARE * wall * series.key.setup.threads as f64 + slack)
+            .then_some(cpu / wall)
+    };
+    let rows = grouped(results.series().iter().filter_map(|it| Some((&it.key.setup, cpus(it)?))));
+    let describe = |(setup, cpus): (&Setup, Vec<f64>)| {
+        let most = cpus.into_iter().fold(0.0, f64::max);
+        format!("{} ({most:.1} CPUs, not {})", setup.label(false), setup.threads)
+    };
+    let rows = units::some_of(&Vec::from_iter(rows.into_iter().map(describe)));
+    (!rows.is_empty()).then(|| {
+        format!("by its CPU time, more threads ran than its row says: {rows}; tell a program its {{threads}}")
+    })
 }
 
 /// Warns if other programs took much of the CPUs.

@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::csv_text::one_line;
-use super::fields::whole;
 use super::read;
 
 /// What the names in one workload's samples stand for.
@@ -66,8 +65,7 @@ fn differ(a: Option<&String>, b: Option<&String>) -> bool {
 
 /// The checksum of a case's name, since the name itself may hold a path.
 fn case_key(name: &str) -> String {
-    // The case `01` is read back as `1`.
-    checksum(&whole::<u32>(name).map_or_else(|| one_line(name), |number| number.to_string()))
+    checksum(&one_line(name))
 }
 
 fn checksum(text: &str) -> String {

@@ -48,9 +48,10 @@ pub(super) fn unguard_formula(text: &str) -> &str {
 }
 
 /// Trims `text`, and turns its control characters into spaces, since they would break a row in
-/// two or command a terminal. U+FFFE and U+FFFF go too, because SVG forbids them.
+/// two or command a terminal. U+FFFE and U+FFFF go too, because SVG forbids them, and U+FEFF,
+/// which readers drop.
 pub(crate) fn one_line(text: &str) -> String {
-    let is_control = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let is_control = |c: char| c.is_control() || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
     text.trim_matches(|c: char| c.is_whitespace() || is_control(c)).replace(is_control, " ")
 }
 

@@ -2,8 +2,9 @@
 //!
 //! A function that can fail takes the name of the `column`, for its error.
 
-use super::csv_text::{one_line, unguard_formula};
-use super::sample::Status;
+use super::csv_text::{guard_formula, one_line, unguard_formula};
+use super::sample::{EXTERNAL, OWN_THREADS, Status};
+use crate::Scheduler;
 
 /// What people and their tools write for a missing number.
 const MISSING: [&str; 4] = ["", "-", "NA", "N/A"];
@@ -18,9 +19,34 @@ pub(super) fn text(field: &str) -> String {
 }
 
 /// Text that must not be empty.
-pub(super) fn name(column: &str, field: &str) -> Result<String, String> {
-    let name = text(field);
+pub(super) fn name(column: &str, name: String) -> Result<String, String> {
     if name.is_empty() { Err(format!("{column} is empty")) } else { Ok(name) }
+}
+
+/// A field whose reader is forgiving: `tidy` turns the scheduler `Steal` into `steal`, say. So that
+/// every name still reads back as written, one that it would change is stored after an apostrophe.
+pub(super) fn write_name(name: &str, tidy: impl Fn(&str) -> String) -> String {
+    if tidy(name) == name { guard_formula(name) } else { format!("'{name}") }
+}
+
+/// The inverse of [`write_name`].
+pub(super) fn read_name(field: &str, tidy: impl Fn(&str) -> String) -> String {
+    let name = text(field);
+    match name.strip_prefix('\'').filter(|_| !field.trim().starts_with("''")) {
+        Some(rest) if tidy(rest) != rest => rest.into(),
+        _ => tidy(&name),
+    }
+}
+
+/// People type the names of our own schedulers in any case.
+pub(super) fn tidy_scheduler(name: &str) -> String {
+    let mut ours = Scheduler::ALL.map(Scheduler::name).into_iter().chain([EXTERNAL, OWN_THREADS]);
+    ours.find(|it| it.eq_ignore_ascii_case(name)).unwrap_or(name).into()
+}
+
+/// A spreadsheet may have turned the case `8` into `8.00`, like any number.
+pub(super) fn tidy_case(name: &str, size: Option<u32>) -> String {
+    size.filter(|&size| whole(name) == Some(size)).map_or(name.into(), |size| size.to_string())
 }
 
 /// The name of a [`Status`], in any case.

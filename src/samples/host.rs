@@ -1,8 +1,9 @@
 //! `host.json`: the machine and the build that took the samples.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,7 @@ use super::checksums::Checksums;
 use super::csv_text::one_line;
 use super::read;
 use crate::Error;
-use crate::sys::replace_file;
+use crate::sys::{read_file, replace_file};
 
 pub(super) const HOST_FILE: &str = "host.json";
 /// The version of a result folder. Adding a column or a field does not change it.
@@ -102,7 +103,7 @@ impl Host {
     /// `None` if the folder has no such file.
     pub(super) fn read(folder: &Path) -> Result<Option<Host>, Error> {
         let path = folder.join(HOST_FILE);
-        let json = match fs::read(&path) {
+        let json = match File::open(&path).and_then(|file| read_file(&file)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             bytes => read::to_text(&bytes.map_err(Error::io(path.display()))?),
         };
@@ -111,7 +112,8 @@ impl Host {
 
     /// Whether the file at `path` is a `host.json` of ours, in any version.
     pub(super) fn is_ours(path: &Path) -> bool {
-        let text = read::to_text(&fs::read(path).unwrap_or_default());
+        let bytes = File::open(path).and_then(|file| read_file(&file));
+        let text = read::to_text(&bytes.unwrap_or_default());
         let json: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
         json["format_version"].is_u64() && json["workloads"].is_object()
     }

@@ -38,5 +38,5 @@ pub(crate) use recorder::{IfOccupied, Recorder};
 pub(crate) use results::{Results, Series};
 pub(crate) use sample::{
     CellKey, CpuEvents, EXTERNAL, Effort, OWN_THREADS, Sample, Setup, Status, needs_simd_in_labels,
-    rounded,
+    rounded, without_folders,
 };

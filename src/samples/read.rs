@@ -188,7 +188,7 @@ impl Header {
             return Err(format!("{} fields, but the header has {width}", fields.len()));
         }
         let row = fields.deserialize::<StoredRow<&str>>(Some(&self.names));
-        row.map_err(|cause| cause.to_string())?.parse()
+        row.map_err(|cause| cause.to_string())?.parse(self.names.iter().any(|name| name == "n"))
     }
 
     /// Whether a row is empty, or the header again where two files were joined.

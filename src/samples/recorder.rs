@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::csv_text::csv_rows;
@@ -16,7 +16,7 @@ use super::results::{Results, SAMPLES_FILE};
 use super::sample::{CellKey, Sample, Status};
 use super::stored_row::StoredRow;
 use crate::Error;
-use crate::sys::{draft_of, make_folder, open_as_sole_writer, sync_file};
+use crate::sys::{draft_of, make_folder, open_as_sole_writer, read_file, sync_file};
 
 /// What to do with the samples that a folder already holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,10 +73,10 @@ impl Recorder {
         if host_path.exists() && !Host::is_ours(&host_path) {
             return Err(foreign(&host_path));
         }
-        let mut file = samples_path.exists().then(|| claim(path, self.warn)).transpose()?;
+        let file = samples_path.exists().then(|| claim(path, self.warn)).transpose()?;
         let mut stored = Vec::new();
-        if let Some(file) = &mut file {
-            file.read_to_end(&mut stored).map_err(Error::io(samples_path.display()))?;
+        if let Some(file) = &file {
+            stored = read_file(file).map_err(Error::io(samples_path.display()))?;
         }
         if !stored.is_empty() && !read::has_header(&stored) {
             return Err(foreign(&samples_path));

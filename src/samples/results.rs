@@ -1,16 +1,19 @@
 //! The samples of a result folder, gathered by cell: by workload, case and setup.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
 use super::csv_text::one_line;
+use super::fields::whole;
 use super::host::Host;
 use super::read;
 use super::sample::{CellKey, Effort, Sample, Status};
 use crate::Error;
 use crate::stats::{Conditions, Estimate, Timings};
+use crate::sys::read_file;
 
 pub(super) const SAMPLES_FILE: &str = "samples.csv";
 
@@ -53,7 +56,23 @@ impl Series {
         Estimate::of(&self.timings.seconds).filter(|_| self.status.is_finished())
     }
 
-    fn add(&mut self, sample: Sample) {
+    /// Whether it finished with an answer that cannot be right if `other` is.
+    pub(crate) fn contradicts(&self, other: &str) -> bool {
+        // A spreadsheet may have written a count in another way, or rounded it to `2.3E+15`.
+        let is_known = |answer: &str| !answer.is_empty() && !answer.contains("E+");
+        let counts = whole::<u64>(&self.answer).zip(whole::<u64>(other));
+        let differs = counts.map_or(self.answer != other, |(ours, theirs)| ours != theirs);
+        self.status.is_finished() && is_known(&self.answer) && is_known(other) && differs
+    }
+
+    fn add(&mut self, mut sample: Sample) {
+        if sample.status.is_finished()
+            && self.answer != sample.answer
+            && self.contradicts(&sample.answer)
+        {
+            sample.status = Status::Wrong;
+            sample.note = format!("answered {}, and earlier {}", sample.answer, self.answer);
+        }
         let Sample { status, launch, round, gauge_seconds, .. } = sample;
         // A later launch may mend a timeout or a failure, but a wrong answer stays wrong.
         let weight = |status, launch| (status == Status::Wrong, launch, status);
@@ -94,7 +113,8 @@ impl Results {
         let full_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let name = one_line(&full_path.file_name().unwrap_or_default().to_string_lossy());
         let host = Host::read(folder)?;
-        let bytes = std::fs::read(&file).map_err(Error::io(file.display()))?;
+        let bytes =
+            File::open(&file).and_then(|it| read_file(&it)).map_err(Error::io(file.display()))?;
         Ok(Results { name, host, ..Results::parse(&bytes, &file, warn)? })
     }
 
@@ -115,20 +135,47 @@ impl Results {
                 folder.name = format!("{} {}", folder.name, index + 1);
             }
         }
+        for later in 1..folders.len() {
+            let (earlier, [later, ..]) = folders.split_at_mut(later) else { break };
+            later.set_other_puzzles_apart(earlier, warn);
+        }
         Ok(folders)
+    }
+
+    /// Renames each case whose name stands for another puzzle in one of the `earlier` folders.
+    fn set_other_puzzles_apart(&mut self, earlier: &[Results], warn: &dyn Fn(&str)) {
+        let mut warned = HashSet::new();
+        for Series { key, .. } in &mut self.series {
+            let differs = |other: &&Results| {
+                let [ours, theirs] = [&self.host, &other.host]
+                    .map(|host| Some(&host.as_ref()?.workloads.get(&key.workload)?.checksums));
+                ours.zip(theirs)
+                    .is_some_and(|(ours, theirs)| ours.has_other_puzzle(theirs, &key.case))
+            };
+            let Some(other) = earlier.iter().find(differs) else { continue };
+            let (case, ours, theirs) = (&key.case, &self.name, &other.name);
+            if warned.insert(case.clone()) {
+                warn(&format!(
+                    "the puzzles named {case} in {theirs} and {ours} differ, and are not compared"
+                ));
+            }
+            key.case = format!("{case} [{ours}]");
+        }
+        self.keys = self.series.iter().map(|series| series.key.clone()).collect();
     }
 
     /// Adds a sample to the series of its cell.
     pub(crate) fn add(&mut self, sample: Sample) {
-        if sample.status == Status::Wrong {
-            self.wrong_solvers.insert(solver_of(&sample.key));
-        }
         // Not `entry`, which would copy the key of every row.
         let index = self.keys.get_index_of(&sample.key).unwrap_or_else(|| {
             self.series.push(Series { key: sample.key.clone(), ..Series::default() });
             self.keys.insert_full(sample.key.clone()).0
         });
-        self.series[index].add(sample);
+        let series = &mut self.series[index];
+        series.add(sample);
+        if series.status == Status::Wrong {
+            self.wrong_solvers.insert(solver_of(&series.key));
+        }
     }
 
     /// Whether the solver of `cell` gave a wrong answer on any case, with any settings. None of its

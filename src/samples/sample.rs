@@ -1,5 +1,9 @@
 //! One timing, and what it is a timing of.
 
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
 /// The `scheduler` of an outside program, which schedules itself.
 pub(crate) const EXTERNAL: &str = "external";
 /// The `scheduler` of a solver that brings its own threads.
@@ -153,6 +157,21 @@ pub(crate) struct Sample {
 /// Rounds to six digits: more than any timing has, and few enough for a spreadsheet to keep.
 pub(crate) fn rounded(number: f64) -> f64 {
     format!("{number:.5e}").parse().unwrap_or(number)
+}
+
+/// `text` with each absolute path cut down to its last name, since results get published.
+pub(crate) fn without_folders(text: &str) -> String {
+    static FOLDERS: LazyLock<Regex> = LazyLock::new(|| {
+        let folders = r#"(^|[^\w.])([A-Za-z]:)?[/\\]+([^\s/\\'":]+[/\\]+)+"#;
+        RegexBuilder::new(folders).unicode(false).build().expect("a valid pattern")
+    });
+    if !text.contains(['/', '\\']) {
+        return text.into();
+    }
+    // The home folder may have spaces in it, and its last name is the user's.
+    let home = std::env::home_dir().filter(|home| home.parent().is_some());
+    let text = home.map_or(text.into(), |home| text.replace(&*home.to_string_lossy(), "/~"));
+    String::from_utf8_lossy(&FOLDERS.replace_all(text.as_bytes(), b"$1")).into()
 }
 
 /// Whether `setups` use several vector back ends, so that their labels must name them.

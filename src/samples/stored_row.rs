@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::csv_text::{csv_header_of, guard_formula};
-use super::fields::{self, count, name, text, time, whole};
+use super::fields::{
+    self, count, name, read_name, text, tidy_case, tidy_scheduler, time, whole, write_name,
+};
 use super::sample::{CellKey, CpuEvents, Effort, Sample, Setup};
 
 /// A file must have this many of the columns, counted from the first: those up to `status`.
@@ -62,9 +64,9 @@ impl StoredRow {
         let busy_seconds: Vec<_> = effort.busy_seconds.iter().map(f64::to_string).collect();
         StoredRow {
             workload: guard_formula(&key.workload),
-            case: guard_formula(&key.case),
+            case: write_name(&key.case, |name| tidy_case(name, sample.size)),
             solver: guard_formula(&key.setup.solver),
-            scheduler: guard_formula(&key.setup.scheduler),
+            scheduler: write_name(&key.setup.scheduler, tidy_scheduler),
             threads: key.setup.threads.to_string(),
             cutoff: or_empty(key.setup.cutoff),
             simd: guard_formula(&key.setup.simd),
@@ -96,7 +98,8 @@ fn or_empty(number: Option<impl ToString>) -> String {
 
 impl StoredRow<&str> {
     /// The sample, with defaults for what the file leaves out. An error names the column.
-    pub(super) fn parse(&self) -> Result<Sample, String> {
+    /// Unless the file `has_sizes`, a case that is a number is its own size.
+    pub(super) fn parse(&self, has_sizes: bool) -> Result<Sample, String> {
         let status = fields::status(self.status)?;
         let seconds = match time("seconds", self.seconds)? {
             Some(seconds) if seconds >= LEAST_SECONDS => seconds,
@@ -105,8 +108,8 @@ impl StoredRow<&str> {
             None => return Err("seconds is empty".into()),
         };
         let setup = Setup {
-            solver: name("solver", self.solver)?,
-            scheduler: text(self.scheduler).to_lowercase(),
+            solver: name("solver", text(self.solver))?,
+            scheduler: read_name(self.scheduler, tidy_scheduler),
             threads: match count("threads", self.threads)? {
                 Some(0) => return Err("threads is 0".into()),
                 threads => threads.unwrap_or(1),
@@ -117,15 +120,10 @@ impl StoredRow<&str> {
             },
             simd: text(self.simd).to_lowercase(),
         };
-        let mut case = name("case", self.case)?;
-        let case_number = whole(&case);
-        let size: Option<u32> = count("n", self.n)?.or(case_number);
-        // A spreadsheet may have turned the case `8` into `8.00`, like any number.
-        if let Some(size) = size.filter(|_| size == case_number) {
-            case = size.to_string();
-        }
+        let size = if has_sizes { count("n", self.n)? } else { whole(&text(self.case)) };
+        let case = name("case", read_name(self.case, |name| tidy_case(name, size)))?;
         Ok(Sample {
-            key: CellKey { workload: name("workload", self.workload)?, case, setup },
+            key: CellKey { workload: name("workload", text(self.workload))?, case, setup },
             size,
             status,
             seconds,

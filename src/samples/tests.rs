@@ -71,12 +71,6 @@ fn written(samples: &[Sample]) -> Vec<u8> {
 }
 
 #[test]
-fn samples_read_back_as_they_were_written() {
-    let samples = ["=1+1", "a|b", "<b>x</b>", "50%_é", "'q", "a;=1", "#1"].map(sample);
-    assert_eq!(parse(written(&samples)), Ok((samples.into(), None)));
-}
-
-#[test]
 fn a_file_cut_anywhere_gives_its_whole_rows_and_can_be_appended_to() {
     let whole = written(&[sample("first"), sample("é,2")]);
     let second_row = written(&[sample("first")]).len();
@@ -225,6 +219,23 @@ proptest! {
         failure_persistence: None,
         ..Config::default()
     })]
+
+    #[test]
+    fn names_read_back_as_they_were_written(
+        names in prop::collection::vec(prop::collection::vec(prop::sample::select(&[
+            "8", "0", ".0", ",000", "e0", "Steal", "Fifo", "own", "'", "=", "-", "#", "\"", ";", "|", " ",
+            "\t", "é", "<b>", "NA", "status", "\u{feff}",
+        ][..]), 1..4), 4),
+        size in prop::sample::select(&[None, Some(0), Some(8), Some(8000)][..]),
+    ) {
+        let [workload, case, solver, scheduler] = [0, 1, 2, 3].map(|it| one_line(&names[it].concat()));
+        prop_assume!([&workload, &case, &solver].iter().all(|name| !name.is_empty()));
+        let setup = Setup { scheduler, ..sample(&solver).key.setup };
+        let sample = Sample { key: CellKey { workload, case, setup }, size, ..sample("") };
+        let mut recorder = Recorder::new(host(), |_| ());
+        recorder.record(sample.clone()).unwrap();
+        prop_assert_eq!(recorder.samples(), [sample]);
+    }
 
     #[test]
     fn no_damage_makes_the_reader_panic_or_accept_an_impossible_time(

@@ -88,15 +88,17 @@ impl Change {
             _ => PARALLEL_ALLOWANCE + (WAKING_SECONDS / old.median).min(MOST_WAKING_ALLOWANCE),
         };
         let launches = old.launches.min(new.launches) as f64;
-        let width = old.width.hypot(new.width) + allowance / launches.sqrt();
+        // The ratio is least if the new time is at the low end of its interval and the old at the high.
+        let width = |old: f64, new: f64| old.hypot(new) + allowance / launches.sqrt();
+        let (below, above) = (width(old.above, new.below), width(old.below, new.above));
         // Above zero if the machine was slower for the new run, which excuses a slowdown.
         let drift = old.gauge.zip(new.gauge).map_or(0.0, |(old, new)| (new / old).ln() * cpu_share);
         let ratio = new.median / old.median;
         Some(Change {
             old: old.median,
             new: new.median,
-            low: ratio / (width + SENSITIVITY * drift.max(0.0)).exp(),
-            high: ratio * (width - SENSITIVITY * drift.min(0.0)).exp(),
+            low: ratio / (below + SENSITIVITY * drift.max(0.0)).exp(),
+            high: ratio * (above - SENSITIVITY * drift.min(0.0)).exp(),
             is_like_for_like: drift.abs() <= 2.0 * SAME_STATE,
         })
     }
@@ -116,8 +118,9 @@ fn fastest_state(timings: &Timings) -> Option<f64> {
 /// A summary of those samples of one run that enter the comparison.
 struct Compared {
     median: f64,
-    /// How far off the median may be, by the scatter within launches or between them.
-    width: f64,
+    /// How far below and above it the true median may be, by the scatter within launches or between.
+    below: f64,
+    above: f64,
     /// The median gauge reading.
     gauge: Option<f64>,
     /// How many launches the samples come from.
@@ -138,12 +141,12 @@ impl Compared {
         }
         let times: Vec<_> = samples.iter().map(|(time, _)| **time).collect();
         let time = Estimate::of(&times)?;
-        let within_launches = if times.len() < FEWEST_COMPARED {
+        let [below, above] = if times.len() < FEWEST_COMPARED {
             // Their own interval is so wide that a slow case could never be flagged.
-            ((times[0] / times[times.len() - 1]).ln().abs() / 2.0).max(SUPPOSED_SCATTER)
+            [((times[0] / times[times.len() - 1]).ln().abs() / 2.0).max(SUPPOSED_SCATTER); 2]
         } else {
             let (low, high) = time.bounds();
-            (high / time.median).max(time.median / low).ln()
+            [time.median / low, high / time.median].map(f64::ln)
         };
 
         let mut launches = BTreeMap::<u32, Vec<f64>>::new();
@@ -156,7 +159,8 @@ impl Compared {
         let readings: Vec<_> = samples.iter().filter_map(|(_, it)| it.gauge_seconds).collect();
         Some(Compared {
             median: time.median,
-            width: within_launches.max(between_launches),
+            below: below.max(between_launches),
+            above: above.max(between_launches),
             gauge: median(&readings),
             launches: launches.len(),
         })

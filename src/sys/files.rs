@@ -1,8 +1,11 @@
-//! Making folders, and replacing and syncing files.
+//! Making folders, and reading, replacing and syncing files.
+//!
+//! A user's file is replaced only by renaming a complete [draft](draft_of) over it. So a crash or a
+//! full disk leaves the old one whole, and a backup that is a hard link to it is never changed.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -26,7 +29,17 @@ pub(crate) fn make_folder(folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder.components().as_path()).map_err(Error::io(folder.display()))
 }
 
-/// Writes `text` to `path` in one step, so that a crash or a full disk leaves the old file whole.
+/// All of a file of up to 4 GiB. A pipe or a device may never end, so its limit is 256 MiB.
+pub(crate) fn read_file(file: &File) -> io::Result<Vec<u8>> {
+    let (metadata, mut bytes) = (file.metadata()?, Vec::new());
+    let limit = if metadata.is_file() { 4 << 30 } else { 256 << 20 };
+    if metadata.len() > limit || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("it is past the limit of {} MiB", limit >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// Writes `text` to `path` in one step.
 pub(crate) fn replace_file(path: &Path, text: &str) -> Result<(), Error> {
     write_and_rename(path, text).map_err(Error::io(path.display()))
 }
@@ -37,7 +50,12 @@ pub(crate) fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     // `tempfile_in` would make a file that only its owner can read.
     let create = |draft: &Path| File::create_new(draft);
-    tempfile::Builder::new().prefix(".queenside-").make_in(folder, create)
+    let draft = tempfile::Builder::new().prefix(".queenside-").make_in(folder, create)?;
+    if let Some(old) = path.metadata().ok().filter(|old| old.is_file()) {
+        // Some file systems have no permissions.
+        let _ = draft.as_file().set_permissions(old.permissions());
+    }
+    Ok(draft)
 }
 
 /// Whether two paths lead to the same file, which need not exist yet.
@@ -55,6 +73,7 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
 fn write_and_rename(path: &Path, text: &str) -> io::Result<()> {
     let mut draft = draft_of(path)?;
     draft.as_file_mut().write_all(text.as_bytes())?;
+    sync_file(draft.as_file(), path, &|_| ())?;
     draft.persist(path)?;
     Ok(())
 }
@@ -108,14 +127,29 @@ mod tests {
     }
 
     #[test]
-    fn a_replaced_file_has_ordinary_permissions() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("host.json");
-        fs::write(&path, "old").unwrap();
-        let ordinary = fs::metadata(&path).unwrap().permissions();
-        replace_file(&path, "new").unwrap();
-        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
-        assert_eq!(fs::metadata(&path).unwrap().permissions(), ordinary);
+    fn no_replacement_changes_a_backup_or_the_permissions() {
+        let (folder, mut random) = (tempfile::tempdir().unwrap(), oorandom::Rand32::new(1));
+        let (path, mut text) = (folder.path().join("file"), String::from("first"));
+        fs::write(&path, &text).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o640)).unwrap();
+        let permissions = fs::metadata(&path).unwrap().permissions();
+        for step in 0..30 {
+            let (backup, old) = (folder.path().join(step.to_string()), text.clone());
+            fs::hard_link(&path, &backup).unwrap();
+            if random.rand_range(0..3) == 0 {
+                draft_of(&path).unwrap().write_all(b"abandoned").unwrap();
+            } else {
+                text = step.to_string().repeat(random.rand_range(0..9000) as usize);
+                replace_file(&path, &text).unwrap();
+            }
+            assert_eq!(
+                [&backup, &path].map(|it| fs::read_to_string(it).unwrap()),
+                [old, text.clone()]
+            );
+            assert_eq!(fs::metadata(&path).unwrap().permissions(), permissions);
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 31);
     }
 
     #[test]

@@ -9,10 +9,23 @@ pub(crate) fn usable_cpus() -> usize {
     num_cpus::get().min(standard)
 }
 
-/// All the CPUs of the machine, whether or not this process may use them.
+/// The CPUs that this process could use if nobody had bound it to some. A batch job's or a
+/// container's limit still holds.
 #[cfg(feature = "mpi")]
-pub(crate) fn installed_cpus() -> usize {
-    list_cpus().cpus().len()
+pub(crate) fn cpus_if_unbound() -> usize {
+    let unbound = || {
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::thread::{CpuSet, sched_setaffinity};
+            let mut all = CpuSet::new();
+            (0..CpuSet::MAX_CPU).for_each(|cpu| all.set(cpu));
+            let _ = sched_setaffinity(None, &all);
+        }
+        usable_cpus()
+    };
+    // On a thread of its own, whose binding then ends with it.
+    let thread = std::thread::Builder::new().spawn(unbound);
+    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(usable_cpus)
 }
 
 /// The processor's model, such as `AMD EPYC` or `Apple M2`.

@@ -20,15 +20,15 @@ mod signals;
 mod small_parent;
 pub(crate) mod usage;
 
-pub(crate) use append::open_as_sole_writer;
+pub(crate) use append::{length_if_still_at, open_as_sole_writer};
 #[cfg(not(target_os = "linux"))]
 pub(crate) use child::run_from_small_parent;
 pub(crate) use child::{CHILD_INHERITS_PEAK, Child, Exit, IDLE_PROGRAM};
 pub(crate) use command_line::{quote_command, split_command};
 pub(crate) use counters::Counters;
-pub(crate) use files::{draft_of, is_same_file, make_folder, replace_file, sync_file};
+pub(crate) use files::{draft_of, is_same_file, make_folder, read_file, replace_file, sync_file};
 #[cfg(feature = "mpi")]
-pub(crate) use host::installed_cpus;
+pub(crate) use host::cpus_if_unbound;
 pub(crate) use host::{cpu_name, host_name, usable_cpus};
 pub(crate) use load::Ticks;
 #[cfg(feature = "mpi")]

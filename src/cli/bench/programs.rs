@@ -35,6 +35,9 @@ struct Flags {
     /// The unit of such a time, unless the group holds one: ns, us, ms or s [default: s]
     #[arg(long, value_name = "UNIT", value_parser = command::seconds_in, requires = "time_pattern")]
     time_unit: Vec<f64>,
+    /// Let no exit code fail a program. Its answer is still checked
+    #[arg(long, requires = "command")]
+    ignore_failure: bool,
 }
 
 /// Each `--command`, with the flags that belong to it.
@@ -53,6 +56,7 @@ impl FromArgMatches for Programs {
         for (index, program) in programs.iter_mut().enumerate() {
             let unit = units[index].unwrap_or(1.0);
             program.pattern = real(&patterns[index]);
+            program.ignores_failure = flags.ignore_failure;
             program.stdin = inputs[index].clone();
             program.own_time = real(&times[index]).map(|pattern| OwnTime { pattern, unit });
         }

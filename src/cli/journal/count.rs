@@ -8,7 +8,7 @@ use super::describe;
 use crate::cli::{Globals, output, progress};
 use crate::queens::count::color_split::{Decomposition, Plan};
 use crate::queens::long_count::check::check;
-use crate::queens::long_count::journal_set::stored_decomposition;
+use crate::queens::long_count::journal_set::{shard_beside, stored_decomposition};
 use crate::queens::long_count::{Shard, ShardRun};
 use crate::{Context, Error, sys};
 
@@ -94,10 +94,20 @@ impl JournaledCount<'_> {
         ))
     }
 
-    /// The plan that was asked for, or else the one that the journal was begun with.
+    /// The plan that was asked for, or else the one that the journal or another shard was begun with.
     fn plan(&self, n: u32) -> Result<Plan, Error> {
-        let decomposition = self.args.decomposition.or_else(|| stored_decomposition(self.path));
-        Plan::new(n, decomposition)
+        let chosen = self.args.decomposition.or_else(|| stored_decomposition(self.path));
+        let beside = self.args.shard.and_then(|shard| shard_beside(self.path, n, shard));
+        let own = chosen.unwrap_or(Decomposition::usual(n));
+        let Some((other, theirs)) = beside.filter(|&(_, theirs)| theirs != own) else {
+            return Plan::new(n, Some(own));
+        };
+        let outcome = match chosen {
+            Some(_) => format!("so it cannot be merged with this one, which is by {own}"),
+            None => "so this shard takes the same; --decomposition chooses otherwise".into(),
+        };
+        output::warning(&format!("{} is a shard by {theirs}, {outcome}", other.display()));
+        Plan::new(n, chosen.or(Some(theirs)))
     }
 
     /// Opens the journal, for a process that takes `held_bytes` of its memory bound for MPI.

@@ -28,7 +28,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let is_stream = args.positions.is_stream();
     // A stream waits for input, so there Ctrl-C should end the process at once.
     let interrupt = if is_stream { Interrupt::new() } else { catch_signals() };
-    let engine = args.engine.player(DEFAULT_LIMIT, interrupt.clone())?;
+    let engine = args.engine.player(DEFAULT_LIMIT, interrupt.clone(), globals)?;
     let shows_progress = !globals.quiet && !is_stream;
     let mut outcome = Outcome::Yes;
     args.positions.answer_each(Flush::EachAnswer, |position, text| {

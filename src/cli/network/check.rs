@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::options::CheckerName;
+use super::options::CheckerOption;
 use crate::Error;
-use crate::cli::{Outcome, output};
-use crate::network::{ArrayChecker, BitboardChecker, Checker, Move, Position};
+use crate::cli::{Globals, Outcome, output};
+use crate::network::{Move, Position};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -14,19 +14,15 @@ pub(super) struct Args {
     /// An add like 34, or a step like 34-52
     #[arg(value_name = "MOVE")]
     mv: Move,
-    /// The checker
-    #[arg(long, value_name = "NAME", default_value = "bitboard")]
-    solver: CheckerName,
+    #[command(flatten)]
+    checker: CheckerOption,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
-    let is_legal = match args.solver {
-        CheckerName::Array => ArrayChecker::new(&args.position).is_legal(args.mv),
-        CheckerName::Bitboard => BitboardChecker::new(&args.position).is_legal(args.mv),
-    };
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let is_legal = (args.checker.find(globals)?.is_legal)(&args.position, args.mv);
     // A checker only says yes or no, so the reason comes from the plain rules.
     let broken = args.position.check(args.mv).err();
     if is_legal != broken.is_none() {

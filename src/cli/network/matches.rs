@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::options::{self, EngineOptions, SearchLimit};
-use crate::cli::{Outcome, output, values};
+use crate::cli::{Globals, Outcome, output, values};
 use crate::network::matches::{self, GameResult, LONGEST_GAME, MatchGame, Opponent};
 use crate::{Error, Interrupt};
 
@@ -36,9 +36,9 @@ fn games(text: &str) -> Result<u64, String> {
     values::number_in(text, "the number of games", 1..=1_000_000)
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     // Each game is printed as it ends, so Ctrl-C has nothing to save.
-    let engine = args.engine.player(DEFAULT_LIMIT, Interrupt::new())?;
+    let engine = args.engine.player(DEFAULT_LIMIT, Interrupt::new(), globals)?;
     let (mut won, mut drawn, mut lost) = (0, 0, 0);
     for seed in (0..args.games).map(|game| args.seed.wrapping_add(game)) {
         let MatchGame { color, result, ending, moves } =

@@ -50,12 +50,12 @@ enum Command {
 
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     match &args.command {
-        Command::Check(args) => check::run(args),
-        Command::Moves(args) => moves::run(args),
+        Command::Check(args) => check::run(args, globals),
+        Command::Moves(args) => moves::run(args, globals),
         Command::Perft(args) => perft::run(args, globals),
-        Command::Status(args) => status::run(args),
+        Command::Status(args) => status::run(args, globals),
         Command::Best(args) => best::run(args, globals),
-        Command::Play(args) => play::run(args),
-        Command::Match(args) => matches::run(args),
+        Command::Play(args) => play::run(args, globals),
+        Command::Match(args) => matches::run(args, globals),
     }
 }

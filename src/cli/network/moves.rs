@@ -1,27 +1,25 @@
 //! `queenside network moves`.
 
-use super::options::CheckerName;
+use super::options::CheckerOption;
 use super::positions::{Flush, PositionArgs};
 use crate::Error;
-use crate::cli::Outcome;
-use crate::network::{ArrayChecker, BitboardChecker, Checker, Position};
+use crate::cli::{Globals, Outcome};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
-    /// The checker
-    #[arg(long, value_name = "NAME", default_value = "bitboard")]
-    solver: CheckerName,
+    #[command(flatten)]
+    checker: CheckerOption,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
-    let list = match args.solver {
-        CheckerName::Array => list::<ArrayChecker>,
-        CheckerName::Bitboard => list::<BitboardChecker>,
-    };
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let list_moves = args.checker.find(globals)?.list_moves;
     args.positions.answer_each(Flush::BeforeWaiting, |position, text| {
-        list(position, text);
+        list_moves(position, text);
+        if text.pop().is_none() {
+            text.push('-');
+        }
         if args.positions.json {
             // Move names need no escaping, and this is much faster than serializing a list.
             *text = match text.as_str() {
@@ -32,15 +30,4 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         Ok(())
     })?;
     Ok(Outcome::Yes)
-}
-
-/// Writes the legal moves, in order and with spaces between, or `-`, to an empty `text`.
-fn list<C: Checker>(position: &Position, text: &mut String) {
-    C::new(position).for_each_move(|mv| {
-        mv.write_to(text);
-        text.push(' ');
-    });
-    if text.pop().is_none() {
-        text.push('-');
-    }
 }

@@ -3,16 +3,22 @@
 use std::time::Duration;
 
 use crate::cli::options::RunOptions;
-use crate::cli::values;
+use crate::cli::{Globals, values};
+use crate::network::AnyChecker;
 use crate::network::engine::{MAX_DEPTH, Player};
-use crate::network::{ArrayChecker, BitboardChecker};
 use crate::{Error, Interrupt};
 
-/// A built-in checker.
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum CheckerName {
-    Array,
-    Bitboard,
+#[derive(clap::Args)]
+pub(super) struct CheckerOption {
+    /// The checker: array or bitboard
+    #[arg(long, value_name = "NAME", default_value = "bitboard")]
+    solver: String,
+}
+
+impl CheckerOption {
+    pub(super) fn find<'a>(&self, globals: &Globals<'a>) -> Result<&'a AnyChecker, Error> {
+        AnyChecker::find(globals.registry, &self.solver)
+    }
 }
 
 #[derive(clap::Args)]
@@ -20,9 +26,8 @@ pub(super) struct EngineOptions {
     /// Look this many moves ahead, counting both sides', from 1 to 40
     #[arg(long, value_name = "D", value_parser = depth, allow_negative_numbers = true)]
     depth: Option<u32>,
-    /// The checker
-    #[arg(long, value_name = "NAME", default_value = "bitboard")]
-    solver: CheckerName,
+    #[command(flatten)]
+    checker: CheckerOption,
     /// Bound on memory, of which the transposition table takes half, and 32M at most
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     memory: Option<u64>,
@@ -44,7 +49,12 @@ pub(super) enum SearchLimit {
 
 impl EngineOptions {
     /// A player with the limits of `--depth` and `--timeout`, or `default` if neither is given.
-    pub(super) fn player(&self, default: SearchLimit, stop: Interrupt) -> Result<Player, Error> {
+    pub(super) fn player(
+        &self,
+        default: SearchLimit,
+        stop: Interrupt,
+        globals: &Globals,
+    ) -> Result<Player, Error> {
         let mut builder = self.run.builder().interrupt(stop);
         let mut max_depth = self.depth.unwrap_or(MAX_DEPTH);
         if self.depth.is_none() && self.run.timeout.is_none() {
@@ -56,9 +66,6 @@ impl EngineOptions {
         if let Some(bytes) = self.memory {
             builder = builder.memory(bytes);
         }
-        Ok(match self.solver {
-            CheckerName::Array => Player::new::<ArrayChecker>(builder.build()?, max_depth),
-            CheckerName::Bitboard => Player::new::<BitboardChecker>(builder.build()?, max_depth),
-        })
+        Ok((self.checker.find(globals)?.player)(builder.build()?, max_depth))
     }
 }

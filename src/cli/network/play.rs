@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::options::{EngineOptions, SearchLimit};
 use super::session::Session;
 use crate::Error;
-use crate::cli::{Outcome, catch_signals};
+use crate::cli::{Globals, Outcome, catch_signals};
 use crate::network::{Color, Position};
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ enum Level {
     Hard,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let limit = match args.level {
         Level::Easy => SearchLimit::Depth(1),
         Level::Medium => SearchLimit::Depth(3),
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
         None => args.position.mover(),
     };
     let interrupt = catch_signals();
-    let computer = args.engine.player(limit, interrupt.clone())?;
+    let computer = args.engine.player(limit, interrupt.clone(), globals)?;
     Session::new(args.position, person, computer, interrupt)?.run()?;
     Ok(Outcome::Yes)
 }

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::board::{LEGEND, Picture};
-use super::options::CheckerName;
+use super::options::CheckerOption;
 use super::positions::{Flush, PositionArgs};
 use crate::Error;
-use crate::cli::Outcome;
+use crate::cli::{Globals, Outcome};
 use crate::network::status::{Ending, Status};
-use crate::network::{ArrayChecker, BitboardChecker, Color, Square};
+use crate::network::{Color, Square};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -16,16 +16,12 @@ With '-', each answer is White's network, Black's network and the verdict, with 
 pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
-    /// The checker
-    #[arg(long, value_name = "NAME", default_value = "bitboard")]
-    solver: CheckerName,
+    #[command(flatten)]
+    checker: CheckerOption,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
-    let status_of = match args.solver {
-        CheckerName::Array => Status::of::<ArrayChecker>,
-        CheckerName::Bitboard => Status::of::<BitboardChecker>,
-    };
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let status_of = args.checker.find(globals)?.status;
     let show = if args.positions.json {
         json
     } else if args.positions.is_stream() {

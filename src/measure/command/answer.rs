@@ -24,13 +24,12 @@ fn with_ascii_marks(text: &str) -> String {
 
 /// A program's output, ready to be searched.
 pub(super) fn plain(output: &[u8]) -> Vec<u8> {
-    // A terminal's color codes, such as `\x1b[32m`, have digits in them.
-    static COLOR_CODE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[A-Za-z]").expect("a valid pattern"));
-
     let mut plain = Vec::new();
-    for chunk in COLOR_CODE.replace_all(output, b"").utf8_chunks() {
-        plain.extend(with_ascii_marks(chunk.valid()).bytes());
+    for chunk in output.utf8_chunks() {
+        // A terminal's escape codes, such as `\x1b[32m`, have digits in them. A backspace would go
+        // with them, and join a progress figure to the answer.
+        let text = anstream::adapter::strip_str(&chunk.valid().replace('\x08', " ")).to_string();
+        plain.extend(with_ascii_marks(&text).bytes());
         plain.extend(chunk.invalid());
     }
     plain
@@ -115,6 +114,8 @@ mod tests {
             "8,92\n\n",
             "92 solutions\nin 0.35 s (3e-1)\n",
             "\x1b[32m92\x1b[0m",
+            "\x1b[?25l92\n\x1b[?25h\x1b]0;job 7\x07",
+            "50\x08\x0892",
             "queens-92",
         ] {
             assert_eq!(find(output.as_bytes(), None).as_deref(), Ok("92"), "{output:?}");

@@ -20,13 +20,14 @@ use crate::stats::median;
 use crate::{Context, Error, Verdict, sys};
 use process::Invocation;
 
+const PLACEHOLDERS: [&str; 3] = ["{n}", "{threads}", "{cutoff}"];
 /// Enough for a steady median, in a few hundredths of a second.
 const START_UP_RUNS: usize = 15;
 /// How far from each end of a wrong output the right answer is looked for.
 const HINT_BYTES: usize = 1 << 15;
 
 /// A named command line, with `{n}`, `{threads}` and `{cutoff}` to fill in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub(crate) name: String,
     /// Any `NAME=value` for the environment, the program, and its arguments.
@@ -39,6 +40,8 @@ pub(crate) struct Program {
     pub(crate) pattern: Option<Regex>,
     /// Where it prints its time, if that counts in place of the process's.
     pub(crate) own_time: Option<OwnTime>,
+    /// Whether any exit code will do.
+    pub(crate) ignores_failure: bool,
 }
 
 impl FromStr for Program {
@@ -64,7 +67,7 @@ impl FromStr for Program {
             spaced.is_some_and(|words| words.contains(&operator.to_string()))
         };
         let shell_operator = "|<>;&".chars().find(is_unquoted);
-        Ok(Program { name, words, shell_operator, stdin: None, pattern: None, own_time: None })
+        Ok(Program { name, words, shell_operator, ..Program::default() })
     }
 }
 
@@ -95,7 +98,18 @@ impl Program {
         });
         let no_size = (has_sizes && !self.mentions("{n}"))
             .then(|| "the command has no {n}, so the program is not told the size".into());
-        no_shell.into_iter().chain(no_size).collect()
+        let no_home = (self.words[1..].iter().any(|word| word.starts_with("~/")))
+            .then(|| "no shell runs the command, so its '~' is not your home folder".into());
+        // `${NAME}` is for a shell that the command starts.
+        let in_braces = pattern(r"\$?\{ *[A-Za-z_]+ *\}").expect("a valid pattern");
+        let words = self.words.iter().chain(&self.stdin);
+        let found =
+            words.flat_map(|word| in_braces.find_iter(word.as_bytes()).map(|it| &word[it.range()]));
+        let unknown = found.filter(|it| !it.starts_with('$') && !PLACEHOLDERS.contains(it));
+        let unknown = unknown.map(|it| {
+            format!("{it} is passed on as it is: the placeholders are {}", PLACEHOLDERS.join(", "))
+        });
+        [no_shell, no_size, no_home].into_iter().flatten().chain(unknown).collect()
     }
 
     /// What to run for `cell`.
@@ -104,7 +118,8 @@ impl Program {
         let threads = cell.key.setup.threads.to_string();
         let cutoff = cell.key.setup.cutoff.unwrap_or_default().to_string();
         let fill = |text: &str| {
-            text.replace("{n}", &size).replace("{threads}", &threads).replace("{cutoff}", &cutoff)
+            let pairs = PLACEHOLDERS.iter().zip([&size, &threads, &cutoff]);
+            pairs.fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
         };
         let variables = self.words.iter().map_while(|word| assignment(word));
         let variables: Vec<_> = variables.map(|(name, value)| (name.into(), fill(value))).collect();
@@ -144,13 +159,31 @@ impl Program {
                 }
             },
         };
+        let status = finished.exit.status;
+        let is_excused =
+            self.ignores_failure && status.code().is_some() && !result.answer.is_empty();
+        if !status.success() && !is_excused {
+            let hint = (result.status.is_finished() && status.code().is_some())
+                .then(|| "it did answer, and --ignore-failure accepts any exit code".into());
+            return Err(Error::Failed(with_hints(finished.failure(), hint)));
+        }
         if result.status.is_faulty() {
-            result.note = with_hints(result.note, right_answer_hint(&output, input));
+            let in_output = right_answer_in(&output, input)
+                .map(|text| format!("the output also has {text}, which --pattern can pick"));
+            let in_errors = right_answer_in(&errors, input).map(|text| {
+                format!("{text} is on standard error, but the answer must be on standard output")
+            });
+            result.note = with_hints(result.note, in_output.or(in_errors));
         }
         let (cpu, peak_bytes) = (finished.exit.cpu, finished.exit.peak_bytes);
         match own_time {
-            // The process's CPU time would include all that its own time leaves out.
-            Some(Ok((time, _))) => Ok(Timed { peak_bytes, ..Timed::new(time, result) }),
+            // The process's CPU time includes all that its own time leaves out. Only if it shows
+            // several threads is its share kept, since those may be hidden ones.
+            Some(Ok((time, _))) => {
+                let cpus = cpu.map(|cpu| cpu.div_duration_f64(finished.wall));
+                let cpu = cpus.filter(|&cpus| cpus > 1.0).map(|cpus| time.mul_f64(cpus));
+                Ok(Timed { cpu, peak_bytes, ..Timed::new(time, result) })
+            }
             // A time that could not be read may also be what passed for a wrong answer.
             Some(Err(cause)) => Err(Error::Failed(cause)),
             None => Ok(Timed { cpu, peak_bytes, ..Timed::new(finished.wall, result) }),
@@ -163,14 +196,13 @@ impl Program {
     }
 }
 
-/// Says so if the right answer is somewhere in `output`.
-fn right_answer_hint(output: &[u8], input: &dyn AnyInput) -> Option<String> {
+/// The right answer as `output` has it, if it does.
+fn right_answer_in(output: &[u8], input: &dyn AnyInput) -> Option<String> {
     // Both ends, since a program may list its solutions before or after their number.
     let head = &output[..output.len().min(HINT_BYTES)];
     let tail = &output[output.len().saturating_sub(HINT_BYTES)..];
     let mut candidates = answer::candidates(tail).chain(answer::candidates(head));
-    let (_, text) = candidates.find(|&(count, _)| input.check_number(count).1 == Verdict::Right)?;
-    Some(format!("the output also has {text}, which --pattern can pick"))
+    candidates.find(|&(count, _)| input.check_number(count).1 == Verdict::Right).map(|it| it.1)
 }
 
 /// The median time of a program that does nothing: the least that any outside program can take.

@@ -1,12 +1,15 @@
 //! Running one program to its end, within limits on its time and its output.
 
-use std::io::{self, Seek, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::answer::plain;
 use super::capture::{Capture, LIMIT_BYTES};
+use crate::samples::without_folders;
 use crate::sync::try_with_ticker;
 use crate::sys::{Child, Exit};
 use crate::{Context, Error, sys};
@@ -39,7 +42,7 @@ impl Invocation {
     }
 }
 
-/// A run that ended with exit code 0.
+/// A run that ended by itself.
 pub(super) struct Finished {
     /// From just before the program's start to its end.
     pub(super) wall: Duration,
@@ -55,10 +58,7 @@ pub(super) fn run(invocation: &Invocation, context: &Context) -> Result<Finished
     let cannot_run = |cause: io::Error| {
         // Without its folder, since the message is stored and may be published.
         let program = Path::new(&words[0]).file_name().unwrap_or_default();
-        let hint = match cause.kind() {
-            io::ErrorKind::WouldBlock => "; a limit on processes or memory may be too low",
-            _ => "",
-        };
+        let hint = why_not_run(&words[0], &cause).map(|it| format!("; {it}")).unwrap_or_default();
         Error::Input(format!("cannot run {}: {cause}{hint}", program.display()))
     };
     let (stdout, stdout_pipe) = Capture::start().map_err(cannot_run)?;
@@ -81,18 +81,15 @@ pub(super) fn run(invocation: &Invocation, context: &Context) -> Result<Finished
     stderr.wait();
     // A limit stays broken once it is, so this also tells why a program was killed.
     check_limits()?;
-    if !exit.status.success() {
-        return Err(failure(exit.status, &stderr.into_bytes()));
-    }
     Ok(Finished { wall, exit, stdout: stdout.into_bytes(), stderr: stderr.into_bytes() })
 }
 
-/// Runs the program only to learn its peak memory. `None` unless it succeeds.
+/// Runs the program only to learn its peak memory. `None` if it is killed.
 pub(super) fn own_peak_bytes(invocation: &Invocation, context: &Context) -> Option<u64> {
     let Invocation { variables, words, .. } = invocation;
     let stdin = invocation.open_stdin().ok()?;
     let exit = sys::run_from_small_parent(words, variables, stdin, &|| context.check().is_err())?;
-    exit.peak_bytes.filter(|_| exit.status.success())
+    exit.peak_bytes.filter(|_| exit.status.code().is_some())
 }
 
 /// Runs `command` until it ends or `must_stop` holds. Returns its wall time and its exit.
@@ -118,10 +115,56 @@ fn supervise(
     Ok((wall, exit))
 }
 
-/// Describes a program that failed, by its status and the last line of its standard error.
-fn failure(status: ExitStatus, stderr: &[u8]) -> Error {
-    match String::from_utf8_lossy(stderr).trim().lines().last() {
-        Some(line) => Error::Failed(format!("{status}: {line}")),
-        None => Error::Failed(status.to_string()),
+/// What the system's `cause` leaves unsaid, as when it finds no such file though there is one.
+fn why_not_run(program: &str, cause: &io::Error) -> Option<&'static str> {
+    let path = Path::new(program);
+    let has_carriage_return = || {
+        let mut start = Vec::new();
+        let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+        start.starts_with(b"#!")
+            && start.split(|&byte| byte == b'\n').next().is_some_and(|it| it.ends_with(b"\r"))
+    };
+    Some(match cause.kind() {
+        io::ErrorKind::WouldBlock => "a limit on processes or memory may be too low",
+        io::ErrorKind::PermissionDenied if path.is_file() => "make it executable, with chmod +x",
+        io::ErrorKind::NotFound if program.starts_with(['~', '$']) => {
+            "no shell expands the ~ or $ that its name begins with, so write the full path"
+        }
+        io::ErrorKind::NotFound if path.is_file() && path.components().count() == 1 => {
+            "it is in this folder, so write ./ before its name"
+        }
+        io::ErrorKind::NotFound if path.is_file() && has_carriage_return() => {
+            "its #! line ends in a carriage return (CRLF), so save it with Unix line ends"
+        }
+        io::ErrorKind::NotFound if path.is_file() => "the interpreter that it names is missing",
+        _ => return None,
+    })
+}
+
+impl Finished {
+    /// Its exit status, and enough of its standard error to show why it failed.
+    ///
+    /// Java names the cause first, Python last, and Node and Rust in between. All of them indent
+    /// their stack traces, and the rest is short unless the program has written a log there.
+    pub(super) fn failure(&self) -> String {
+        const FIRST_LINES: usize = 2;
+        const LAST_LINES: usize = 4;
+
+        let stderr = plain(&self.stderr);
+        let stderr = String::from_utf8_lossy(&stderr);
+        let is_telling = |line: &&str| {
+            line.starts_with(|c: char| !c.is_whitespace()) || line.contains("what():")
+        };
+        let mut lines = Vec::from_iter(stderr.trim().lines().filter(is_telling));
+        if lines.len() > FIRST_LINES + LAST_LINES {
+            lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["..."]);
+        }
+        let clipped = |line| String::from_iter(without_folders(line).trim().chars().take(200));
+        let colon = if lines.is_empty() { "" } else { ": " };
+        format!(
+            "{}{colon}{}",
+            self.exit.status,
+            Vec::from_iter(lines.into_iter().map(clipped)).join(" | ")
+        )
     }
 }

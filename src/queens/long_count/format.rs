@@ -16,7 +16,7 @@ use super::Shard;
 use crate::Simd;
 use crate::queens::MAX_COUNT_SIZE;
 use crate::queens::count::DEFAULT_SOLVER;
-use crate::queens::count::color_split::{BlockResult, Plan};
+use crate::queens::count::color_split::{BlockResult, Decomposition, Plan};
 
 /// How every journal begins.
 const MAGIC: &str = "queenside-journal ";
@@ -113,9 +113,26 @@ impl Header {
         }
         verified_text(0, line).and_then(Header::from_text).ok_or_else(|| {
             "the header is damaged; to save the records, replace line 1 with that of a new \
-             journal for the same N"
+             journal for the same N and the same decomposition"
                 .into()
         })
+    }
+
+    /// The header that the first few lines of a damaged journal were written under. Their checksums
+    /// fit no other.
+    pub(super) fn recover(start: &[u8]) -> Option<Header> {
+        /// Larger boards take a while to plan, so they are tried only if the text names them.
+        const LARGEST_GUESS: u32 = 26;
+
+        let lines = start.split_inclusive(|&byte| byte == b'\n');
+        let lines = lines.filter(|line| line.starts_with(b"piece ") || line.starts_with(b"shard "));
+        lines.clone().next()?;
+        let text = String::from_utf8_lossy(start);
+        let named = text.split(' ').find_map(|word| word.strip_prefix("n=")?.parse().ok());
+        let sizes = named.into_iter().chain(0..=LARGEST_GUESS);
+        let plans = sizes.flat_map(|n| Decomposition::ALL.map(|it| Plan::new(n, Some(it))));
+        let mut headers = plans.flatten().map(|plan| Header::new(&plan));
+        headers.find(|header| lines.clone().any(|it| verified_text(header.checksum, it).is_some()))
     }
 
     /// The inverse of [`Header::text`].

@@ -347,6 +347,22 @@ pub(crate) fn stored_decomposition(path: &Path) -> Option<Decomposition> {
     header.decomposition.parse().ok()
 }
 
+/// Another shard of the same count in the folder of `path`, and its decomposition.
+pub(crate) fn shard_beside(path: &Path, n: u32, shard: Shard) -> Option<(PathBuf, Decomposition)> {
+    let folder = Path::new(".").join(path.parent()?);
+    let others =
+        folder.read_dir().ok()?.flatten().map(|entry| path.with_file_name(entry.file_name()));
+    others.filter(|other| other != path && other.is_file()).find_map(|other| {
+        let file = File::open(&other).ok()?;
+        let (header, mut reader) = read_header(&file, &other).ok()??;
+        let mut line = Vec::new();
+        read_line(&mut reader, &mut line).ok()?;
+        let Line::Shard(its) = header.parse_line(&line)? else { return None };
+        let is_sibling = header.n == n && its.count == shard.count && its != shard;
+        Some((other.clone(), header.decomposition.parse().ok().filter(|_| is_sibling)?))
+    })
+}
+
 /// Reads a journal's header, and returns it with a reader of the later lines; `None` if the file
 /// ends before its header does.
 pub(super) fn read_header<'a>(
@@ -362,8 +378,19 @@ pub(super) fn read_header<'a>(
     if read.map_err(Error::io(path.display()))? < LONGEST_HEADER && Header::is_torn(&line) {
         return Ok(None);
     }
-    let header = Header::parse(&line).map_err(|cause| Error::malformed(path.display(), cause))?;
-    Ok(Some((header, reader)))
+    let cause = match Header::parse(&line) {
+        Ok(header) => return Ok(Some((header, reader))),
+        Err(cause) => cause,
+    };
+    let read = reader.take(LONGEST_HEADER as u64).read_to_end(&mut line);
+    let advice = read.ok().and_then(|_| Header::recover(&line)).map(|header| {
+        let line = header.line();
+        format!(
+            "the header is damaged; to save the records, replace line 1 with\n  {}",
+            line.trim_end()
+        )
+    });
+    Err(Error::malformed(path.display(), advice.unwrap_or(cause)))
 }
 
 /// Reads a line into `line`, and returns whether a newline ended it. Of a line that is longer than

@@ -37,6 +37,8 @@ struct WriteState {
     needs_sync: bool,
     /// The first failure to write or to sync. Nothing is written after it.
     failure: Option<io::Error>,
+    /// The file's length when we last looked. It may only grow.
+    length: u64,
 }
 
 impl JournalWriter {
@@ -69,6 +71,7 @@ impl JournalWriter {
 
         cut_unfinished_line(&file).map_err(Error::io(&name))?;
         let writer = JournalWriter { file, path: path.into(), state: Mutex::default() };
+        writer.check(&mut lock(&writer.state))?;
         if recorded.files.is_empty() {
             writer.append(&recorded.header.line())?;
             sys::sync_file(&writer.file, path, warn).map_err(Error::io(&name))?;
@@ -80,7 +83,7 @@ impl JournalWriter {
     /// Appends a whole line, or nothing.
     pub(super) fn append(&self, line: &str) -> Result<(), Error> {
         let mut state = lock(&self.state);
-        if state.failure.is_none() {
+        if self.check(&mut state).is_ok() {
             let mut file = &self.file;
             let written = file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(line.as_bytes()));
             state.needs_sync = true;
@@ -90,7 +93,7 @@ impl JournalWriter {
                 let _ = cut_unfinished_line(file);
             }
         }
-        self.check(&state)
+        self.check(&mut state)
     }
 
     /// Runs `work`, and syncs what it appends to the disk: now and then, and when it ends.
@@ -108,13 +111,25 @@ impl JournalWriter {
         };
         let result = with_ticker(SYNC_INTERVAL, sync, work);
         sync();
-        self.check(&lock(&self.state)).and(result)
+        self.check(&mut lock(&self.state)).and(result)
     }
 
-    /// Fails if any write or sync has failed. Each caller gets a copy of that error.
-    fn check(&self, state: &WriteState) -> Result<(), Error> {
-        let Some(failure) = &state.failure else { return Ok(()) };
-        Err(Error::io(self.path.display())(io::Error::new(failure.kind(), failure.to_string())))
+    /// Fails if any write or sync has failed, or if what we write no longer reaches the journal.
+    fn check(&self, state: &mut WriteState) -> Result<(), Error> {
+        let name = self.path.display();
+        if let Some(failure) = &state.failure {
+            return Err(Error::io(name)(io::Error::new(failure.kind(), failure.to_string())));
+        }
+        match sys::length_if_still_at(&self.file, &self.path) {
+            Some(length) if length >= state.length => state.length = length,
+            _ => {
+                return Err(Error::Conflict(format!(
+                    "{name} was replaced, shortened or removed during the count, as by an editor \
+                     or a sync tool, so the count stops; run it again to count what the file lacks"
+                )));
+            }
+        }
+        Ok(())
     }
 }
 

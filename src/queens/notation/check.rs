@@ -13,8 +13,16 @@ use crate::queens::{Puzzle, Square};
 
 /// What is wrong with the board that begins on `line`.
 pub(crate) enum Problem {
-    Invalid { line: u64, reason: String },
-    Duplicate { line: u64, first_line: u64 },
+    Invalid {
+        line: u64,
+        reason: String,
+    },
+    /// If the notation differs, one solution may only be shown in two ways.
+    Duplicate {
+        line: u64,
+        first_line: u64,
+        is_other_notation: bool,
+    },
 }
 
 /// How many boards of a stream were right, invalid, or right but seen before.
@@ -47,6 +55,7 @@ pub(crate) fn verify_stream(
     let mut first_lines = HashMap::new();
     while let Some(board) = reader.next()? {
         let line = board.place.line;
+        let is_list = matches!(board.content, Content::Listed(_));
         totals.has_base |= board.content.has_base();
         first_lines.try_reserve(1)?;
         let required_size = puzzle.map(Puzzle::size).or(board.stated_size);
@@ -60,10 +69,11 @@ pub(crate) fn verify_stream(
             Ok(Solution { size, fingerprint }) => match first_lines.entry(fingerprint) {
                 Entry::Occupied(first) => {
                     totals.duplicates += 1;
-                    Problem::Duplicate { line, first_line: *first.get() }
+                    let &(first_line, was_list) = first.get();
+                    Problem::Duplicate { line, first_line, is_other_notation: was_list != is_list }
                 }
                 Entry::Vacant(entry) => {
-                    entry.insert(line);
+                    entry.insert((line, is_list));
                     totals.right += 1;
                     totals.smallest = totals.smallest.min(size);
                     totals.largest = totals.largest.max(size);

@@ -157,11 +157,33 @@ impl Items {
             let Some(other) = self.try_boards(line, label.end)? else { return Ok(()) };
             mismatch = further(mismatch, other);
         }
+        if self.is_shown_otherwise(line) {
+            self.gap = Gap::Boundary;
+            self.prose.count(line);
+            self.prose.without_board = Some(mismatch.into());
+            return Ok(());
+        }
         if text.contains('\n') || may_hold_board(text) {
             return Err(if is_undecodable(text) { line.error("") } else { mismatch.into() });
         }
         self.gap = Gap::Boundary;
         self.prose.skip(line, self.role, self.purpose)
+    }
+
+    /// Whether `line` is a list though grids were asked for, or the reverse. Many programs print
+    /// each solution in both ways.
+    fn is_shown_otherwise(&self, line: Span) -> bool {
+        let Some(wanted) = self.hints.notation.filter(|_| self.purpose == Purpose::Solutions)
+        else {
+            return false;
+        };
+        let is_other = |item: &Item| item.row.is_some() != (wanted == Notation::Grid);
+        let labels = LABEL_END.find_all(line.text).map(|label| label.end).take(2);
+        [0].into_iter().chain(labels).any(|label| {
+            let rest = Span { text: &line.text[label..], ..line };
+            group::parse(rest, 0, Hints::default())
+                .is_ok_and(|it| it.items.first().is_some_and(is_other))
+        })
     }
 
     /// Queues the items of `line`, whose label has so many bytes, or returns why it has none.

@@ -81,6 +81,9 @@ impl Lines {
         }
         self.number += 1;
         let mut line = String::from_utf8(bytes).expect("the decoder gives UTF-8");
+        if line.contains('\x1b') {
+            line = anstream::adapter::strip_str(&line).to_string();
+        }
         // Files that were concatenated each bring their own byte order mark.
         line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
         line.truncate(comment_start(&line));

@@ -125,6 +125,17 @@ impl Reader {
             self.items.prose.count(Span { text: &name, place });
             return Ok(None);
         }
+        // Two lines like `0 0 3 0 0` may be rows of a grid whose queens are numbered.
+        let is_sparse = |list: &List| {
+            let blanks = list.numbers.iter().filter(|&&it| it == 0 || it == NO_QUEEN).count();
+            list.kind == Kind::Columns && blanks >= 3 && blanks + 2 >= list.len()
+        };
+        if self.items.hints.notation.is_none()
+            && is_sparse(&list)
+            && self.peek()?.and_then(|next| next.list.as_ref()).is_some_and(is_sparse)
+        {
+            return Err(ParseError::AmbiguousNotation(place));
+        }
         self.extend(&mut list)?;
         if is_vertical && list.kind == Kind::Columns && is_run_together(&list.numbers) {
             return Err(place.error("write columns with spaces between them, and a size as n = 8"));

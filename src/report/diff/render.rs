@@ -40,11 +40,17 @@ impl Diff<'_> {
         for (workload, pairs) in grouped(shown.into_iter().map(|it| (&it.new.key.workload, it))) {
             blocks.extend([Block::Heading(workload.clone()), Block::Table(table(pairs))]);
         }
-        let missing = self.missing().map(|cell| format!("missing: {}", warnings::cell_name(cell)));
-        let missing: Vec<_> = missing.collect();
-        if self.gate.is_strict && !missing.is_empty() {
-            blocks.push(Block::List(missing));
-        }
+        let missing = self.missing().filter(|_| self.gate.is_strict).map(|cell| ("missing", cell));
+        let faults = self.new_faults().map(|cell| (cell.status.name(), cell));
+        let lines =
+            missing.chain(faults).map(|(what, it)| format!("{what}: {}", warnings::cell_name(it)));
+        let answers = self.pairs.iter().filter(|pair| pair.has_other_answer()).map(|pair| {
+            let (cell, old, new) =
+                (warnings::cell_name(pair.new), &pair.old.answer, &pair.new.answer);
+            format!("another answer: {cell} was {old}, and is {new}")
+        });
+        let lines = Vec::from_iter(lines.chain(answers));
+        blocks.extend((!lines.is_empty()).then_some(Block::List(lines)));
         blocks.push(Block::Text(self.summary()));
         blocks
     }
@@ -57,6 +63,7 @@ impl Diff<'_> {
             (self.pairs.iter().filter(|pair| pair.has_more_nodes()).count(), "with more nodes"),
             (self.pairs.iter().filter(|pair| pair.has_fewer_nodes()).count(), "with fewer nodes"),
             (self.missing().filter(|_| self.gate.is_strict).count(), "missing"),
+            (self.new_faults().count(), "new and faulty"),
         ];
         let counts = of_verdicts.chain(others).filter(|&(count, _)| count > 0);
         format!(
@@ -72,6 +79,7 @@ impl Diff<'_> {
             "threshold_percent": rounded(100.0 * self.gate.threshold),
             "cells": Vec::from_iter(shown.into_iter().map(pair_json)),
             "missing": Vec::from_iter(self.missing().map(|cell| key_json(&cell.key))),
+            "new_faults": Vec::from_iter(self.new_faults().map(|cell| key_json(&cell.key))),
         })
     }
 }

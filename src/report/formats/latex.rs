@@ -6,8 +6,11 @@ use crate::report::document::{Block, Entry, Table, Tone, fitting_parts};
 
 const PREAMBLE: &str = r"\documentclass{article}
 \usepackage[a4paper,margin=2cm]{geometry}
+\usepackage{iftex}
+\ifPDFTeX % XeLaTeX and LuaLaTeX have Unicode fonts, which these would replace.
 \usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\fi
 \usepackage{booktabs}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
@@ -28,7 +31,7 @@ pub(in crate::report) fn render(blocks: &[Block]) -> String {
 /// For `\input`. A lone table is bare, so that it can stand in the author's own float, and its
 /// title and legend are a comment from which to write the caption.
 pub(in crate::report) fn fragment(blocks: &[Block]) -> String {
-    let needs = r"% Needs \usepackage{booktabs} and \usepackage[T1]{fontenc}.";
+    let needs = r"% Needs \usepackage{booktabs} and, with pdfLaTeX, \usepackage[T1]{fontenc}.";
     let [Block::Table(table)] = blocks else { return format!("{needs}\n{}", body(blocks)) };
     let caption = once(table.title.clone()).chain(table.full_legend("Bold"));
     let comments = String::from_iter(caption.map(|line| format!("% {}\n", escape(&line))));

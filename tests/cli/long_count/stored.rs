@@ -60,7 +60,8 @@ fn a_half_finished_journal_keeps_its_decomposition() {
 fn journals_of_two_decompositions_are_not_merged() {
     let folder = Folder::new();
     folder.write("old", STORED[1].0);
-    folder.run("count 15 --journal new --shard 2/2").exits(0);
+    let other = folder.run("count 15 --journal new --shard 2/2 --decomposition color-split-2");
+    other.exits(0).says("old is a shard by color-split-1, so it cannot be merged");
     let merge = folder.run("journal merge old new");
     merge.fails(2).says("color-split-1").says("color-split-2").says("different pieces");
 }

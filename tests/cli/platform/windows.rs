@@ -7,7 +7,7 @@ use crate::driver::{Folder, PROGRAM, Run, run, wait_until};
 /// A benchmark of the batch file `wrapper.bat` alone.
 const BENCH: &str = r"bench -n 8 --solver p --command 'p=cmd /c .\wrapper.bat' --out out";
 
-/// A count that outlasts any test. It keeps its journal `j` locked for as long as it lives.
+/// A count that outlasts any test. While it lives, nobody else can open its journal `j` to write.
 fn long_count() -> String {
     // Under wine the path begins with a slash, which `start` would take for a flag.
     let program = std::path::absolute(PROGRAM).unwrap();
@@ -16,8 +16,12 @@ fn long_count() -> String {
 
 /// Asserts that the [`long_count`] was started, and is soon gone.
 fn assert_count_ends(folder: &Folder) {
-    let journal = File::open(folder.path("j")).unwrap();
-    wait_until(|| journal.try_lock().is_ok());
+    assert!(folder.path("j").exists());
+    wait_until(|| !is_counting(folder));
+}
+
+fn is_counting(folder: &Folder) -> bool {
+    File::options().write(true).open(folder.path("j")).is_err()
 }
 
 fn has_count_started(folder: &Folder) -> bool {
@@ -72,6 +76,7 @@ fn killing_the_benchmark_ends_the_programs_children() {
     folder.write("wrapper.bat", long_count());
     let mut bench = folder.start(&format!("{BENCH} --timeout 20min"));
     wait_until(|| has_count_started(&folder));
+    assert!(is_counting(&folder));
     bench.kill().unwrap();
     assert_count_ends(&folder);
     Run::wait_for(bench).exits(1);

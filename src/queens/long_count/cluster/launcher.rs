@@ -47,7 +47,7 @@ impl Launcher {
         // A batch script has SLURM_NTASKS too, but no step. The shell of `srun --pty` has a step,
         // whose other tasks do not run what is typed there.
         let slurm = by_variable(Kind::Slurm, "SLURM_STEP_NUM_TASKS");
-        let slurm = slurm.filter(|_| !is_set("SLURM_PTY_PORT"));
+        let slurm = slurm.filter(|_| !is_set("SLURM_PTY_PORT") || is_slurm_task());
         // Under Slurm, `mpirun` and `mpiexec` start their own helpers as a step, so they come
         // first. But `srun` may set PMI_SIZE as well, and only `mpiexec` sets this variable.
         let mpiexec = pmi.filter(|_| is_set("MPI_LOCALNRANKS"));
@@ -74,10 +74,15 @@ impl Launcher {
     /// The command that starts the same ranks again, given the words of this rank's `own`.
     pub(crate) fn command(self, own: Vec<String>) -> Vec<String> {
         // On the machine where `mpirun` runs it is the parent, and its command has every flag.
-        let parent = sys::parent_command();
-        let parent_name = parent.first().and_then(|word| Path::new(word).file_stem());
-        if parent_name.is_some_and(|name| name == "mpirun" || name == "mpiexec") {
-            return parent;
+        let mut parent = sys::parent_command();
+        match program_name(&parent) {
+            "mpirun" | "mpiexec" => return parent,
+            // Open MPI 5's `mpirun` turns into this, with the same arguments.
+            "prterun" => {
+                parent[0] = "mpirun".into();
+                return parent;
+            }
+            _ => {}
         }
         let tasks = self.tasks;
         let start = match self.kind {
@@ -96,4 +101,16 @@ impl Launcher {
         words.extend(own);
         words
     }
+}
+
+fn program_name(command: &[String]) -> &str {
+    command.first().and_then(|word| Path::new(word).file_stem()?.to_str()).unwrap_or_default()
+}
+
+/// Whether `srun` itself has started this process. One that is typed in the shell of `srun --pty`
+/// passes that shell's variables on to its tasks, so `SLURM_PTY_PORT` does not tell.
+fn is_slurm_task() -> bool {
+    env::var("SLURM_TASK_PID").is_ok_and(|id| id == std::process::id().to_string())
+        || env::var("SLURM_PROCID").is_ok_and(|task| task != "0")
+        || program_name(&sys::parent_command()).starts_with("slurmstepd")
 }
