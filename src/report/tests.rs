@@ -380,3 +380,30 @@ fn each_doubt_gets_a_warning() {
     let stray = ok("a", 8, 3.0)[..1].to_vec();
     assert!(warnings(host(), &[ok("a", 8, 1.0), stray]).contains("outliers"));
 }
+
+#[test]
+fn a_solver_that_is_wrong_anywhere_wins_nothing_anywhere() {
+    let mut random = oorandom::Rand32::new(1);
+    for _ in 0..40 {
+        let places = [(1, 8), (1, 9), (2, 8), (2, 9)];
+        let wrong_at = places[random.rand_range(0..4) as usize];
+        let mut run = |scale: f64| {
+            let cells = places.map(|place @ (threads, size)| {
+                let status = if place == wrong_at { Status::Wrong } else { Status::Ok };
+                let seconds = scale * (0.1 + f64::from(random.rand_float()));
+                [cell("liar", threads, size, seconds, status), ok("a", size, 1.0)].concat()
+            });
+            cells.to_vec()
+        };
+        let (old, new) = (run(1.0), run(0.01));
+        let report = json(&new);
+        for cell in report["cells"].as_array().unwrap().iter().filter(|it| it["solver"] == "liar") {
+            let ratios = ["speedup", "gain", "parallel_speedup"].map(|field| &cell[field]);
+            assert!(ratios == [&Value::Null; 3] && cell["fastest"] == false, "{cell}");
+        }
+        assert_eq!(ranking(&new), "1 a");
+        let ([old], [new]) = (results(&old), results(&new));
+        let diff = Diff::new(&old, &new, Gate::default()).unwrap();
+        assert!(!diff.render(DiffFormat::Text, false, 200).contains("faster"));
+    }
+}

@@ -31,10 +31,9 @@ pub(super) fn write_name(name: &str, tidy: impl Fn(&str) -> String) -> String {
 
 /// The inverse of [`write_name`].
 pub(super) fn read_name(field: &str, tidy: impl Fn(&str) -> String) -> String {
-    let name = text(field);
-    match name.strip_prefix('\'').filter(|_| !field.trim().starts_with("''")) {
-        Some(rest) if tidy(rest) != rest => rest.into(),
-        _ => tidy(&name),
+    match field.trim().strip_prefix('\'') {
+        Some(rest) if tidy(rest) != rest => one_line(rest),
+        _ => tidy(&text(field)),
     }
 }
 

@@ -50,6 +50,14 @@ impl Folder {
         folder
     }
 
+    /// A folder that holds a copy of each of these files of `tests/data/faults`.
+    pub fn with_faults(names: &[&str]) -> Folder {
+        let folder = Folder::new();
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/faults");
+        names.iter().for_each(|name| folder.write(name, fs::read(stored.join(name)).unwrap()));
+        folder
+    }
+
     /// The full path of a file in the folder.
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)

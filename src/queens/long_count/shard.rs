@@ -92,9 +92,9 @@ mod tests {
             ("color-split-2", 27, 62_337, 84_360_825),
             ("color-split-2", 28, 62_079, 2_014_399_697),
             ("color-split-2", 29, 183_331, 3_870_416_935),
-            ("color-split-3", 23, 0, 0),
-            ("color-split-3", 26, 0, 0),
-            ("color-split-3", 29, 0, 0),
+            ("color-split-3", 23, 5887, 999_188_108),
+            ("color-split-3", 26, 23_347, 97_706_845),
+            ("color-split-3", 29, 109_174, 2_565_543_692),
         ];
         for (name, n, pieces, checksum) in pinned {
             let plan = Plan::new(n, name.parse().ok()).unwrap();
@@ -105,10 +105,6 @@ mod tests {
                 for number in [owner as usize, item.part, v.start, v.end, u.start, u.end] {
                     hasher.update(&(number as u32).to_le_bytes());
                 }
-            }
-            if pieces == 0 {
-                println!("PIN {n} {} {}", plan.pieces(), hasher.finalize());
-                continue;
             }
             assert_eq!((plan.pieces(), hasher.finalize()), (pieces, checksum), "{name}, N = {n}");
         }

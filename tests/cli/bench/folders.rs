@@ -217,3 +217,62 @@ fn an_append_refuses_another_build_or_an_unknown_one() {
     fs::remove_file(folder.path("out/host.json")).unwrap();
     assert_refused(&folder, &append, "has no host.json");
 }
+
+#[test]
+fn an_overwrite_leaves_a_hard_linked_backup_alone() {
+    let folder = with_results();
+    let before = contents(&folder);
+    fs::create_dir(folder.path("backup")).unwrap();
+    let in_both = |name| ["out", "backup"].map(|place| folder.path(&format!("{place}/{name}")));
+    before.keys().map(in_both).for_each(|[file, link]| fs::hard_link(file, link).unwrap());
+    for mode in ["--append", "--overwrite"] {
+        folder.run(&format!("{QUICK} {mode}")).exits(0);
+        assert!(before.iter().all(|(name, old)| fs::read(&in_both(name)[1]).unwrap() == *old));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_overwrite_that_is_stopped_before_its_first_sample_changes_nothing() {
+    let folder = with_results();
+    let before = contents(&folder);
+    // The first run only warms up, and the second would be the first sample.
+    folder.write("p.sh", "[ -e ran ] && touch again && exec sleep 600; touch ran; echo 92");
+    let program = "--command 'p=sh p.sh {n}' --solver p --budget 1h";
+    let bench = folder.start(&format!("bench -n 8 {program} --out out --overwrite"));
+    wait_until(|| folder.path("again").exists());
+    crate::driver::signal(bench.id(), "INT");
+    Run::wait_for(bench).exits(130);
+    assert!(contents(&folder) == before);
+}
+
+#[test]
+fn puzzles_named_like_one_number_stay_apart() {
+    let folder = Folder::new();
+    let names = ["1", "01", "1.0"];
+    names.iter().for_each(|name| folder.write(&format!("{name}.param"), PUZZLE));
+    folder.run(&format!("{PUZZLES} 1.param 01.param 1.0.param")).exits(0);
+    let cells = folder.run("report out --json").json()["cells"].clone();
+    assert_eq!([0, 1, 2].map(|index| cells[index]["case"].clone()), names);
+}
+
+#[test]
+#[cfg(unix)]
+fn no_file_of_a_result_folder_has_a_full_path() {
+    let folder = Folder::new();
+    let root = folder.path("").display().to_string();
+    folder.write("A/p", PUZZLE);
+    folder.write("B/p", OTHER_PUZZLE);
+    folder.write("fail.sh", "echo $0: no such queen >&2; exit 1");
+    folder.run(&format!("{PUZZLES} {root}A/p {root}B/p")).exits(0);
+    let programs = format!("--command 'a=sh {root}fail.sh' --command b={root}missing");
+    for workload in ["queens", "fib"] {
+        folder.run(&format!("bench {workload} -n 5 --budget 1ms --out new {programs} --append"));
+    }
+    let secret = root.trim_end_matches('/').rsplit('/').next().unwrap();
+    assert!(folder.read("new/samples.csv").contains("fail.sh: no such queen"));
+    for file in ["out", "new"].iter().flat_map(|it| folder.path(it).read_dir().unwrap()) {
+        let path = file.unwrap().path();
+        assert!(!fs::read_to_string(&path).unwrap().contains(secret), "{path:?}");
+    }
+}

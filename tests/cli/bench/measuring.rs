@@ -104,7 +104,7 @@ fn bad_requests_are_refused_at_once() {
         ("--threads 1..4096", "the sweep is too wide"),
         ("--budget 0s", "more than zero"),
         ("--command ./a.out", "NAME=COMMAND"),
-        ("--command array=true", "'array' is taken"),
+        ("--command array=true", "two solvers are named 'array'"),
         ("--command a=true --pattern '('", "unclosed group"),
         ("--append", "--out"),
     ] {

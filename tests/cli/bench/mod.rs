@@ -10,3 +10,4 @@ mod reports;
 mod support;
 #[cfg(unix)]
 mod suspended;
+mod verdicts;

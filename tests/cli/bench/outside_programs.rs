@@ -223,3 +223,48 @@ fn a_program_may_report_its_own_time() {
     assert_eq!(outcome(&folder, "negative"), "failed: printed the time '-1', which is negative");
     assert_eq!(outcome(&folder, "silent"), "failed: printed nothing that matches the time pattern");
 }
+
+#[test]
+fn a_program_that_fails_or_cannot_start_gets_its_cause() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::with_faults(&["cursor-code.sh"]);
+    let trace = r"Exception in main: Index 9 out of bounds\n\tat A.b(A:5)\n\tat A.main(A:9)\n";
+    folder.write("java.sh", format!("printf '{trace}' >&2; exit 1"));
+    folder.write("void.sh", "echo 92; exit 27");
+    folder.write("stderr.sh", "echo 92 >&2");
+    for (name, text) in [("dos.sh", "#!/bin/sh\r\necho 92\r\n"), ("here", "#!/bin/sh\necho 92\n")] {
+        folder.write(name, text);
+        std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let cases = [
+        ("java", "sh java.sh {n}", "Index 9 out of bounds"),
+        ("void", "sh void.sh {n}", "--ignore-failure"),
+        ("stderr", "sh stderr.sh {n}", "92 is on standard error"),
+        ("cursor", "sh cursor-code.sh {n}", "ok: "),
+        ("dos", "./dos.sh {n}", "CRLF"),
+        ("here", "here {n}", "./here"),
+        ("home", "~/prog {n}", "'~'"),
+        ("typo", "echo {cutof} {n} 92", "ok: "),
+    ];
+    let flags = cases.map(|(name, command, _)| format!("--command '{name}={command}'")).join(" ");
+    folder.run(&format!("{BENCH} {flags}")).exits(1).says("{cutof} is passed on as it is");
+    for (name, _, expected) in cases {
+        assert!(outcome(&folder, name).contains(expected), "{}", outcome(&folder, name));
+    }
+    let void = "--command 'void=sh void.sh {n}' --ignore-failure";
+    folder.run(&format!("{BENCH} {void} --overwrite")).exits(0);
+}
+
+#[test]
+fn a_wrong_answer_goes_only_with_its_command_or_pattern() {
+    let folder = Folder::new();
+    let append =
+        |flags| folder.run(&format!("{BENCH} --append --command 'p=sh p.sh {{n}}' {flags}"));
+    folder.write("p.sh", "echo 92 for 8");
+    append("").exits(1);
+    folder.write("p.sh", "echo 92");
+    append("").exits(1).says("p stays wrong");
+    append(r"--pattern '^(\d+)'").exits(0);
+    assert!(folder.samples("out").iter().all(|sample| sample["status"] == "ok"));
+}

@@ -67,3 +67,14 @@ fn a_full_disk_stops_the_run_with_the_file_still_good() {
     assert!(!folder.records("j").is_empty());
     folder.run("count 15 --journal j").prints(Q15).never_says("warning");
 }
+
+#[test]
+fn a_count_stops_if_its_journal_is_replaced_or_removed() {
+    for change in ["sed 3d j > edited && mv edited j", "rm j", ": > j"] {
+        let folder = Folder::new();
+        let count = folder.start("count 22 --journal j --threads 1");
+        crate::driver::wait_until(|| !folder.records("j").is_empty());
+        assert!(folder.program("sh").args(["-c", change]).status().unwrap().success());
+        crate::driver::Run::wait_for(count).fails(2).says("replaced, shortened or removed");
+    }
+}

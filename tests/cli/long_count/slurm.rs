@@ -18,9 +18,10 @@ fn the_tasks_of_an_array_add_up() {
     let folder = Folder::new();
     for task in ["1", "2"] {
         let mut command = template(&folder, "array");
-        Run::wait_for(command.args(["15", "2"]).env("SLURM_ARRAY_TASK_ID", task).spawn().unwrap())
-            .prints("");
+        command.args(["15", "2", "--decomposition", "color-split-1"]);
+        Run::wait_for(command.env("SLURM_ARRAY_TASK_ID", task).spawn().unwrap()).prints("");
     }
+    assert!(folder.read("q15/q15-2-of-2.journal").contains("color-split-1"));
     folder.run("journal merge q15/q15-1-of-2.journal q15/q15-2-of-2.journal").prints(Q15);
 }
 

@@ -10,6 +10,9 @@ const Q19: &str = "4968057848";
 /// Half of a count of Q(19) by `color-split-1`.
 const HALF_FINISHED: &str = include_str!("../../data/journals/q19-half.journal");
 
+/// The same by `color-split-2`.
+const HALF_FINISHED_2: &str = include_str!("../../data/journals/q19-half-2.journal");
+
 /// Each journal, with the board size and the flags of the count that wrote it.
 const STORED: [(&str, u32, &str); 3] = [
     (include_str!("../../data/journals/q14.journal"), 14, ""),
@@ -41,19 +44,19 @@ fn stored_journals_resume_with_the_same_pieces_and_subtotals() {
 
 #[test]
 fn a_half_finished_journal_keeps_its_decomposition() {
-    let folder = Folder::new();
-    folder.write("j", HALF_FINISHED);
-    folder.run("journal audit j --sample 4 --seed 1").exits(0);
-    folder.run("count 19 --journal j --decomposition color-split-2").fails(2).says("leave out");
-    assert_eq!(folder.read("j"), HALF_FINISHED);
+    for (journal, name) in [(HALF_FINISHED, "color-split-1"), (HALF_FINISHED_2, "color-split-2")] {
+        let folder = Folder::new();
+        folder.write("j", journal);
+        folder.run("journal audit j --sample 4 --seed 1").exits(0);
+        folder.run("count 19 --journal j --decomposition color-split-3").fails(2).says("leave out");
+        assert_eq!(folder.read("j"), journal);
 
-    // One shard resumes the journal itself. The other gets a new one, and so needs the flag.
-    let json = folder.run("count 19 --journal j --shard 1/2 --json").json();
-    assert_eq!(json["decomposition"], "color-split-1");
-    let merge = folder.run("journal merge j");
-    assert!(merge.suggested_counts()[0].ends_with("--decomposition color-split-1"));
-    folder.run("count 19 --journal k --shard 2/2 --decomposition color-split-1").exits(0);
-    folder.run("journal merge j k").prints(Q19);
+        // One shard resumes the journal itself, and the other gets a new one.
+        let json = folder.run("count 19 --journal j --shard 1/2 --json").json();
+        assert_eq!(json["decomposition"], name);
+        folder.run(&format!("count 19 --journal k --shard 2/2 --decomposition {name}")).exits(0);
+        folder.run("journal merge j k").prints(Q19);
+    }
 }
 
 #[test]
@@ -85,4 +88,27 @@ fn pieces_by_necklaces_and_by_enumeration_keep_their_subtotals() {
     let findings = folder.run("journal audit j --sample all --other-join");
     findings.exits(0);
     assert!(findings.out.contains("3 by the other join: all agree"), "{}", findings.out);
+}
+
+#[test]
+fn a_new_shard_takes_the_decomposition_of_the_one_beside_it() {
+    let folder = Folder::new();
+    folder.write("first", STORED[1].0);
+    folder.run("count 15 --journal second --shard 2/2").exits(0).says("takes the same");
+    folder.run("journal merge first second").prints(Q15);
+}
+
+#[test]
+fn the_advice_for_a_damaged_header_saves_the_records() {
+    let folder = Folder::new();
+    let (header, records) = HALF_FINISHED.split_once('\n').unwrap();
+    folder.write("j", format!("{}\n{records}", header.replace("solver", "solvxr")));
+    folder.run("journal status j").fails(2).says(&format!("replace line 1 with\n  {header}"));
+}
+
+#[test]
+fn pieces_by_the_uneven_join_keep_their_subtotals() {
+    let folder = Folder::new();
+    folder.write("j", include_str!("../../data/journals/q23-three-pieces.journal"));
+    folder.run("journal audit j --sample all").exits(0).shows("3 by the other join: all agree");
 }

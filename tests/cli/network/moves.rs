@@ -83,3 +83,10 @@ fn perft_agrees_with_the_reference_table() {
         }
     }
 }
+
+#[test]
+fn moves_read_as_cs61b_prints_them() {
+    let check = |mv| crate::driver::run(&format!("network check start '{mv}' --json")).json();
+    assert_eq!(check("[add to 25]"), check("25"));
+    assert_eq!(check("[step from 01 to 64]"), check("01-64"));
+}

@@ -78,3 +78,12 @@ fn a_closed_pipe_does_not_change_exit_code_1() {
         folder.run_into_closed_pipe(line).exits(1);
     }
 }
+
+#[test]
+fn a_right_board_in_an_unusual_dress_is_valid_or_refused_but_never_invalid() {
+    let folder = Folder::with_faults(&["digit-queens.txt", "shown-twice.txt", "colored.txt"]);
+    folder.run("verify digit-queens.txt").fails(2).says("--from");
+    folder.run("verify shown-twice.txt").exits(1).shows("--from");
+    folder.run("verify shown-twice.txt --from grid").prints("valid: N = 5");
+    folder.run("verify colored.txt").prints("valid: N = 4");
+}
