@@ -90,7 +90,12 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         (_, true) => context.scheduler_name(),
         _ => Scheduler::Serial.name(),
     };
-    warn_of_unused_flags(args, solver);
+    globals.unused_by(solver);
+    let is_other = solver.name() != DEFAULT_SOLVER;
+    globals.unused_if(is_other, "--decomposition", &format!("only {DEFAULT_SOLVER} has one"));
+    // A user's own solver may well heed the bound.
+    let is_unbound = is_other && Registry::standard().solver::<Queens>(solver.name()).is_ok();
+    globals.unused_if(is_unbound, "--memory", &format!("{} needs next to none", solver.name()));
 
     let started = Instant::now();
     let mut json = json!({
@@ -147,24 +152,6 @@ fn check_trace_is_not_journal(args: &Args) -> Result<(), Error> {
     }
 }
 
-/// For the flags that only `count` has. `unused_flags.rs` sees to the shared ones.
-fn warn_of_unused_flags(args: &Args, solver: &dyn Solver<Queens>) {
-    let name = solver.name();
-    if args.trace.is_some() && (solver.has_own_threads() || !solver.is_parallel()) {
-        output::warning(&format!("{name} runs no tasks on a scheduler, so --trace shows none"));
-    }
-    if args.long.decomposition.is_some() && name != DEFAULT_SOLVER {
-        output::warning(&format!(
-            "{name} cuts no board into pieces, whatever --decomposition says"
-        ));
-    }
-    // A user's own solver may well heed the bound.
-    let is_built_in = || Registry::standard().solver::<Queens>(name).is_ok();
-    if args.resources.memory.is_some() && name != DEFAULT_SOLVER && is_built_in() {
-        output::warning(&format!("{name} has no memory bound, whatever --memory says"));
-    }
-}
-
 fn print_ending(
     ending: Ending,
     json: Value,
@@ -199,7 +186,7 @@ pub(super) fn count_at_once(
     };
     let label = format!("Q({n})");
     let (total, cpu_time) =
-        progress::watch(globals, &label, context, || Error::catch_panic(solve))?;
+        progress::watch(globals.quiet, &label, context, || Error::catch_panic(solve))?;
     if let Verdict::Wrong(reason) = Queens.check(&n, &total) {
         output::note(format_args!("error: wrong answer: {} {reason}", solver.name()));
         return Ok(None);
@@ -210,7 +197,9 @@ pub(super) fn count_at_once(
 /// Counts the symmetric solutions, with progress of its own but the same deadline.
 pub(super) fn symmetric(n: u32, context: &Context, globals: &Globals) -> Result<Symmetric, Error> {
     let context = context.with_fresh_progress();
-    progress::watch(globals, "symmetric solutions", &context, || Symmetric::count(n, &context))
+    progress::watch(globals.quiet, "symmetric solutions", &context, || {
+        Symmetric::count(n, &context)
+    })
 }
 
 /// Prints a total, and with `symmetric` also its classes under symmetry. With `json`, they are

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, output, report};
+use super::{Outcome, output};
 use crate::Error;
 use crate::report::{Diff, DiffFormat, Gate};
 use crate::samples::Results;
@@ -46,7 +46,7 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     let diff = Diff::new(&runs[0], &runs[1], gate)?;
     diff.warnings().iter().for_each(|warning| output::warning(warning));
     let format = if args.json { DiffFormat::Json } else { args.format };
-    let text = diff.render(format, args.changed, report::text_width());
+    let text = diff.render(format, args.changed, output::text_width());
     let printed = output::line(text.trim_end());
     // A reader that stops early, such as `head`, must not turn a regression into a success.
     if diff.has_regression() { Ok(Outcome::No) } else { printed.map(|()| Outcome::Yes) }

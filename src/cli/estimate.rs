@@ -58,13 +58,14 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let plan = Plan::new(args.n, args.decomposition)?;
     let decomposition = plan.decomposition();
     let estimator = Estimator::new(plan, effort, args.seed, &context)?;
-    let cost = watch(globals, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
+    let cost = watch(globals.quiet, "step 1 of 2, timing", &context, || estimator.cost(&context))?;
     let context = match effort {
         Effort::Samples(_) => context.with_fresh_progress(),
         Effort::Time { sampling, .. } => builder.timeout(sampling).build()?,
     };
-    let total =
-        watch(globals, "step 2 of 2, sampling", &context, || estimator.total(&cost, &context))?;
+    let total = watch(globals.quiet, "step 2 of 2, sampling", &context, || {
+        estimator.total(&cost, &context)
+    })?;
 
     if let Some(samples) = total.samples {
         if samples < ENOUGH_SAMPLES {

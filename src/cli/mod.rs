@@ -8,19 +8,16 @@ mod estimate;
 mod globals;
 mod journal;
 mod list;
-mod lists;
 mod network;
 mod options;
-mod outcome;
 mod output;
 mod progress;
 mod puzzle;
 mod replay;
 mod report;
-mod schedulers;
 mod solve;
 mod trace_file;
-mod unused_flags;
+mod tree;
 mod values;
 mod verify;
 mod watchdog;
@@ -29,10 +26,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::runtime::AnyScheduler;
 use crate::{Registry, sys};
 pub use bench::run_criterion;
 use globals::Globals;
-use outcome::{Outcome, exit_code};
+use output::{Outcome, exit_code};
 use watchdog::catch_signals;
 
 /// Compare parallel solvers on N-Queens and the board game Network.
@@ -58,6 +56,8 @@ enum Command {
     Diff(diff::Args),
     /// Count the solutions of N-Queens
     Count(count::Args),
+    /// Show the search trees of the counting strategies, depth by depth
+    Tree(tree::Args),
     /// Inspect, add up and audit the journals of a long count
     Journal(journal::Args),
     /// Estimate a count, and the time and memory that it would take
@@ -80,23 +80,35 @@ pub fn run_cli(registry: &Registry) -> ExitCode {
     // On Windows it is for the program, and not the shell, to expand `*.journal`.
     let words = wild::args_os();
     let arguments =
-        schedulers::accept(Cli::command(), &registry.schedulers()).get_matches_from(words);
+        accept_schedulers(Cli::command(), &registry.schedulers()).get_matches_from(words);
     let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
-    unused_flags::warn(&arguments, registry);
-    let globals = Globals { registry, quiet: cli.quiet };
+    let globals = Globals::new(registry, cli.quiet, &arguments);
     let outcome = match cli.command {
         Command::List(args) => list::run(&args, &globals),
         Command::Bench(args) => bench::run(&args, &globals),
-        Command::Report(args) => report::run(&args, registry),
+        Command::Report(args) => report::run(&args, &globals),
         Command::Diff(args) => diff::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command(), &globals),
         Command::Count(args) => count::run(&args, &globals),
+        Command::Tree(args) => tree::run(&args, &globals),
         Command::Journal(args) => journal::run(&args, &globals),
         Command::Estimate(args) => estimate::run(&args, &globals),
         Command::Replay(args) => replay::run(&args, &globals),
         Command::Solve(args) => solve::run(&args, &globals),
-        Command::Verify(args) => verify::run(&args),
+        Command::Verify(args) => verify::run(&args, &globals),
         Command::Network(args) => network::run(&args, &globals),
     };
     exit_code(outcome)
+}
+
+/// Makes every `--scheduler` of `command` and its subcommands accept the names in `known`.
+fn accept_schedulers(command: clap::Command, known: &[AnyScheduler]) -> clap::Command {
+    let with_parser = |arg: clap::Arg| {
+        if arg.get_id() != "scheduler" {
+            return arg;
+        }
+        let known = known.to_vec();
+        arg.value_parser(move |name: &str| AnyScheduler::find(name, &known))
+    };
+    command.mut_args(with_parser).mut_subcommands(|subcommand| accept_schedulers(subcommand, known))
 }

@@ -35,7 +35,7 @@ impl RunOptions {
         }
         if let Some(threads) = self.threads {
             if threads > 1 && self.scheduler == Some(Scheduler::Serial.into()) {
-                output::warning("the serial scheduler uses one thread, whatever --threads says");
+                output::warning("--threads has no effect: the serial scheduler uses one thread");
             }
             builder = builder.threads(threads);
         }

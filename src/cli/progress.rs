@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Globals, output, watchdog};
+use super::{output, watchdog};
 use crate::sync::with_ticker;
 use crate::{Context, Error};
 
@@ -21,12 +21,12 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// Runs `work`, showing the progress that it reports to `context`, and ends the process if it
 /// ignores the context's deadline.
 pub(super) fn watch<T>(
-    globals: &Globals,
+    is_quiet: bool,
     label: &(impl Display + Sync + ?Sized),
     context: &Context,
     work: impl FnOnce() -> T,
 ) -> T {
-    let bar = Bar::new(globals.quiet);
+    let bar = Bar::new(is_quiet);
     let overdue = || context.deadline().filter(|&deadline| Instant::now() >= deadline);
     let give_up = |_| {
         bar.clear();
@@ -49,7 +49,7 @@ impl Bar {
         if is_quiet {
             Bar::Hidden
         } else if std::io::stderr().is_terminal() {
-            let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}");
+            let style = ProgressStyle::with_template("{spinner} {prefix} {wide_bar} {msg}");
             Bar::Terminal(ProgressBar::new(BAR_STEPS).with_style(style.expect("a valid template")))
         } else {
             Bar::Lines
@@ -97,7 +97,9 @@ impl Bar {
 /// What was `done_before` this process started, as in a resumed count, has no part in the ETA.
 fn describe(done: f64, done_before: f64, elapsed: Duration) -> String {
     let seconds = elapsed.as_secs_f64();
-    let so_far = format!("{:.1}% in {}", 100.0 * done, rough_time(seconds));
+    // A count of days shows three digits too, so that it can be seen to move.
+    let decimals = if done > 0.0 { (-done.log10()).ceil().clamp(1.0, 18.0) as usize } else { 1 };
+    let so_far = format!("{:.decimals$}% in {}", 100.0 * done, rough_time(seconds));
     if done > done_before {
         format!("{so_far}, ETA {}", rough_time(seconds * (1.0 - done) / (done - done_before)))
     } else {

@@ -66,6 +66,8 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
             "--trace takes one scheduler and one number of workers, like --workers 64".into(),
         ));
     }
+    globals.unused_if(!solver.is_parallel(), "--cutoff", "this solver makes no tasks");
+    globals.unused_if(!solver.is_vectorized(), "--simd", "this solver has no vector code");
     let Args { cutoff, simd, timeout, .. } = *args;
     let one_thread = RunOptions { scheduler: None, threads: Some(1), cutoff, simd, timeout };
     let recorder = Arc::new(TraceRecorder::default());

@@ -2,16 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::lists::{self, Numbers};
-use super::{Outcome, output};
-use crate::report::{Figure, Format, Report, TimeUnit, View};
+use super::values::{self, Numbers};
+use super::{Globals, Outcome, output};
+use crate::Error;
+use crate::report::{Format, PlotKind, Report, Show, TimeUnit, View};
 use crate::samples::Results;
-use crate::{Error, Registry};
-
-/// The width of text that goes to a file or a pipe.
-const PAGE_WIDTH: usize = 120;
-/// Text is never wrapped to less than this, which leaves room for one figure.
-const NARROWEST: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -22,18 +17,27 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME")]
     workload: Option<String>,
     /// Show only these sizes: 8,10 or 8..16
-    #[arg(short = 'n', long, value_parser = lists::sizes, allow_negative_numbers = true)]
+    #[arg(short = 'n', long, value_parser = values::sizes, allow_negative_numbers = true)]
     sizes: Vec<Numbers<u32>>,
     /// Show only these solvers, or the rows with these labels
     #[arg(long, value_name = "NAMES")]
     solver: Vec<String>,
-    /// Print only one table, with this figure alone in its cells
-    #[arg(long, value_name = "FIGURE", value_enum, conflicts_with = "brief")]
-    show: Option<Figure>,
+    /// Show only the rows on these schedulers
+    #[arg(long = "scheduler", value_name = "NAMES", value_delimiter = ',')]
+    schedulers: Vec<String>,
+    /// Show only the rows with these numbers of threads: 1,2,4 or 1..8
+    #[arg(long, value_name = "COUNTS", value_parser = values::thread_counts)]
+    threads: Vec<Numbers<usize>>,
+    /// Print only this table
+    #[arg(long, value_name = "TABLE", value_enum, conflicts_with = "brief")]
+    show: Option<Show>,
+    /// Print only this plot: as SVG, or for pgfplots with --format latex
+    #[arg(long, value_name = "PLOT", value_enum, conflicts_with_all = ["brief", "show", "json"])]
+    plot: Option<PlotKind>,
     /// Write all times in this unit [default: the one that fits each]
     #[arg(long, value_enum)]
     unit: Option<TimeUnit>,
-    /// Print LaTeX or HTML to paste into a document, and not a whole one
+    /// Print HTML, or one table or plot of LaTeX, to paste into a document
     #[arg(long)]
     fragment: bool,
     /// Also write README.md, index.html and the SVG plots to this folder
@@ -41,27 +45,6 @@ pub(super) struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     report: ReportFlags,
-}
-
-impl Args {
-    /// A warning for each flag that the format takes no notice of.
-    fn flags_without_effect(&self) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.report.flag_without_effect());
-        let format = self.report.format();
-        if matches!(format, Format::Csv | Format::Json) {
-            if self.show.is_some() {
-                warnings.push("--show has no effect: CSV and JSON always have every figure".into());
-            }
-            if self.unit.is_some() && self.out.is_none() {
-                warnings
-                    .push("--unit has no effect: each field of CSV and JSON has its own".into());
-            }
-        }
-        if self.fragment && !matches!(format, Format::Latex | Format::Html) {
-            warnings.push("--fragment has no effect: it needs --format latex or html".into());
-        }
-        warnings
-    }
 }
 
 /// The names in a list. A comma in brackets belongs to a label: `a,b (steal×2, cutoff 1)` is two.
@@ -75,21 +58,21 @@ fn names(list: &str) -> Vec<String> {
 }
 
 /// The flags of every command that prints a report.
-#[derive(Default, clap::Args)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
 pub(super) struct ReportFlags {
     /// How to print the tables
     #[arg(long, value_enum, default_value_t)]
-    pub(super) format: Format,
+    format: Format,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
-    pub(super) json: bool,
+    json: bool,
     /// The solver that speed-ups are over [default: the workload's own]
     #[arg(long, value_name = "SOLVER")]
     pub(super) baseline: Option<String>,
     /// Print only each workload's table of times
     #[arg(long)]
-    pub(super) brief: bool,
+    brief: bool,
 }
 
 impl ReportFlags {
@@ -98,37 +81,35 @@ impl ReportFlags {
         View { baseline: self.baseline.clone(), brief: self.brief, ..View::default() }
     }
 
-    /// Prints the report in the chosen format.
-    pub(super) fn print(&self, report: &Report) -> Result<(), Error> {
-        output::line(report.render(self.format(), text_width()).trim_end())
-    }
-
-    /// A warning, if one of these flags can do nothing.
-    pub(super) fn flag_without_effect(&self) -> Option<String> {
-        (self.brief && matches!(self.format(), Format::Csv | Format::Json))
-            .then(|| "--brief has no effect: CSV and JSON always have every figure".into())
-    }
-
-    fn format(&self) -> Format {
+    pub(super) fn format(&self) -> Format {
         if self.json { Format::Json } else { self.format }
     }
+
+    pub(super) fn warn_if_unused(&self, globals: &Globals) {
+        let has_all = matches!(self.format(), Format::Csv | Format::Json);
+        globals.unused_if(has_all, "--brief", "CSV and JSON have every figure");
+    }
 }
 
-/// The width to wrap text to: `COLUMNS`, or the terminal's.
-pub(super) fn text_width() -> usize {
-    let terminal =
-        || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
-    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    stated.filter(|&columns| columns > 0).or_else(terminal).unwrap_or(PAGE_WIDTH).max(NARROWEST)
-}
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
+    let format = args.report.format();
+    // The records of CSV have a column for each of these.
+    let is_column = matches!(args.show, None | Some(Show::Time | Show::Speedup | Show::Nodes));
+    let prints_records = format == Format::Json || format == Format::Csv && is_column;
+    args.report.warn_if_unused(globals);
+    globals.unused_if(prints_records, "--show", "CSV and JSON have every figure");
+    let has_units = args.out.is_some() || !prints_records && args.plot.is_none();
+    globals.unused_if(!has_units, "--unit", "it is for tables");
+    let has_fragments = matches!(format, Format::Latex | Format::Html);
+    globals.unused_if(!has_fragments, "--fragment", "it needs --format latex or html");
+    let is_svg = args.plot.is_some() && format != Format::Latex;
+    globals.unused_if(is_svg, "--format", "a plot is SVG, unless the format is latex");
 
-pub(super) fn run(args: &Args, registry: &Registry) -> Result<Outcome, Error> {
-    args.flags_without_effect().iter().for_each(|text| output::warning(text));
     let mut folders = Results::open_all(&args.folders, &output::warning)?;
     // An older folder does not say what its solvers build on.
     for host in folders.iter_mut().filter_map(|it| it.host.as_mut().filter(|it| it.build.is_none()))
     {
-        for entry in registry.entries() {
+        for entry in globals.registry.entries() {
             let Some(info) = host.workloads.get_mut(entry.name()) else { continue };
             for solver in entry.solvers().into_iter().filter(|it| it.builds_on.is_some()) {
                 let about = info.about.entry(solver.name.into()).or_default();
@@ -138,9 +119,10 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Outcome, Error> {
     }
     let view = View {
         workload: args.workload.clone(),
-        sizes: (!args.sizes.is_empty()).then(|| lists::merged(&args.sizes)),
+        sizes: (!args.sizes.is_empty()).then(|| values::merged(&args.sizes)),
         solvers: args.solver.iter().flat_map(|list| names(list)).collect(),
-        figure: args.show.filter(|_| !matches!(args.report.format(), Format::Csv | Format::Json)),
+        schedulers: args.schedulers.clone(),
+        threads: values::merged(&args.threads),
         unit: args.unit.unwrap_or_default(),
         is_fragment: args.fragment,
         ..args.report.view()
@@ -149,18 +131,19 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Outcome, Error> {
     if view.sizes.is_some() && report.is_empty() {
         return Err(Error::Input("there are no samples of the sizes that -n names".into()));
     }
-    if report.lacks_its_figure() {
-        let cause = match args.show {
-            Some(Figure::Nodes) => "no nodes were counted in these samples",
-            Some(Figure::Speedup) => "none of these rows finished a case that the baseline did",
-            _ => "there are no samples",
-        };
-        return Err(Error::Input(format!("--show has nothing to show: {cause}")));
-    }
+    let is_one_table = args.fragment && format == Format::Latex;
+    let show = args.show.or(is_one_table.then_some(Show::Time)).filter(|_| !prints_records);
+    let text = match (args.plot, show) {
+        (Some(kind), _) => report.render_plot(kind, !is_svg, output::warning)?,
+        (_, Some(show)) => {
+            report.render_table(show, format, output::text_width(), output::warning)?
+        }
+        _ => report.render(format, output::text_width()),
+    };
     if let Some(folder) = &args.out {
         report.write_to(folder)?;
     }
-    args.report.print(&report)?;
+    output::line(text.trim_end())?;
     report.warnings().iter().for_each(|warning| output::warning(warning));
     Ok(Outcome::Yes)
 }

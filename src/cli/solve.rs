@@ -11,8 +11,8 @@ use crate::queens::solve::{
     require_memory_to_verify,
 };
 use crate::queens::verify::verify_givens;
-use crate::queens::{Answer, Placement, Puzzle, verify};
-use crate::{Context, Error, Scheduler, Simd};
+use crate::queens::{Answer, Completion, Placement, Puzzle, verify};
+use crate::{Context, Error, Solver};
 
 /// A timeout or Ctrl-C never cuts short the text of a board up to this size.
 const WHOLE_BOARD_SIZE: u32 = 2000;
@@ -86,14 +86,13 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let context = args.run.context()?;
     args.run.admit(solver, &context)?;
     // Steps without a progress bar are still watched, so that the time limit holds.
-    let silent = Globals { quiet: true, ..*globals };
-    let (puzzle, file) = progress::watch(&silent, "reading", &context, || read_puzzle(args))?;
+    let (puzzle, file) = progress::watch(true, "reading", &context, || read_puzzle(args))?;
     let format = args.format.unwrap_or(Format::default_for(puzzle.size()));
     format.admit(puzzle.size())?;
     require_memory_to_verify(&puzzle, &context)?;
-    for (flag, reason) in idle_flags(args, name, &puzzle, &file, format) {
-        output::warning(&format!("{flag} has no effect: {reason}"));
-    }
+    warn_if_unused(args, solver, &puzzle, globals);
+    let uses_base = file.has_base || format == Format::Columns && !args.count;
+    globals.unused_if(!uses_base, "--base", "no list of numbers is read or written");
     if let Err(fault) = verify_givens(&puzzle) {
         output::note(format_args!("unsatisfiable as given: {}", fault.counting_from(file.base)));
         if args.count {
@@ -109,71 +108,50 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let wanted = Wanted { one_per_class: args.fundamental, max: args.max };
     let outcome = if args.count {
         let count = || count_solutions(&puzzle, wanted, &context);
-        let total = progress::watch(globals, "counting", &context, count)?;
+        let total = progress::watch(globals.quiet, "counting", &context, count)?;
         writeln!(writer.out, "{total}").map_err(write_error).map(|()| Outcome::Yes)
     } else if is_listing {
         // A bar would be drawn in among the boards.
-        let globals = if io::stdout().is_terminal() { &silent } else { globals };
+        let is_quiet = globals.quiet || io::stdout().is_terminal();
         let list = || print_listing(Listing::new(&puzzle, wanted, &context)?, name, &mut writer);
-        progress::watch(globals, "listing", &context, list)
+        progress::watch(is_quiet, "listing", &context, list)
     } else {
         solver.admit(&puzzle)?;
         let solve = || Error::catch_panic(|| solver.solve(&puzzle, &context));
-        let answer = progress::watch(globals, name, &context, solve)?;
-        progress::watch(&silent, "printing", &context, || print_answer(&answer, name, &mut writer))
+        let answer = progress::watch(globals.quiet, name, &context, solve)?;
+        progress::watch(true, "printing", &context, || print_answer(&answer, name, &mut writer))
     }?;
     output::allow_closed(writer.out.flush().map_err(write_error)).map(|_| outcome)
 }
 
-/// Each flag that was given and changes nothing for this puzzle, with the reason. `unused_flags`
-/// has warned of those that the solver never heeds.
-fn idle_flags(
+/// Warns of each flag that changes nothing for this puzzle.
+fn warn_if_unused(
     args: &Args,
-    solver: &str,
+    solver: &dyn Solver<Completion>,
     puzzle: &Puzzle,
-    file: &PuzzleFile,
-    format: Format,
-) -> Vec<(&'static str, String)> {
-    let mut idle = Vec::new();
-    let mut add =
-        |flag, is_idle, reason: &str| idle.extend(bool::then(is_idle, || (flag, reason.into())));
+    globals: &Globals,
+) {
+    let name = solver.name();
     let is_listing = args.all || args.fundamental || args.max.is_some();
-    let has_seed = args.seed.is_some();
-    if args.count {
-        add("--seed", has_seed, "a count is always the same");
-        add("--all", args.all, "--count prints only the number");
-    } else if is_listing {
-        add(
-            "--seed",
-            has_seed && lists_in_order(puzzle),
-            "solutions are listed in lexicographic order",
-        );
-    } else {
-        let is_fixed = ["construct", "first"].contains(&solver);
-        add("--seed", has_seed && is_fixed, &format!("{solver} always gives the same solution"));
-    }
-
-    // `auto` has no race to run where the formula will do, and the classes of a puzzle with
-    // constraints are counted by listing them.
-    let is_serial = match (args.count, puzzle.is_unconstrained()) {
-        (false, true) => solver == "auto" && !has_seed && !is_listing,
-        (true, false) => args.fundamental && args.max.is_none(),
-        _ => false,
+    globals.unused_if(!puzzle::is_file(&args.board), "--from", "no file is read");
+    globals.unused_if(args.count, "--seed --all", "a count is one number, and always the same");
+    let is_ordered = is_listing && lists_in_order(puzzle);
+    globals.unused_if(is_ordered, "--seed", "solutions are listed in lexicographic order");
+    // Only a count to the end chooses its own method, and even that lists the classes of a puzzle.
+    let is_listed = match args.count {
+        true => args.max.is_some() || args.fundamental && !puzzle.is_unconstrained(),
+        false => is_listing,
     };
-    if is_serial {
-        let reason = "this runs on one thread";
-        let scheduler = args.run.scheduler.as_ref();
-        add("--threads", args.run.threads.is_some_and(|threads| threads > 1), reason);
-        add("--scheduler", scheduler.is_some_and(|s| *s != Scheduler::Serial.into()), reason);
-        add("--cutoff", args.count && args.run.cutoff.is_some(), reason);
-        add("--simd", args.count && args.run.simd != Simd::best(), "this uses no vectors");
+    let flags = "--threads --scheduler --cutoff --simd";
+    globals.unused_if(is_listed, flags, "a listing is plain code on one thread");
+    if !args.count && !is_listing {
+        globals.unused_by(solver);
+        let is_fixed = ["construct", "first"].contains(&name);
+        globals.unused_if(is_fixed, "--seed", &format!("{name} always gives the same solution"));
+        globals.unused_if(name == "auto", "--cutoff", "the tasks of auto are whole searches");
+        let has_formula = name == "auto" && puzzle.is_unconstrained() && args.seed.is_none();
+        globals.unused_if(has_formula, flags, "a formula gives this solution");
     }
-
-    let writes_columns = format == Format::Columns && !args.count;
-    let uses_base = writes_columns || file.has_base;
-    add("--base", args.base.is_some() && !uses_base, "no list of numbers is read or written");
-    add("--from", args.from.is_some() && !puzzle::is_file(&args.board), "no file is read");
-    idle
 }
 
 /// The puzzle, and the file that it came from.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::{Outcome, output, puzzle};
+use super::{Globals, Outcome, output, puzzle};
 use crate::Error;
 use crate::queens::notation::{Hints, Notation, Problem, Totals, verify_stream};
 
@@ -26,7 +26,7 @@ pub(super) struct Args {
     base: Option<u32>,
 }
 
-pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
+pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     if args.file.as_os_str() == "-" && args.puzzle.as_ref() == Some(&args.file) {
         let cause = "the placements and the puzzle cannot both be standard input";
         return Err(Error::Conflict(cause.into()));
@@ -44,9 +44,8 @@ pub(super) fn run(args: &Args) -> Result<Outcome, Error> {
     let totals = verify_stream(&args.file, puzzle.as_ref(), hints, report);
     printed?;
     let totals = totals.map_err(|error| puzzle::with_hint(error, &args.file))?;
-    if args.base.is_some() && !totals.has_base && !file.is_some_and(|file| file.has_base) {
-        output::warning("--base has no effect: no list of numbers is read");
-    }
+    let has_base = totals.has_base || file.is_some_and(|file| file.has_base);
+    globals.unused_if(!has_base, "--base", "no list of numbers is read");
     print_totals(totals)
 }
 

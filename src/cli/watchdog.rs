@@ -8,8 +8,7 @@ use std::fmt::Display;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::outcome::{INTERRUPTED, OUT_OF_TIME};
-use super::output;
+use super::output::{self, INTERRUPTED, OUT_OF_TIME};
 use crate::sync::with_ticker;
 use crate::{Error, Interrupt, sys};
 

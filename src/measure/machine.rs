@@ -8,12 +8,15 @@ use std::io::{self, BufRead, BufReader};
 use regex::bytes::Regex;
 
 use super::plan::Plan;
-use crate::samples::{FORMAT_VERSION, Host};
+use crate::samples::{FORMAT_VERSION, Host, without_folders};
 use crate::{Simd, sys};
 
 /// This machine, this build and the workloads of `plans`, as `host.json` stores them.
-pub(crate) fn host(plans: &[Plan]) -> Host {
-    let workloads: BTreeMap<_, _> = plans.iter().map(Plan::info).collect();
+pub(crate) fn host(plans: &[Plan], command: &str) -> Host {
+    let mut workloads: BTreeMap<_, _> = plans.iter().map(Plan::info).collect();
+    for info in workloads.values_mut().filter(|info| info.compares_schedulers) {
+        info.commands.push(without_folders(command));
+    }
     let compares_schedulers = workloads.values().any(|info| info.compares_schedulers);
     Host {
         format_version: FORMAT_VERSION,

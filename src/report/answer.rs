@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::ranking::{self, Lead};
-use super::units;
 use super::workload_results::{SetupRow, WorkloadResults};
+use super::{task_cost, units};
 
 /// For example, `queens: b ranks first, with 2.00 ms on N=9. On N=9, b is 2.00 ± 0.02 times as fast
 /// as a.`
@@ -15,6 +15,8 @@ pub(super) fn of(workload: &WorkloadResults) -> String {
     if !wrong.is_empty() {
         sentences.push(format!("Wrong answers came from {}.", units::some_of(&wrong)));
     }
+    sentences.extend(task_cost::sentence(workload).filter(|_| workload.compares_schedulers));
+    let workload = &workload.at_best_cutoffs();
     let ranked = ranking::rank(workload);
     match &ranked[..] {
         [] => sentences.push("No row can be ranked.".into()),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::units::{TimeUnit, digits};
+
 /// One part of a report. A report is a list of these.
 pub(super) enum Block {
     Heading(String),
@@ -23,12 +25,15 @@ pub(super) struct Glossary {
 }
 
 /// The first column names the rows; the others hold figures.
+#[derive(Default)]
 pub(super) struct Table {
     pub(super) title: String,
     pub(super) header: Vec<String>,
     pub(super) rows: Vec<Vec<Entry>>,
     /// The note under the table, on how to read it. It may be empty.
     pub(super) legend: String,
+    /// Whether the last column holds sentences.
+    pub(super) ends_with_prose: bool,
 }
 
 /// What stands at one row and column of a table.
@@ -38,6 +43,8 @@ pub(super) struct Entry {
     /// A second figure, which goes under the first or beside it.
     pub(super) aside: String,
     pub(super) tone: Tone,
+    /// The time that the text has, if any.
+    pub(super) seconds: Option<f64>,
 }
 
 /// How an entry is highlighted.
@@ -76,9 +83,14 @@ impl Entry {
         text.unwrap_or_else(|| BLANK.into()).into()
     }
 
+    /// A time followed by `rest`.
+    pub(super) fn time(seconds: f64, unit: TimeUnit, rest: &str) -> Entry {
+        Entry { seconds: Some(seconds), ..(unit.time(seconds) + rest).into() }
+    }
+
     /// Marks the entry as the best of its column, if it is.
     pub(super) fn best_if(self, is_best: bool) -> Entry {
-        if is_best { Entry { tone: Tone::Best, ..self } } else { self }
+        if is_best && self.text != BLANK { Entry { tone: Tone::Best, ..self } } else { self }
     }
 }
 
@@ -90,7 +102,7 @@ impl Table {
         legend: impl Into<String>,
     ) -> Table {
         let header = header.iter().map(|name| name.to_string()).collect();
-        Table { title: title.into(), header, rows: Vec::new(), legend: legend.into() }
+        Table { title: title.into(), header, legend: legend.into(), ..Table::default() }
     }
 
     /// Adds a row: its label, then an entry for each further column.
@@ -102,11 +114,15 @@ impl Table {
     pub(super) fn pruned(mut self) -> Option<Table> {
         for column in (1..self.header.len()).rev() {
             if self.rows.iter().all(|row| row[column].text == BLANK) {
-                self.header.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+                self.remove_column(column);
             }
         }
         (!self.rows.is_empty()).then_some(self)
+    }
+
+    pub(super) fn remove_column(&mut self, column: usize) {
+        self.header.remove(column);
+        self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
     }
 
     /// The table with its rows as columns. `corner` heads the new first column.
@@ -119,6 +135,25 @@ impl Table {
         table
     }
 
+    /// Writes the times, which are in `unit`, as plain numbers, and names a unit in the header: once
+    /// if it `is_shared` by all columns, and otherwise for each.
+    pub(super) fn move_units_to_header(&mut self, unit: TimeUnit, is_shared: bool) {
+        let all = 1..self.header.len();
+        let groups = if is_shared { vec![all] } else { all.map(|it| it..it + 1).collect() };
+        for columns in groups {
+            let entries = self.rows.iter_mut().flat_map(|row| &mut row[columns.clone()]);
+            let times = Vec::from_iter(entries.filter_map(|entry| Some((entry.seconds?, entry))));
+            let Some((length, name)) = unit.for_all(times.iter().map(|it| it.0)) else { continue };
+            for (seconds, entry) in times {
+                entry.text = entry.text.replacen(&unit.time(seconds), &digits(seconds / length), 1);
+            }
+            match is_shared {
+                true => self.header[0] = format!("time in {name}"),
+                false => self.header[columns.start] += &format!(" ({name})"),
+            }
+        }
+    }
+
     /// Adds a sentence to the legend.
     pub(super) fn add_note(&mut self, note: &str) {
         self.legend = format!("{} {note}", self.legend).trim_start().into();
@@ -129,6 +164,11 @@ impl Table {
         if self.header.iter().any(|name| name == column) {
             self.add_note(note);
         }
+    }
+
+    /// Whether `column` starts on the left, as words do.
+    pub(super) fn is_prose(&self, column: usize) -> bool {
+        column == 0 || self.ends_with_prose && column + 1 == self.header.len()
     }
 
     /// All the entries but the rows' labels.
@@ -153,6 +193,8 @@ impl Table {
         for (column, entry) in self.rows.iter().flat_map(|row| row.iter().enumerate()) {
             widths[column] = widths[column].max(width(&entry.text)).max(width(&entry.aside));
         }
+        // Prose wraps, so that it never pushes a table into a second part.
+        widths.last_mut().filter(|_| self.ends_with_prose).into_iter().for_each(|it| *it = 5);
         widths
     }
 }

@@ -73,8 +73,8 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
         let unit = if row.work_unit == NODES { String::new() } else { row.work_unit.clone() };
         let figures = [
             Entry { aside: unit, ..units::count(work.nodes).into() },
-            workload.unit.time(work.seconds_per_node()).into(),
-            workload.unit.time(work.seconds).into(),
+            Entry::time(work.seconds_per_node(), workload.unit, ""),
+            Entry::time(work.seconds, workload.unit, ""),
         ];
         let factors = factors.map_or([None, None, None, None], |factors| factors.map(Some));
         table.push_row(&row.label, figures.into_iter().chain(factors.map(Entry::or_blank)));

@@ -2,7 +2,7 @@
 //! may solve only some of them, so every time comes with a count.
 
 use super::document::{BLANK, Entry, Table, Tone};
-use super::grouping::grouped;
+use super::grouped;
 use super::workload_results::{SetupRow, WorkloadResults};
 use super::{times, units};
 use crate::samples::Status;

@@ -4,7 +4,7 @@
 //! ones. A row that finished it beats one that did not. Where it has too few samples to tell, the
 //! sizes below may settle the tie. Of separate instances, solving more wins, and then speed.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
 use super::document::{BLANK, Entry, Table};
 use super::units;
@@ -85,9 +85,7 @@ pub(super) fn rank<'a>(workload: &'a WorkloadResults) -> Vec<RankedRow<'a>> {
     let mut rows = Vec::from_iter(workload.rows.iter().filter(|row| row.can_be_ranked()));
     // Leads need not be transitive, which a library's sort would not allow. So this is an insertion
     // sort, after a first guess that leaves it little to do.
-    rows.sort_by_key(|row| {
-        row.times().next_back().map(|it| (Reverse(it.0), it.1.median.to_bits()))
-    });
+    rows.sort_by_key(|row| row.rough_rank());
     for index in 1..rows.len() {
         let leads = (0..index)
             .rev()

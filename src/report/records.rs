@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::document::{BLANK, Entry, Table};
 use super::gains::Work;
 use super::workload_results::{Cell, SetupRow, WorkloadResults};
 use super::{counters, growth, ranking, scaling, task_cost};
@@ -85,6 +86,18 @@ pub(super) fn csv(workloads: &[WorkloadResults]) -> String {
     csv_header::<CellRecord>() + &csv_rows(records(workloads, Syntax::Csv))
 }
 
+/// One table, for a spreadsheet. Only a number is left without its guard against formulas.
+pub(super) fn table_csv(table: &Table) -> String {
+    let field = |(column, entry): (usize, &Entry)| match entry.text.as_str() {
+        BLANK if column > 0 => String::new(),
+        text if !table.is_prose(column) && text.parse::<f64>().is_ok() => text.into(),
+        text => guard_formula(text),
+    };
+    let header = table.header.iter().map(|name| guard_formula(name)).collect();
+    let rows = table.rows.iter().map(|row| Vec::from_iter(row.iter().enumerate().map(field)));
+    csv_rows([header].into_iter().chain(rows))
+}
+
 pub(super) fn json(folders: &[Results], workloads: &[WorkloadResults]) -> String {
     // A struct keeps its keys in this order, where `json!` would sort them.
     #[derive(Serialize)]
@@ -149,7 +162,7 @@ fn record(workload: &WorkloadResults, row: &SetupRow, case: usize, syntax: Synta
         speedup: speedup.map(|speedup| rounded(speedup.ratio)),
         fastest: false,
         growth: growth::per_step(workload, row, case).map(rounded),
-        parallel_speedup: scaling.map(|scaling| rounded(scaling.speedup)),
+        parallel_speedup: scaling.map(|scaling| rounded(scaling.speedup.ratio)),
         efficiency: scaling.map(|scaling| rounded(scaling.efficiency)),
         karp_flatt: scaling.and_then(|scaling| scaling.serial_fraction).map(rounded),
         nodes: series.effort.nodes.map(|count| count.to_string()),

@@ -15,11 +15,11 @@
 //!
 //! A kernel that has no cutoff is compared with its *floor* instead: the same kernel on plain calls.
 
-use super::document::{Entry, Table};
-use super::grouping::grouped;
+use super::document::{BLANK, Entry, Table};
+use super::grouped;
 use super::scaling::Sweep;
+use super::units::{self, TimeUnit};
 use super::workload_results::{SetupRow, WorkloadResults};
-use super::{effort, times, units};
 use crate::samples::EXTERNAL;
 
 /// A task is large enough if it keeps this much of the ideal speed-up.
@@ -29,7 +29,7 @@ const LEAST_EFFICIENCY: f64 = 0.5;
 #[derive(Clone, Copy)]
 pub(super) struct Grain<'a> {
     row: &'a SetupRow<'a>,
-    tasks: f64,
+    pub(super) tasks: f64,
     seconds: f64,
     threads: f64,
     /// The seconds that the work takes on one thread, with no cost for tasks.
@@ -157,111 +157,91 @@ pub(super) fn sweeps<'a>(workload: &'a WorkloadResults) -> Vec<Sweep<'a>> {
         let is_floor = row.setup.is_serial() && row.setup.scheduler != EXTERNAL;
         row.setup.cutoff.is_some() || (workload.compares_schedulers && !is_floor)
     });
-    let keyed = rows.map(|row| ((&row.family, &row.setup.scheduler, row.setup.threads), row));
-    let sweeps = grouped(keyed).into_iter().filter_map(|((family, scheduler, threads), rows)| {
-        let label = match scheduler.as_str() {
-            EXTERNAL => format!("{family}×{threads}"),
-            _ if workload.compares_schedulers && rows[0].folder.is_none() => {
-                format!("{scheduler}×{threads}")
-            }
-            _ => format!("{family}, {scheduler}×{threads}"),
-        };
-        Sweep::new(label, rows, |row, case| row.time(case).is_some())
-    });
+    let keyed = grouped(rows.map(|row| (workload.label_without_cutoff(row), row)));
+    let sweep = |(label, rows)| Sweep::new(label, rows, |row, case| row.time(case).is_some());
+    let sweeps = keyed.into_iter().filter_map(sweep);
     sweeps.filter(|sweep| sweep.rows.len() > 1 || workload.compares_schedulers).collect()
+}
+
+/// Each sweep with its grains and its cost for a task, the cheapest first.
+fn costs<'a>(workload: &'a WorkloadResults) -> Vec<(Sweep<'a>, Vec<Grain<'a>>, Option<Cost>)> {
+    let with_cost = |sweep: Sweep<'a>| {
+        let grains = grains(workload, sweep.rows[0], sweep.case);
+        let cost = cost(workload, &grains, sweep.case);
+        (!grains.is_empty()).then_some((sweep, grains, cost))
+    };
+    let mut costs = Vec::from_iter(sweeps(workload).into_iter().filter_map(with_cost));
+    let seconds = |cost: &Option<Cost>| cost.as_ref().map_or(f64::MAX, |cost| cost.seconds);
+    costs.sort_by(|a, b| seconds(&a.2).total_cmp(&seconds(&b.2)));
+    costs
+}
+
+impl Cost {
+    /// `12.0 ns ±3%`, or a bound if the cost may be nothing.
+    fn entry(&self, unit: TimeUnit) -> Option<Entry> {
+        let arm = |(low, high): (f64, f64)| (high - self.seconds).max(self.seconds - low);
+        let margin = units::margin(self.interval.map(|it| arm(it) / self.seconds));
+        match self.is_clear {
+            true => Some(Entry::time(self.seconds, unit, &margin)),
+            false => Some(at_most(self.interval?.1.max(0.0), unit)),
+        }
+    }
+}
+
+fn at_most(seconds: f64, unit: TimeUnit) -> Entry {
+    Entry { seconds: Some(seconds), ..format!("≤ {}", unit.time(seconds)).into() }
+}
+
+/// `A task costs from 2.00 ns ±5% on chili×2 to 300 ns ±3% on queue×2.`
+pub(super) fn sentence(workload: &WorkloadResults) -> Option<String> {
+    let costs = costs(workload).into_iter().filter(|it| !it.0.rows[0].setup.is_serial());
+    let mut costs = costs.filter_map(|(sweep, _, cost)| {
+        Some(format!("{} on {}", cost?.entry(workload.unit)?.text, sweep.label))
+    });
+    Some(format!("A task costs from {} to {}.", costs.next()?, costs.next_back()?))
 }
 
 pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     let header =
         ["solver", "case", "per task", "finest time", "best share of ideal", "smallest task"];
-    let mut table = Table::new("The cost of a task", &header, "");
-    let time = |seconds| workload.unit.time(seconds);
-    let mut lines = Vec::new();
-    for Sweep { label, rows, case, .. } in sweeps(workload) {
-        let grains = grains(workload, rows[0], case);
-        let Some(finest) = grains.last() else { continue };
-        let cost = cost(workload, &grains, case);
-        let per_task = cost.as_ref().and_then(|cost| match cost.interval {
-            Some((low, high)) if cost.is_clear => {
-                let margin = (high - cost.seconds).max(cost.seconds - low) / cost.seconds;
-                Some(format!(
-                    "{}{}{}",
-                    time(cost.seconds),
-                    units::MARGIN_SIGN,
-                    units::percent(margin)
-                ))
-            }
-            Some((_, high)) => Some(format!("≤ {}", time(high.max(0.0)))),
-            None => cost.is_clear.then(|| time(cost.seconds)),
-        });
-        let smallest = smallest_task(&grains).filter(|_| grains.len() > 1);
-        let figures = [
-            per_task,
-            Some(time(finest.seconds)),
-            grains.iter().map(Grain::efficiency).reduce(f64::max).map(units::percent),
-            smallest.map(|(size, is_bound)| {
-                format!("{}{}", if is_bound { "≤ " } else { "" }, time(size))
-            }),
-        ];
-        if let Some(floor) = floor(workload, rows[0], case) {
-            let name = if workload.compares_schedulers && floor.folder.is_none() {
-                ""
-            } else {
-                &floor.family
-            };
-            let label = format!("{name} floor: no scheduler").trim_start().to_owned();
-            let figures = [None, floor.time(case).map(|it| time(it.median)), None, None];
-            if !lines.iter().any(|(_, other, its_case, _)| (other, *its_case) == (&label, case)) {
-                lines.push((f64::MIN, label, case, figures));
-            }
-        }
-        lines.push((cost.map_or(f64::MAX, |cost| cost.seconds), label, case, figures));
-    }
-    lines.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for (_, label, case, figures) in lines {
-        let entries = [Some(workload.case_label(case))].into_iter().chain(figures);
-        table.push_row(&label, entries.map(Entry::or_blank));
-    }
-    let mut table = table.pruned()?;
-    table.explain(
-        "per task",
-        "Per task is the threads' extra time for each further task, with its 95% interval.",
-    );
-    table.add_note(
-        "The finest time is with the most tasks. The ideal is the floor over the threads.",
-    );
-    table.explain(
-        "smallest task",
-        "The smallest task is the least work in one that keeps half of the ideal.",
-    );
-    if workload.compares_schedulers {
-        table.add_note(
-            "On a scheduler that has no join, such as steal, the leaves add to their worker's sum.",
+    let legend = "Per task is the threads' extra time for each further task, with its 95% \
+                  interval. The finest time is with the most tasks. The ideal is the floor over the threads.";
+    let mut table = Table::new("The cost of a task", &header, legend);
+    let time = |seconds| Entry::time(seconds, workload.unit, "");
+    let mut push = |label: &str, case, figures: [Option<Entry>; 4]| {
+        let figures = figures.map(|entry| entry.unwrap_or(BLANK.into()));
+        table.push_row(label, [workload.case_label(case).into()].into_iter().chain(figures));
+    };
+    let costs = costs(workload);
+    let floors = costs.iter().filter_map(|(Sweep { rows, case, .. }, ..)| {
+        floor(workload, rows[0], *case).map(|floor| ((&floor.family, *case), floor))
+    });
+    for ((family, case), floors) in grouped(floors) {
+        let is_only = workload.compares_schedulers && floors[0].folder.is_none();
+        let label = format!("{} floor: no scheduler", if is_only { "" } else { family });
+        push(
+            label.trim_start(),
+            case,
+            [None, floors[0].time(case).map(|it| time(it.median)), None, None],
         );
     }
-    Some(table)
-}
-
-pub(super) fn cutoff_table(workload: &WorkloadResults) -> Option<Table> {
-    let mut table = Table::new(
-        "Time against task count",
-        &["solver", "case", "tasks", "steals", "balance", "median time"],
-        "Too few tasks leave workers idle; too many cost more to schedule than to run.",
-    );
-    for Sweep { rows, case, .. } in sweeps(workload).into_iter().filter(|it| it.rows.len() > 1) {
-        for row in rows {
-            let cell = &row.cells[&case];
-            let figures = [
-                workload.case_label(case).into(),
-                Entry::or_blank(cell.series.effort.tasks.map(units::count)),
-                Entry::or_blank(cell.series.effort.steals.map(units::count)),
-                Entry::or_blank(effort::balance(&cell.series.effort).map(units::percent)),
-                times::entry(workload, Some(cell)),
-            ];
-            table.push_row(&row.label, figures);
-        }
+    for (sweep, grains, cost) in &costs {
+        let efficiency = grains.iter().map(Grain::efficiency).reduce(f64::max);
+        let smallest = smallest_task(grains).filter(|_| grains.len() > 1);
+        let figures = [
+            cost.as_ref().and_then(|cost| cost.entry(workload.unit)),
+            grains.last().map(|finest| time(finest.seconds)),
+            efficiency.map(|it| units::percent(it).into()),
+            smallest
+                .map(|(it, is_bound)| if is_bound { at_most(it, workload.unit) } else { time(it) }),
+        ];
+        push(&sweep.label, sweep.case, figures);
     }
     let mut table = table.pruned()?;
-    table.explain("balance", effort::BALANCE_NOTE);
+    let smallest = "The smallest task is the least work in one that keeps half of the ideal.";
+    table.explain("smallest task", smallest);
+    if workload.compares_schedulers {
+        table.add_note("Without a join, as on steal, the leaves add to their worker's sum.");
+    }
     Some(table)
 }

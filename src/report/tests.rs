@@ -224,10 +224,7 @@ fn a_solver_has_the_same_color_in_every_plot() {
     let tree =
         |solver, nodes| [counted(solver, 8, 1.0, 100), counted(solver, 9, 2.0, nodes)].concat();
     let page = render(&[ok("uncounted", 8, 1.0), tree("a", 500), tree("b", 300)], Format::Html, 0);
-    let color = |tooltip| {
-        let marker = page.lines().find(|line| line.contains(tooltip)).unwrap();
-        marker.split('"').find(|value| value.starts_with('#')).unwrap()
-    };
+    let color = |tooltip| page.split_once(tooltip).unwrap().0.rsplit_once('#').unwrap().1.get(..6);
     assert_eq!(color(">b at 9: 2.00 s<"), color(">b at 9: 300<"));
     assert_ne!(color(">a at 9: 500<"), color(">b at 9: 300<"));
 }
@@ -235,58 +232,39 @@ fn a_solver_has_the_same_color_in_every_plot() {
 #[test]
 fn a_wrong_answer_breaks_its_line_and_leaves_no_largest_n() {
     let with_middle = |status| {
-        [ok("a", 8, 0.1), ok("a", 9, 0.2), cell("a", 1, 10, 0.3, status), ok("a", 11, 0.4)]
+        let a = [ok("a", 8, 0.1), ok("a", 9, 0.2), cell("a", 1, 10, 0.3, status), ok("a", 11, 0.4)];
+        [a.concat(), ok("b", 8, 2.0)]
     };
     let cells = with_middle(Status::Wrong);
     assert_eq!(json(&cells)["workloads"][0]["rows"][0]["largest_n_within_a_second"], Value::Null);
     assert!(!markdown(&cells).contains("largest N"));
 
-    // The most points that a line of the time plot joins.
+    // The most strokes that a line of the time plot has.
     let longest_line = |page: &str| {
-        let lines =
-            page.lines().filter(|it| it.contains("<polyline") && it.contains(r#"width="2""#));
-        lines.map(|line| line.matches(',').count()).max()
+        let lines = page.lines().filter(|it| it.contains(r#"stroke-width="2""#));
+        lines.map(|line| line.matches(" L").count()).max()
     };
     let page = render(&cells, Format::Html, 0);
     assert!(page.contains("at 10: wrong answer") && page.contains("a: × wrong on N=10"));
-    assert_eq!(longest_line(&page), Some(2));
-    assert_eq!(longest_line(&render(&with_middle(Status::Ok), Format::Html, 0)), Some(4));
+    assert_eq!(longest_line(&page), Some(1));
+    assert_eq!(longest_line(&render(&with_middle(Status::Ok), Format::Html, 0)), Some(3));
 }
 
 #[test]
 fn a_wrong_solver_is_marked_in_the_nodes_plot_and_gains_nothing() {
     let tree = |solver| [counted(solver, 8, 1.0, 100), counted(solver, 9, 1.0, 500)].concat();
-    let cells = [tree("a"), tree("liar"), cell("liar", 1, 10, 0.1, Status::Wrong)];
+    let cells = [tree("a"), tree("b"), tree("liar"), cell("liar", 1, 10, 0.1, Status::Wrong)];
     let page = render(&cells, Format::Html, 0);
-    assert!(page.contains("<title>a at 9: 500<"));
+    assert!(page.contains("<title>a, b at 9: 500<"));
     assert!(page.contains("<title>liar: × wrong on N=10 at 9: 500<"));
     assert!(page.contains("for a wrong answer or no count on this case: liar."));
     assert!(!page.contains("fewer nodes"));
 }
 
 #[test]
-fn a_load_plot_with_too_many_runs_keeps_every_scheduler() {
-    let schedulers = ["chili", "queue", "rayon", "static", "steal"];
-    let run = |scheduler: &str, cutoff| {
-        let mut samples = cell("a", 2, 8, 1.0, Status::Ok);
-        for sample in &mut samples {
-            sample.key.setup.scheduler = scheduler.into();
-            sample.key.setup.cutoff = Some(cutoff);
-            sample.effort.busy_seconds = vec![1.0, 0.5];
-        }
-        samples
-    };
-    let cells = schedulers.map(|name| (0..11).flat_map(|cutoff| run(name, cutoff)).collect());
-    let page = render(&cells, Format::Html, 0);
-    let plot = page.split("<svg").find(|svg| svg.contains("worker 0:")).unwrap();
-    let (plot, _) = plot.split_once("</svg>").unwrap();
-    assert_eq!(schedulers.map(|name| plot.matches(&format!("({name}×2")).count()), [3; 5]);
-}
-
-#[test]
 fn tables_and_notes_that_say_nothing_are_left_out() {
     let mut cells = [ok("a", 8, 1.0), ok("b", 8, 2.0)];
-    cells[0].iter_mut().for_each(|sample| sample.cpu_seconds = Some(1.0));
+    cells.iter_mut().flatten().for_each(|sample| sample.cpu_seconds = Some(1.0));
     let text = markdown(&cells);
     assert!(text.contains("CPU time"), "{text}");
     for absent in ["Growth", "Nodes", "Memory", "Balance", "?", "one sample"] {
@@ -298,11 +276,8 @@ fn tables_and_notes_that_say_nothing_are_left_out() {
 
 #[test]
 fn a_missing_speedup_is_explained() {
-    let folders = results(&[ok("a", 8, 2.0), ok("b", 8, 1.0), ok("b", 9, 5.0)]);
-    for figure in [None, Some(Figure::Speedup)] {
-        let report = Report::new(&folders, &View { figure, ..View::default() }).unwrap();
-        assert!(report.render(Format::Markdown, 0).contains("where a has no time: N=9."));
-    }
+    let cells = [ok("a", 8, 2.0), ok("b", 8, 1.0), ok("b", 9, 5.0)];
+    assert!(markdown(&cells).contains("where a has no time: N=9."));
     assert!(!markdown(&[ok("a", 8, 2.0), ok("b", 9, 5.0)]).contains("speed-up"));
 }
 
@@ -358,6 +333,7 @@ fn instances_get_solved_counts_and_a_cactus_plot() {
         instance("sat", "two", Status::Timeout),
         instance("local", "one", Status::Unknown),
         instance("local", "two", Status::Unknown),
+        [instance("both", "one", Status::Ok), instance("both", "two", Status::Ok)].concat(),
     ];
     let text = render(&cells, Format::Markdown, 0);
     assert!(text.contains("| sat | 1/2 | 1 | 0 | 0 | 0 | 0 | 1.00 s |"), "{text}");

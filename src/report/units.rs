@@ -1,6 +1,6 @@
 //! Figures as people read them: three digits and a fitting unit.
 
-use crate::stats::{Estimate, Speedup};
+use crate::stats::{Speedup, sorted};
 
 /// What stands between a time and its margin.
 pub(super) const MARGIN_SIGN: &str = " ±";
@@ -16,7 +16,7 @@ pub(super) fn digits(number: f64) -> String {
 }
 
 /// The number in the largest of the rising `units` of which it has at least one, once rounded.
-fn in_units<'a>(number: f64, units: &[(f64, &'a str)]) -> (f64, &'a str) {
+pub(super) fn in_units<'a>(number: f64, units: &[(f64, &'a str)]) -> (f64, &'a str) {
     let fitting = units.iter().rfind(|(size, _)| number / size >= 0.9995);
     let (size, unit) = fitting.unwrap_or(&units[0]);
     (number / size, unit)
@@ -49,11 +49,18 @@ impl TimeUnit {
         format!("{} {unit}", digits(number))
     }
 
-    /// `12.3 ms ±1.2%`, or the time alone for a lone sample.
-    pub(super) fn estimate(self, estimate: &Estimate) -> String {
-        let margin = estimate.margin().map(|margin| format!("{MARGIN_SIGN}{}", percent(margin)));
-        self.time(estimate.median) + &margin.unwrap_or_default()
+    /// One unit for all of `times`, with its length. `None` if there are none.
+    pub(super) fn for_all(self, times: impl Iterator<Item = f64>) -> Option<(f64, &'static str)> {
+        let times = sorted(&Vec::from_iter(times.filter(|&seconds| seconds > 0.0)));
+        // Halfway on a log scale, so that neither end needs many zeros.
+        let (_, fitting) = time_parts((times.first()? * times.last()?).sqrt() * 10.0);
+        TIME_UNITS.get(self as usize).or(TIME_UNITS.iter().find(|it| it.1 == fitting)).copied()
     }
+}
+
+/// ` ±1.2%`, or nothing if there is no interval.
+pub(super) fn margin(fraction: Option<f64>) -> String {
+    fraction.map(|fraction| format!("{MARGIN_SIGN}{}", percent(fraction))).unwrap_or_default()
 }
 
 /// A time as a number and the unit that fits it: 0.0123 is `(12.3, "ms")`.
@@ -85,8 +92,7 @@ fn longer_arm(speedup: Speedup) -> Option<f64> {
 
 /// `1.23× ±1.2%`.
 pub(super) fn speedup(speedup: Speedup) -> String {
-    let margin = |arm| format!("{MARGIN_SIGN}{}", percent(arm / speedup.ratio));
-    ratio(speedup.ratio) + &longer_arm(speedup).map(margin).unwrap_or_default()
+    ratio(speedup.ratio) + &margin(longer_arm(speedup).map(|arm| arm / speedup.ratio))
 }
 
 /// `1.03 ± 0.01 times`, with the decimals that the margin needs.

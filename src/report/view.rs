@@ -2,10 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::figure::Figure;
-use super::grouping::grouped;
+use super::grouped;
 use super::units::TimeUnit;
-use super::workload_results::{WorkloadResults, row_named};
+use super::workload_results::{SetupRow, WorkloadResults, row_named};
 use crate::Error;
 use crate::samples::{Results, Series};
 
@@ -22,8 +21,10 @@ pub(crate) struct View {
     pub(crate) brief: bool,
     /// Only the rows with these solvers or labels; all of them if it is empty.
     pub(crate) solvers: Vec<String>,
-    /// Only one table for each workload, with this figure alone in its cells.
-    pub(crate) figure: Option<Figure>,
+    /// Only the rows on these schedulers, where `serial` is any row on the calling thread.
+    pub(crate) schedulers: Vec<String>,
+    /// Only the rows with these numbers of threads.
+    pub(crate) threads: Vec<usize>,
     pub(crate) unit: TimeUnit,
     /// LaTeX or HTML without the document around it.
     pub(crate) is_fragment: bool,
@@ -67,22 +68,37 @@ impl View {
                 }
             }
         }
-        if !self.solvers.is_empty() {
-            self.solvers
-                .iter()
-                .try_for_each(|name| require_row(&workloads, &of_other_sizes, "solver", name))?;
-            for workload in &mut workloads {
-                workload.retain_rows(|row| self.solvers.iter().any(|name| row.is_named(name)));
-            }
-            workloads.retain(|workload| !workload.rows.is_empty());
+        for name in &self.solvers {
+            require_row(&workloads, &of_other_sizes, "solver", name)?;
+        }
+        let rows = workloads.iter().flat_map(|workload| &workload.rows);
+        let schedulers: IndexSet<_> = rows.flat_map(scheduler_names).collect();
+        if let Some(name) = self.schedulers.iter().find(|it| !schedulers.contains(it.as_str())) {
+            return Err(Error::unknown_name("scheduler", name, &Vec::from_iter(schedulers)));
+        }
+        workloads.iter_mut().for_each(|workload| workload.retain_rows(|row| self.shows(row)));
+        workloads.retain(|workload| !workload.rows.is_empty());
+        if workloads.is_empty() {
+            return Err(Error::Input("no row has the chosen solver, scheduler and threads".into()));
         }
         workloads.iter_mut().for_each(|workload| workload.unit = self.unit);
         Ok(workloads)
     }
 
+    fn shows(&self, row: &SetupRow) -> bool {
+        let is_on = |name: &String| scheduler_names(row).any(|own| own == name);
+        (self.solvers.is_empty() || self.solvers.iter().any(|name| row.is_named(name)))
+            && (self.schedulers.is_empty() || self.schedulers.iter().any(is_on))
+            && (self.threads.is_empty() || self.threads.contains(&row.setup.threads))
+    }
+
     fn shows_size_of(&self, series: &Series) -> bool {
         self.sizes.as_ref().is_none_or(|sizes| series.size.is_some_and(|it| sizes.contains(&it)))
     }
+}
+
+fn scheduler_names<'a>(row: &SetupRow<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    row.setup.is_serial().then_some("serial").into_iter().chain([row.setup.scheduler.as_str()])
 }
 
 /// Fails unless some workload has a row of this name. `role` is what the error calls it.

@@ -1,6 +1,6 @@
 //! Reasons to doubt timings, each with its remedy.
 
-use super::grouping::grouped;
+use super::grouped;
 use super::units;
 use crate::samples::{EXTERNAL, Host, Results, Series, Setup};
 use crate::stats::{median, quantile, sorted};

@@ -2,11 +2,12 @@
 //!
 //! Throughout `report`, a `case: usize` is an index into [`WorkloadResults::cases`].
 
-use std::collections::{BTreeMap, HashMap};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::grouping::grouped;
+use super::grouped;
 use super::units::TimeUnit;
 use crate::samples::{
     EXTERNAL, NODES, Results, Series, Setup, Status, WorkloadInfo, needs_simd_in_labels,
@@ -14,6 +15,7 @@ use crate::samples::{
 use crate::stats::{Estimate, Speedup};
 
 /// All that was measured of one workload, in one result folder or several.
+#[derive(Clone)]
 pub(super) struct WorkloadResults<'a> {
     pub(super) name: &'a str,
     /// Smallest first.
@@ -92,6 +94,17 @@ impl<'a> SetupRow<'a> {
             NODES => self.label.clone(),
             unit => format!("{}, in {unit}", self.label),
         }
+    }
+
+    /// What it shares with the rows of its thread sweep: `symmetry, steal`.
+    pub(super) fn label_without_threads(&self) -> String {
+        let cutoff = self.setup.cutoff.map(|depth| format!(", cutoff {depth}"));
+        format!("{}, {}{}", self.family, self.setup.scheduler, cutoff.unwrap_or_default())
+    }
+
+    /// A key by which rows that got further come first, and then the faster ones.
+    pub(super) fn rough_rank(&self) -> (Reverse<usize>, Option<u64>) {
+        (Reverse(self.times().count()), self.times().next_back().map(|it| it.1.median.to_bits()))
     }
 
     /// Whether `name` is its label or its solver's name.
@@ -174,6 +187,33 @@ impl<'a> WorkloadResults<'a> {
             let renumbered = |(case, &cell)| Some((kept.binary_search(case).ok()?, cell));
             row.cells = row.cells.iter().filter_map(renumbered).collect();
         }
+    }
+
+    /// The same with only the fastest of the rows that differ in their cutoff.
+    pub(super) fn at_best_cutoffs(&self) -> WorkloadResults<'a> {
+        let sweeps = grouped(self.rows.iter().map(|row| (self.label_without_cutoff(row), row)));
+        let best = sweeps.values().filter_map(|rows| rows.iter().min_by_key(|it| it.rough_rank()));
+        let (best, mut results) = (HashSet::<_>::from_iter(best.map(|it| &it.label)), self.clone());
+        results.rows.retain(|row| best.contains(&row.label));
+        results
+    }
+
+    /// What `row` shares with the rows of its cutoff sweep: `symmetry, steal×2`.
+    pub(super) fn label_without_cutoff(&self, row: &SetupRow) -> String {
+        let (family, Setup { scheduler, threads, .. }) = (&row.family, row.setup);
+        match scheduler.as_str() {
+            EXTERNAL => format!("{family}×{threads}"),
+            _ if self.compares_schedulers && *family == self.baseline.setup.solver => {
+                format!("{scheduler}×{threads}")
+            }
+            _ => format!("{family}, {scheduler}×{threads}"),
+        }
+    }
+
+    /// Whether its parallel rows have more than one number of threads.
+    pub(super) fn sweeps_threads(&self) -> bool {
+        let parallel = self.rows.iter().filter(|row| !row.setup.is_serial());
+        HashSet::<_>::from_iter(parallel.map(|row| row.setup.threads)).len() > 1
     }
 
     /// Whether its cases are one problem at growing sizes.

@@ -13,6 +13,7 @@ use super::pool::Pool;
 use super::run_state::{Progress, RunState};
 use super::scheduler::AnyScheduler;
 use super::styles::Task;
+use super::walk::WalkedTree;
 use crate::{Error, Interrupt, Scheduler, Simd};
 
 /// Where solvers' warnings go.
@@ -28,6 +29,8 @@ pub struct Context {
     pub(super) run: Arc<RunState>,
     pub(super) progress: Arc<Progress>,
     pub(super) observer: Option<Arc<dyn TaskObserver>>,
+    /// Where [`count_nodes`](Self::count_nodes) notes what it sees.
+    pub(crate) walked: Option<Arc<Mutex<WalkedTree>>>,
 }
 
 /// What the user chose, with the defaults filled in. See [`ContextBuilder`](crate::ContextBuilder).
@@ -52,7 +55,8 @@ impl Context {
 
     fn begin_run(pool: Arc<Pool>, settings: Settings) -> Context {
         let run = RunState::new(settings.interrupt.clone(), settings.timeout, pool.workers);
-        Context { pool, settings, run: Arc::new(run), progress: Arc::default(), observer: None }
+        let (progress, observer, walked) = Default::default();
+        Context { pool, settings, run: Arc::new(run), progress, observer, walked }
     }
 
     /// The same threads and settings for another run: no progress yet, and the whole time limit.
@@ -74,6 +78,7 @@ impl Context {
             run: self.run.clone(),
             progress: self.progress.clone(),
             observer: self.observer.clone(),
+            walked: self.walked.clone(),
         }
     }
 

@@ -6,7 +6,7 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `context.rs`, `builder.rs` | What a solver is given: a pool, settings, and the state of its run |
-//! | `tree.rs` | Turns a backtracking search into tasks |
+//! | `tree.rs`, `walk.rs` | Turns a backtracking search into tasks; and visits all its nodes |
 //! | `styles.rs` | What a scheduler implements. The built-in ones are in `crate::scheduling` |
 //! | `scheduler.rs`, `pool.rs` | A scheduler's name; and its threads, which serve many runs |
 //! | `executor.rs` | Runs the tasks of any solver, each in a box |
@@ -29,6 +29,7 @@ mod timeline;
 mod timer;
 mod trace;
 mod tree;
+mod walk;
 
 pub use builder::ContextBuilder;
 pub use context::Context;
@@ -42,3 +43,4 @@ pub use scheduler::Scheduler;
 pub(crate) use timeline::{Span, Timeline, TimelineRecorder};
 pub(crate) use trace::TraceRecorder;
 pub use tree::Tree;
+pub(crate) use walk::{WalkedNode, WalkedTree};

@@ -23,9 +23,8 @@ use crate::{Context, Error, Scheduler};
 const PROGRESS_DEPTH: u32 = 8;
 /// For the same reason, a task reports its progress once in this many subtrees.
 const SUBTREES_PER_REPORT: u64 = 64;
-
-/// Counting nodes polls for cancellation once in this many.
-const NODES_PER_POLL: u64 = 1 << 12;
+/// Less progress than this would be lost to rounding.
+const LEAST_REPORT: f64 = 1e-17;
 
 /// A search, as a tree that any scheduler can share out. [`Context::count_tree`] runs it.
 ///
@@ -88,6 +87,13 @@ pub trait Tree: Sync {
         let _ = node;
         0
     }
+
+    /// What tells a node from its siblings. `queenside tree` draws a search on top of the plain one
+    /// if its keys are the same: the columns that have no queen, with the leftmost as the highest bit.
+    fn key(&self, node: &Self::Node) -> Option<u32> {
+        let _ = node;
+        None
+    }
 }
 
 struct Task<N> {
@@ -138,24 +144,6 @@ impl Context {
         })?;
         Ok(sums.iter().map(|sum| **sum).sum())
     }
-
-    /// The number of nodes under `roots`, these included, for [`Solver::nodes`](crate::Solver::nodes).
-    /// It walks the whole tree with [`Tree::split`], on this thread.
-    ///
-    /// # Errors
-    /// What [`check`](Self::check) returns.
-    pub fn count_nodes<T: Tree>(&self, tree: &T, roots: Vec<T::Node>) -> Result<u64, Error> {
-        let mut visited = 0u64;
-        let mut stack = roots;
-        while let Some(node) = stack.pop() {
-            visited += 1;
-            if visited.is_multiple_of(NODES_PER_POLL) {
-                self.check()?;
-            }
-            tree.split(&node, |child| stack.push(child));
-        }
-        Ok(visited)
-    }
 }
 
 /// Counts a subtree on this thread, and reports its `share` of the progress bit by bit. The hot loop
@@ -184,7 +172,7 @@ pub(super) fn count_subtree<T: Tree>(
         } else {
             sum += u128::from(tree.count(node));
             (done, subtrees) = (done + share, subtrees + 1);
-            if subtrees % SUBTREES_PER_REPORT == 0 {
+            if subtrees % SUBTREES_PER_REPORT == 0 && done > LEAST_REPORT {
                 progress.advance(std::mem::take(&mut done));
             }
         }

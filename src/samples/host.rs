@@ -70,6 +70,9 @@ pub(crate) struct WorkloadInfo {
     pub(crate) instances: bool,
     /// Whether its rows all run one kernel, on different schedulers.
     pub(crate) compares_schedulers: bool,
+    /// For such a workload, the command of each launch.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) commands: Vec<String>,
     /// What the names of its outside programs and puzzle files stand for.
     #[serde(skip_serializing_if = "Checksums::is_empty")]
     pub(crate) checksums: Checksums,
@@ -183,6 +186,7 @@ impl Host {
             if let Some(later) = self.workloads.remove(&name) {
                 info.instances |= later.instances;
                 info.checksums.update(later.checksums);
+                info.commands.extend(later.commands);
                 info.about.extend(later.about);
                 info.solvers = merged_order(info.solvers, later.solvers);
             }

@@ -13,4 +13,5 @@ mod snapshots;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
+mod tree;
 mod unused_flags;

@@ -70,7 +70,7 @@ fn a_cutoff_sweep_gives_the_cost_of_a_task() {
     let report = folder.run("report r --json").json();
     let costs = report["cells"].as_array().unwrap().iter().map(|it| it["ns_per_task"].as_f64());
     assert_eq!(costs.collect::<Vec<_>>(), [Some(80.0), Some(80.0), None]);
-    folder.run("report r").shows("80.0 ns").shows("79.9 ns");
+    folder.run("report r --show task-cost").shows("80.0 ns").shows("79.9 ns");
 }
 
 #[test]

@@ -23,16 +23,16 @@ fn each_unused_flag_is_named() {
         ("network match random --depth 1 --games 1", "--cutoff 2"),
     ] {
         let name = flag.split(' ').next().unwrap();
-        folder.run(line).exits(0).never_says("whatever");
+        folder.run(line).exits(0).never_says("no effect");
         let warned = folder.run(&format!("{line} {flag}"));
-        warned.exits(0).says(&format!("whatever {name} says"));
+        warned.exits(0).says(&format!("{name} has no effect"));
         assert_eq!(warned.err.matches(name).count(), 1, "{warned:?}");
     }
 }
 
 #[test]
 fn a_no_stays_a_no() {
-    run("solve 3 --cutoff 2").fails(1).says("warning: auto splits no tasks");
+    run("solve 3 --cutoff 2").fails(1).says("warning: --cutoff has no effect");
 }
 
 #[test]

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::programs::Programs;
-use crate::cli::lists::{self, Numbers};
 use crate::cli::report::ReportFlags;
-use crate::cli::values;
+use crate::cli::values::{self, Numbers};
+use crate::cli::{Globals, output};
 use crate::measure::plan::Plan;
 use crate::measure::policy::SamplingPolicy;
 use crate::measure::rows::{PlanRow, Request};
 use crate::runtime::AnyScheduler;
-use crate::{Scheduler, Selection, Simd};
+use crate::{Selection, Simd};
 
 /// The budget and the timeout, unless flags set them.
 const USUAL: SamplingPolicy = SamplingPolicy::new(Duration::from_secs(1), Duration::from_secs(60));
@@ -30,7 +30,7 @@ pub(in crate::cli) struct Args {
     /// choice also schedulers]
     pub(super) workload: Option<String>,
     /// Board sizes or depths: 8,10 or 8..16 [default: what each solver does quickly]
-    #[arg(short = 'n', long, value_parser = lists::sizes, allow_negative_numbers = true)]
+    #[arg(short = 'n', long, value_parser = values::sizes, allow_negative_numbers = true)]
     sizes: Vec<Numbers<u32>>,
     /// The seed of generated cases
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
@@ -49,11 +49,11 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Sweeps")]
     scheduler: Vec<AnyScheduler>,
     /// Thread counts: 1,2,4 or 1..8 [default: the CPUs that this process may use]
-    #[arg(long, value_name = "COUNTS", value_parser = lists::threads)]
+    #[arg(long, value_name = "COUNTS", value_parser = values::thread_counts)]
     #[arg(allow_negative_numbers = true, help_heading = "Sweeps")]
     threads: Vec<Numbers<usize>>,
     /// How deep tasks spawn tasks: 0..6 [default: chosen by the strategy]
-    #[arg(long, value_name = "DEPTHS", value_parser = lists::cutoffs)]
+    #[arg(long, value_name = "DEPTHS", value_parser = values::cutoffs)]
     #[arg(allow_negative_numbers = true, help_heading = "Sweeps")]
     cutoff: Vec<Numbers<u32>>,
     /// Any of auto, avx512, avx512bw, avx2, neon and portable
@@ -100,14 +100,14 @@ impl Args {
     pub(super) fn request(&self) -> Request {
         Request {
             selection: Selection {
-                sizes: (!self.sizes.is_empty()).then(|| lists::merged(&self.sizes)),
+                sizes: (!self.sizes.is_empty()).then(|| values::merged(&self.sizes)),
                 seed: self.seed,
                 puzzles: self.puzzles.clone(),
             },
             solvers: self.solver.clone(),
             schedulers: self.scheduler.clone(),
-            threads: lists::merged(&self.threads),
-            cutoffs: lists::merged(&self.cutoff),
+            threads: values::merged(&self.threads),
+            cutoffs: values::merged(&self.cutoff),
             simds: Simd::ALL.into_iter().filter(|simd| self.simd.contains(simd)).collect(),
             programs: self.programs.0.clone(),
         }
@@ -128,56 +128,66 @@ impl Args {
         self.workload.is_none() && self.report.baseline.is_none() && lists == [0; 8]
     }
 
-    /// A warning for each flag that makes no difference to any row of `plans`. A flag that asks for
-    /// what happens anyway, such as `--threads 1`, gets none.
-    pub(super) fn flags_without_effect(&self, plans: &[Plan]) -> Vec<String> {
+    /// Warns of each flag that makes no difference to any row of `plans`.
+    pub(super) fn warn_if_unused(&self, plans: &[Plan], globals: &Globals) {
         let rows = || plans.iter().flat_map(|plan| &plan.rows);
         let solvers = || rows().filter_map(PlanRow::solver);
-        let mut warnings = Vec::from_iter(self.report.flag_without_effect());
-        let mut warn = |flag, cause| warnings.push(format!("{flag} has no effect: {cause}"));
-
-        if self.seed.is_some() && !plans.iter().any(Plan::is_seeded) {
-            warn("--seed", "these cases are not seeded");
-        }
-        if self.scheduler.iter().any(|scheduler| scheduler.kind() != Scheduler::Serial)
-            && !solvers().any(|solver| solver.is_parallel && !solver.has_own_threads)
-        {
-            warn("--scheduler", "none of these solvers uses a scheduler");
-        }
-        if lists::merged(&self.threads).iter().any(|&threads| threads > 1)
-            && rows().all(|row| row.setup.threads == 1)
-        {
-            let cause = "it needs a parallel solver on a scheduler other than serial, \
-                         or a command with {threads}";
-            warn("--threads", cause);
-        }
-        if !self.cutoff.is_empty() && rows().all(|row| row.setup.cutoff.is_none()) {
-            warn("--cutoff", "none of these solvers has one");
-        }
-        if !self.simd.is_empty() && !solvers().any(|solver| solver.is_vectorized) {
-            warn("--simd", "none of these solvers has vector code");
-        }
-        for (flag, is_given) in [("--memory", self.memory.is_some()), ("--no-nodes", self.no_nodes)]
-        {
-            if is_given && solvers().next().is_none() {
-                warn(flag, "it does not apply to outside programs");
-            }
-        }
+        self.report.warn_if_unused(globals);
+        let is_unseeded = self.seed.is_some() && !plans.iter().any(Plan::is_seeded);
+        globals.unused_if(is_unseeded, "--seed", "these cases are not seeded");
+        let has_tasks = solvers().any(|solver| solver.is_parallel && !solver.has_own_threads);
+        globals.unused_if(!has_tasks, "--scheduler", "none of these solvers uses a scheduler");
+        let need = "it needs a parallel solver on a scheduler other than serial, or a command with {threads}";
+        globals.unused_if(rows().all(|row| row.setup.threads == 1), "--threads", need);
+        let has_cutoff = rows().any(|row| row.setup.cutoff.is_some());
+        globals.unused_if(!has_cutoff, "--cutoff", "none of these solvers has one");
+        let has_vectors = solvers().any(|solver| solver.is_vectorized);
+        globals.unused_if(!has_vectors, "--simd", "none of these solvers has vector code");
+        let need = "it needs a serial row of a built-in solver";
+        globals.unused_if(!rows().any(PlanRow::runs_on_caller), "--counters", need);
+        let reason = "it does not apply to outside programs";
+        globals.unused_if(solvers().next().is_none(), "--memory --no-nodes", reason);
         if self.memory.is_some() && solvers().next().is_some() && !self.programs.0.is_empty() {
-            warnings.push("--memory does not bind outside programs, only built-in solvers".into());
+            output::warning("--memory does not bind outside programs, only built-in solvers");
         }
-        warnings
     }
 
-    /// A warning for each thing that may be amiss with a command. None is refused for it.
-    pub(super) fn doubts_about_programs(&self, plan: &Plan) -> Vec<String> {
-        let has_sizes = plan.cases.iter().any(|case| case.size().is_some());
-        let mut warnings = Vec::new();
-        for program in &self.programs.0 {
-            let hints = program.hints(has_sizes);
-            warnings.extend(hints.iter().map(|hint| format!("{}: {hint}", program.name)));
+    /// The command for a published page. It leaves out files, and what outside programs run.
+    pub(super) fn public_command(&self) -> String {
+        const PUBLIC: [&str; 9] = [
+            "-n",
+            "--sizes",
+            "--solver",
+            "--scheduler",
+            "--threads",
+            "--cutoff",
+            "--budget",
+            "--max-samples",
+            "--timeout",
+        ];
+        let mut words = vec!["queenside".into(), "bench".into()];
+        words.extend(self.workload.clone());
+        let mut given = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        while let Some(word) = given.next() {
+            if PUBLIC.contains(&word.as_str()) {
+                words.extend([word].into_iter().chain(given.next()));
+            } else if word.split_once('=').is_some_and(|(flag, _)| PUBLIC.contains(&flag)) {
+                words.push(word);
+            }
         }
-        warnings
+        let programs = self.programs.0.iter().map(|program| format!("{}=...", program.name));
+        words.extend(programs.flat_map(|program| ["--command".into(), program]));
+        crate::sys::quote_command(words)
+    }
+
+    /// Warns of each thing that may be amiss with a command. None is refused for it.
+    pub(super) fn warn_of_programs(&self, plan: &Plan) {
+        let has_sizes = plan.cases.iter().any(|case| case.size().is_some());
+        for program in &self.programs.0 {
+            for hint in program.hints(has_sizes) {
+                output::warning(&format!("{}: {hint}", program.name));
+            }
+        }
     }
 
     pub(super) fn policy(&self, plan: &Plan) -> SamplingPolicy {

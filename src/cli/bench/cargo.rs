@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::shared;
+use super::shared::{self, Ending};
 use crate::cli::progress::Bar;
-use crate::cli::report::{ReportFlags, text_width};
 use crate::cli::{Outcome, catch_signals, exit_code, output};
 use crate::measure::benchmark::{Benchmark, Measured};
 use crate::measure::clock::SystemClock;
@@ -13,16 +12,17 @@ use crate::measure::criterion::{self, Analysis, Flags, Mode};
 use crate::measure::machine;
 use crate::measure::plan::Plan;
 use crate::measure::rows::Request;
-use crate::report::{Diff, DiffFormat, Gate, warnings};
+use crate::report::{Diff, DiffFormat, Gate, Report, View, warnings};
 use crate::samples::{CellKey, IfOccupied, Recorder, Results, Status};
 use crate::{Context, Error, Registry};
 
 const LATEST: &str = "results/latest";
+const SCREEN_WIDTH: usize = 100;
 
 /// Times every solver of `registry`, with [criterion](https://docs.rs/criterion)'s flags from this
 /// process's arguments: the `main` of a benchmark with `harness = false`.
 ///
-/// Benchmarks are named `workload/solver/case`. It ends by printing a table for each workload, and
+/// Benchmarks are named `workload/solver/case`. It ends by printing a summary, and
 /// saves the samples and their report in `results/latest/`, where a filtered run replaces only the
 /// cells that it timed. Criterion writes its own HTML report too. A wrong answer makes it fail.
 ///
@@ -77,11 +77,17 @@ fn run(registry: &Registry) -> Result<Outcome, Error> {
 
 /// The benchmark of `plans`, with no folder yet.
 fn benchmark(plans: &[Plan], flags: &Flags) -> Benchmark<'static> {
-    let host = machine::host(plans);
+    let host = machine::host(plans, "cargo bench");
     warnings::before_measuring(&host, None).iter().for_each(|text| output::warning(text));
     plans.iter().flat_map(|plan| &plan.skipped).for_each(|text| output::warning(text));
     let settings = Context::builder().interrupt(catch_signals()).on_warning(output::warning);
     Benchmark::new(flags.policy(), settings, &SystemClock, Recorder::new(host, output::warning))
+}
+
+/// Renders the gist of the workloads that `plans` time.
+fn summary<'a>(plans: &[Plan<'a>]) -> impl Fn(&Report) -> String + Sync + use<'a> {
+    let names = Vec::from_iter(plans.iter().map(|plan| plan.entry.name()));
+    move |report| report.summary(&names, output::text_width().min(SCREEN_WIDTH))
 }
 
 /// Runs the solvers and checks their answers, but keeps no times.
@@ -95,12 +101,12 @@ fn exercise(plans: &[Plan], flags: &Flags) -> Result<Outcome, Error> {
         let result = if cell.status.is_finished() { "Success" } else { cell.status.name() };
         output::verdict(format_args!("{verb} {}: {result}", criterion::name(&cell.key))).map(drop)
     };
-    let report = ReportFlags { brief: true, ..ReportFlags::default() };
-    let ran = shared::supervise(&benchmark, &Bar::Hidden, &report, || {
+    let ending = Ending { view: View::default(), render: &summary(plans) };
+    let ran = ending.supervise(&benchmark, &Bar::Hidden, || {
         plans.iter().try_for_each(|plan| benchmark.run(plan, 1, &mut take))
     });
     // The report gives the cause of each fault.
-    if is_faulty { shared::conclude(&benchmark, ran, &report) } else { ran.map(|()| Outcome::Yes) }
+    if is_faulty { ending.conclude(&benchmark, ran) } else { ran.map(|()| Outcome::Yes) }
 }
 
 fn measure(plans: &[Plan], flags: &Flags) -> Result<Outcome, Error> {
@@ -112,10 +118,10 @@ fn measure(plans: &[Plan], flags: &Flags) -> Result<Outcome, Error> {
     let latest = Path::new(LATEST);
     choose_folder(&mut benchmark.recorder())?;
 
-    let report = ReportFlags { brief: true, ..ReportFlags::default() };
+    let ending = Ending { view: View::default(), render: &summary(plans) };
     let cells = plans.iter().flat_map(Plan::cells).count();
     let interrupt = catch_signals();
-    let mut measured = shared::supervise(&benchmark, &Bar::new(false), &report, || {
+    let mut measured = ending.supervise(&benchmark, &Bar::new(false), || {
         plans.iter().try_for_each(|plan| {
             analysis.group(plan.entry.name(), flags, |analyze| {
                 // After Ctrl-C the process has under a second left, and our results come first.
@@ -131,14 +137,14 @@ fn measure(plans: &[Plan], flags: &Flags) -> Result<Outcome, Error> {
     if std::env::args_os().count() > 2 {
         output::verdict(analysis.printed.trim_end())?;
     }
-    let outcome = shared::conclude(&benchmark, measured, &report)?;
+    let outcome = ending.conclude(&benchmark, measured)?;
     analysis.finish()?;
 
     let folder = benchmark.recorder().folder().unwrap_or(latest).to_owned();
     if folder != latest {
         compare(latest, &folder)?;
     }
-    output::note(format_args!("\nThe full report is {}.", folder.join("index.html").display()));
+    output::verdict(format_args!("\nThe full report is {}.", folder.join("index.html").display()))?;
     if let Some(page) = criterion_page().filter(|_| !flags.noplot) {
         output::note(format_args!("Criterion's report is {}.", page.display()));
     }
@@ -160,7 +166,11 @@ fn compare(old: &Path, new: &Path) -> Result<(), Error> {
     output::verdict(format_args!("\n$ queenside diff {} {}", old.display(), new.display()))?;
     let text = Results::open(old, &|_| ()).and_then(|old| {
         let new = Results::open(new, &|_| ())?;
-        Ok(Diff::new(&old, &new, Gate::default())?.render(DiffFormat::Text, false, text_width()))
+        Ok(Diff::new(&old, &new, Gate::default())?.render(
+            DiffFormat::Text,
+            false,
+            output::text_width(),
+        ))
     });
     output::verdict(text.unwrap_or_else(|error| error.to_string()).trim_end()).map(drop)
 }

@@ -7,6 +7,7 @@ mod shared;
 
 pub(super) use args::Args;
 pub use cargo::run_criterion;
+use shared::Ending;
 
 use super::progress::Bar;
 use super::{Globals, Outcome, catch_signals, output};
@@ -15,7 +16,7 @@ use crate::measure::clock::SystemClock;
 use crate::measure::plan::Plan;
 use crate::measure::rows::{PlanRow, Request};
 use crate::measure::{checksums, command, machine};
-use crate::report::warnings;
+use crate::report::{Report, warnings};
 use crate::samples::{Host, IfOccupied, Recorder};
 use crate::sys::Counters;
 use crate::{Context, Error, Registry};
@@ -23,8 +24,8 @@ use crate::{Context, Error, Registry};
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let request = args.request();
     let plans = plans(args, globals.registry, &request)?;
-    args.flags_without_effect(&plans).iter().for_each(|text| output::warning(text));
-    args.doubts_about_programs(&plans[0]).iter().for_each(|text| output::warning(text));
+    args.warn_if_unused(&plans, globals);
+    args.warn_of_programs(&plans[0]);
     for note in plans[0].cases.iter().flat_map(|case| case.notes()) {
         output::warning(note);
     }
@@ -34,8 +35,12 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     }
     let policy = args.policy(&plans[0]);
 
-    let counters = open_counters(args, &plans);
-    let mut host = Host { has_counters: counters.is_some(), ..machine::host(&plans) };
+    let warn = |cause| output::warning(&format!("going on without hardware counters: {cause}"));
+    let can_count = plans.iter().flat_map(|plan| &plan.rows).any(PlanRow::runs_on_caller);
+    let counters =
+        (args.counters && can_count).then(Counters::hardware).and_then(|it| it.map_err(warn).ok());
+    let mut host =
+        Host { has_counters: counters.is_some(), ..machine::host(&plans, &args.public_command()) };
     // Only the first plan can have programs or puzzles.
     if let Some(info) = host.workloads.get_mut(&plans[0].info().0).filter(|_| args.out.is_some()) {
         info.checksums = checksums::of_plan(&plans[0])?;
@@ -59,23 +64,12 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let mut benchmark = Benchmark::new(policy, settings, &SystemClock, recorder);
     (benchmark.counts_nodes, benchmark.counters) = (!args.no_nodes, counters);
     let cells = plans.iter().flat_map(Plan::cells).count();
-    let measured = shared::supervise(&benchmark, &Bar::new(globals.quiet), &args.report, || {
+    let render = |report: &Report| report.render(args.report.format(), output::text_width());
+    let ending = Ending { view: args.report.view(), render: &render };
+    let measured = ending.supervise(&benchmark, &Bar::new(globals.quiet), || {
         plans.iter().try_for_each(|plan| benchmark.run(plan, cells, |_| Ok(())))
     });
-    shared::conclude(&benchmark, measured, &args.report)
-}
-
-/// The hardware counters, if the user asked for them. Where they are of no use, it says why.
-fn open_counters(args: &Args, plans: &[Plan]) -> Option<Counters> {
-    if !args.counters {
-        return None;
-    }
-    if !plans.iter().flat_map(|plan| &plan.rows).any(PlanRow::runs_on_caller) {
-        output::warning("--counters has no effect: it needs a serial row of a built-in solver");
-        return None;
-    }
-    let warn = |cause| output::warning(&format!("going on without hardware counters: {cause}"));
-    Counters::hardware().map_err(warn).ok()
+    ending.conclude(&benchmark, measured)
 }
 
 /// The plan for the chosen workload, or else the first. A benchmark with no choices at all also

@@ -61,22 +61,19 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         return Ok(Outcome::No);
     }
     let scope = Scope { n: journals.header.n, pieces_done: journals.pieces_done(), seed };
-    if args.seed.is_some() && args.sample >= scope.pieces_done {
-        output::warning("the sample has every recorded piece, whatever --seed says");
-    }
+    globals.unused_if(args.sample >= scope.pieces_done, "--seed", "the sample has every piece");
     let joins =
         if args.other_join { UseOtherJoin::WherePossible } else { UseOtherJoin::WhereCheap };
     let audit = Audit::new(journals, &pieces, joins, &context)?;
     // Passing over the default is what an audit is for, and needs no warning.
     let simd = context.simd();
-    if simd != Simd::best() && !pieces.is_empty() && !audit.uses(simd) {
-        output::warning(&format!(
-            "the records are from {simd}, so the audit uses another back end, whatever --simd says"
-        ));
-    }
+    let is_passed_over = simd != Simd::best() && !pieces.is_empty() && !audit.uses(simd);
+    let reason = format!("the records are from {simd}, so the audit uses another back end");
+    globals.unused_if(is_passed_over, "--simd", &reason);
 
     let mut findings = Vec::new();
-    let result = progress::watch(globals, "audit", &context, || audit.run(&mut findings, &context));
+    let result =
+        progress::watch(globals.quiet, "audit", &context, || audit.run(&mut findings, &context));
     if findings.is_empty() {
         return result.and_then(|()| report(args, &scope, &[]));
     }

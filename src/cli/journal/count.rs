@@ -72,9 +72,8 @@ impl JournaledCount<'_> {
         }
         let plan = &self.plan(n)?;
         let launcher = cluster.launcher;
-        if launcher.is_none() && cluster.ranks() == 1 {
-            output::warning("without mpirun or srun there is one rank, whatever --mpi says");
-        }
+        let is_alone = launcher.is_none() && cluster.ranks() == 1;
+        self.globals.unused_if(is_alone, "--mpi", "without mpirun or srun there is one rank");
         json["ranks"] = cluster.ranks().into();
         cluster.admit_workers(plan, self.context)?;
         let run = self.open(plan, MPI_BYTES)?;
@@ -136,7 +135,7 @@ impl JournaledCount<'_> {
         if resumed > 0 && !globals.quiet {
             output::note(format_args!("{label}: resuming; {}", saved()));
         }
-        progress::watch(globals, &label, context, count).inspect_err(|error| {
+        progress::watch(globals.quiet, &label, context, count).inspect_err(|error| {
             if !is_refusal(error) {
                 let command = sys::quote_command(command());
                 output::note(format_args!("{label}: {}; to resume, run\n  {command}", saved()));

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::describe;
 use super::files::Files;
+use crate::Error;
 use crate::cli::options::RunOptions;
 use crate::cli::{Globals, Outcome, count, output};
 use crate::queens::long_count::check::check;
 use crate::queens::long_count::gaps::Gaps;
 use crate::queens::long_count::write_merged;
-use crate::{Error, Simd};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,9 +28,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     // First, so that a flag that is refused leaves no file behind.
     let context = args.classes.then(|| args.run.context()).transpose()?;
-    if args.classes && args.run.simd != Simd::best() {
-        output::warning("--classes uses no vector back end, whatever --simd says");
-    }
+    let flags = "--scheduler --threads --cutoff --timeout";
+    globals.unused_if(!args.classes, flags, "a merge without --classes counts nothing");
+    globals.unused_if(true, "--simd", "a merge uses no vector back end");
     let journals = args.files.read()?;
     let n = journals.header.n;
     let gaps = Gaps::of(&journals);

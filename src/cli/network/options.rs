@@ -55,6 +55,7 @@ impl EngineOptions {
         stop: Interrupt,
         globals: &Globals,
     ) -> Result<Player, Error> {
+        globals.unused_if(true, "--cutoff", "the search splits no tasks");
         let mut builder = self.run.builder().interrupt(stop);
         let mut max_depth = self.depth.unwrap_or(MAX_DEPTH);
         if self.depth.is_none() && self.run.timeout.is_none() {

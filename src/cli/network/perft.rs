@@ -39,6 +39,7 @@ fn depth(text: &str) -> Result<u32, String> {
 pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
     let &Args { depth, position, .. } = args;
     let solver = globals.registry.solver::<PerftWorkload>(&args.solver)?;
+    globals.unused_by(solver);
     let builder = args.run.builder().interrupt(catch_signals());
     let started = Instant::now();
     // Each count has a context, and so a progress bar, of its own; they share the time limit.
@@ -49,7 +50,7 @@ pub(super) fn run(args: &Args, globals: &Globals) -> Result<Outcome, Error> {
         }
         let context = builder.build()?;
         let solve = || Error::catch_panic(|| solver.solve(&input, &context));
-        progress::watch(globals, label, &context, solve)
+        progress::watch(globals.quiet, label, &context, solve)
     };
 
     let whole = PerftInput { position, depth };

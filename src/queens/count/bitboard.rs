@@ -114,6 +114,10 @@ impl Tree for BitboardTree {
     fn count(&self, board: Masks) -> u64 {
         solutions(board.open, board.left, board.right)
     }
+
+    fn key(&self, board: &Masks) -> Option<u32> {
+        Some(board.open)
+    }
 }
 
 /// The same search for a fork-join library. Only the strategy that compares schedulers needs this.

@@ -44,12 +44,10 @@
 //! put it back:   next[previous[x]] = x           previous[next[x]] = x
 //! ```
 
-use super::limits::{admit_up_to, row_cutoff};
+use super::limits::{admit, row_cutoff};
 use crate::queens::Queens;
 use crate::{Context, Error, Solver, Tree};
 
-/// N = 15 takes seconds, and each step about six times as long, so N = 24 would take years.
-const LARGEST: u32 = 23;
 /// A subtree with fewer queens to place is counted without checking for cancellation.
 const POLL_QUEENS: u32 = 11;
 /// An option has an entry for its row, its column and each of its two diagonals.
@@ -253,20 +251,6 @@ impl Tree for CoverTree {
     }
 }
 
-/// The nodes of the search from `board`. `Context::count_nodes` would copy the links for each one.
-fn nodes_from(board: &mut Board, context: &Context) -> Result<u64, Error> {
-    if board.queens_left >= POLL_QUEENS {
-        context.check()?;
-    }
-    let mut nodes = Ok(1);
-    board.for_each_child(|child| {
-        if let Ok(so_far) = nodes {
-            nodes = nodes_from(child, context).map(|more| so_far + more);
-        }
-    });
-    nodes
-}
-
 impl Solver<Queens> for DancingLinks {
     fn name(&self) -> &str {
         "dancing-links"
@@ -280,18 +264,14 @@ impl Solver<Queens> for DancingLinks {
         Some("matrix")
     }
 
-    fn admit(&self, &n: &u32) -> Result<(), Error> {
-        admit_up_to(LARGEST, self.name(), n)
-    }
-
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        self.admit(&n)?;
+        admit(n)?;
         context.count_tree(&CoverTree { n }, vec![Board::empty(n)])
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        self.admit(&n)?;
-        nodes_from(&mut Board::empty(n), context).map(Some)
+        admit(n)?;
+        context.count_nodes(&CoverTree { n }, vec![Board::empty(n)]).map(Some)
     }
 
     fn is_parallel(&self) -> bool {

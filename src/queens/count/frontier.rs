@@ -272,6 +272,9 @@ impl Solver<Queens> for Frontier {
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
         super::admit(n)?;
+        if context.wants_walk() {
+            return super::Bitboard.nodes(&n, context);
+        }
         let tree = FrontierTree { allowed: &vec![!0; n as usize], simd: context.simd() };
         tree.nodes(Masks::empty(n), context).map(Some)
     }

@@ -19,15 +19,11 @@ pub(crate) fn admit(n: u32) -> Result<(), Error> {
     Ok(())
 }
 
-/// The same for a `strategy` that would need years for any board beyond `largest`.
+/// The same for a `strategy` that cannot go beyond `largest`.
 pub(super) fn admit_up_to(largest: u32, strategy: &str, n: u32) -> Result<(), Error> {
     admit(n)?;
-    if n > largest {
-        return Err(Error::Input(format!(
-            "N = {n} would take {strategy} years: its limit is {largest}"
-        )));
-    }
-    Ok(())
+    let refusal = || format!("N = {n} is too large for {strategy}: the limit is {largest}");
+    if n > largest { Err(Error::Input(refusal())) } else { Ok(()) }
 }
 
 /// The default cutoff of a search that fills one row at a time.

@@ -21,12 +21,9 @@
 //! also uses the turns of the board.
 
 use super::bitboard::{Bitboard, Masks, solutions, squares};
-use super::limits::{POLL_ROWS, admit_up_to, row_cutoff};
+use super::limits::{POLL_ROWS, admit, row_cutoff};
 use crate::queens::Queens;
 use crate::{Context, Error, Solver, Tree};
-
-/// N = 16 takes seconds, and each step about eight times as long, so N = 24 would take years.
-const LARGEST: u32 = 23;
 
 pub(crate) struct Mirror;
 
@@ -41,7 +38,7 @@ struct MirrorTree {
 
 impl MirrorTree {
     fn new(n: u32) -> MirrorTree {
-        let whole_row = (1 << n) - 1;
+        let whole_row = Masks::empty(n).open;
         let right_half = (1 << (n / 2)) - 1;
         let middle = if n % 2 == 1 { 1 << (n / 2) } else { 0 };
         MirrorTree { n, left_half: whole_row ^ right_half, middle }
@@ -78,6 +75,10 @@ impl Tree for MirrorTree {
     fn count(&self, board: Masks) -> u64 {
         2 * solutions(board.open, board.left, board.right)
     }
+
+    fn key(&self, board: &Masks) -> Option<u32> {
+        Some(board.open)
+    }
 }
 
 impl Solver<Queens> for Mirror {
@@ -93,12 +94,8 @@ impl Solver<Queens> for Mirror {
         Some("bitboard")
     }
 
-    fn admit(&self, &n: &u32) -> Result<(), Error> {
-        admit_up_to(LARGEST, self.name(), n)
-    }
-
     fn solve(&self, &n: &u32, context: &Context) -> Result<u128, Error> {
-        self.admit(&n)?;
+        admit(n)?;
         if n < 2 {
             // The one solution of these boards is its own image.
             return Bitboard.solve(&n, context);
@@ -107,7 +104,7 @@ impl Solver<Queens> for Mirror {
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
-        self.admit(&n)?;
+        admit(n)?;
         context.count_nodes(&MirrorTree::new(n), vec![Masks::empty(n)]).map(Some)
     }
 

@@ -23,8 +23,10 @@ use super::limits::admit_up_to;
 use crate::queens::Queens;
 use crate::{Context, Error, Solver, Tree};
 
-/// At some nanoseconds each, 18! permutations would take years.
-const LARGEST: u32 = 17;
+/// From 21 on, the number of permutations does not fit 64 bits.
+const LARGEST: u32 = 20;
+/// Beyond this there are over ten billion nodes.
+const LARGEST_WALKED: u32 = 12;
 /// A subtree with fewer rows to fill takes milliseconds, and is counted without checking for
 /// cancellation.
 const POLL_ROWS: usize = 10;
@@ -128,8 +130,12 @@ impl Solver<Queens> for Permutations {
         context.count_tree(&PermutationTree { n }, vec![Board::empty(n)])
     }
 
-    fn nodes(&self, &n: &u32, _: &Context) -> Result<Option<u64>, Error> {
+    fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
         self.admit(&n)?;
+        if context.wants_walk() {
+            admit_up_to(LARGEST_WALKED, "a walk of the permutations", n)?;
+            return context.count_nodes(&PermutationTree { n }, vec![Board::empty(n)]).map(Some);
+        }
         // Nothing is pruned, so a board with k empty rows has k children, all alike.
         Ok(Some((1..=u64::from(n)).fold(1, |nodes_of_child, k| 1 + k * nodes_of_child)))
     }

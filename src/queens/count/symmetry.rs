@@ -3,6 +3,19 @@
 //! Turning or mirroring a solution gives a solution, and there are eight ways to do so. `bitboard`
 //! finds all eight. Here we search for about one of them, and let it count for the others.
 //!
+//! The 5 by 5 board has 10 solutions. We find only these three, which count 2 + 4 + 4:
+//!
+//! ```text
+//! . Q . . .              . . Q . .              . . Q . .
+//! . . . . Q              Q . . . .              . . . . Q
+//! . . Q . .              . . . Q .              . Q . . .
+//! Q . . . .              . Q . . .              . . . Q .
+//! . . . Q .              . . . . Q              Q . . . .
+//! ```
+//!
+//! The first is its own image under every turn, so it stands for itself and its mirror image. The
+//! other two are mirror images of each other, and each stands for its four turns.
+//!
 //! # Which solutions we search for
 //!
 //! The top row has exactly one queen, and so have the bottom row and the two side columns. Call an
@@ -11,6 +24,9 @@
 //!
 //! 1. no edge has a greater distance than the top edge, and
 //! 2. the top queen is in the left half, which includes the middle column if there is one.
+//!
+//! So the top queen is never in the corner: all four edges would need a queen in a corner, and any two
+//! corners attack each other.
 //!
 //! The top queen is placed first, so rule 1 closes squares for the rest of the search. That leaves
 //! about a fifth of `bitboard`'s nodes. On a 7 by 7 board whose top edge has distance 1:
@@ -36,17 +52,8 @@
 //! solution that we find counts `8 / t`. If the top queen is on the middle column it is in both
 //! halves. We then find the solution's mirror image too, so each counts half as much.
 //!
-//! The 5 by 5 board has 10 solutions. We find three, which count 2 + 4 + 4:
-//!
-//! ```text
-//! . Q . . .              . . Q . .              . . Q . .
-//! . . . . Q              Q . . . .              . . . . Q
-//! . . Q . .              . . . Q .              . Q . . .
-//! Q . . . .              . Q . . .              . . . Q .
-//! . . . Q .              . . . . Q              Q . . . .
-//! t = 4                  t = 1                  its mirror image
-//! 8 / 4 = 2              8 / 1, halved = 4      4
-//! ```
+//! In the example the first board has `t = 4`, and counts 8 / 4. The others have `t = 1` and the top
+//! queen in the middle, and count 8 / 1, halved.
 
 use super::bitboard::{Bitboard, Masks, squares};
 use super::limits::{POLL_ROWS, admit, row_cutoff};
@@ -72,14 +79,14 @@ struct RowRule {
 
 impl RowRule {
     /// The rule for `row` when the top queen is in the column `top`, which is also its distance.
-    /// Column `c` is bit `c` here: the mirror image of `bitboard`'s picture, which counts the same.
+    /// As in `bitboard`, the leftmost square is the highest bit.
     fn new(n: u32, top: u32, row: u32) -> RowRule {
         let last = n - 1;
         let distance = |line: u32| line.min(last - line);
         let tying_columns = (1 << top) | (1 << (last - top));
         let side_columns = 1 | (1 << last);
         if row == 0 {
-            RowRule { allowed: 1 << top, tying: tying_columns }
+            RowRule { allowed: 1 << (last - top), tying: tying_columns }
         } else if row == last {
             let near_corners = (0..n).filter(|&column| distance(column) <= top);
             RowRule { allowed: near_corners.map(|column| 1 << column).sum(), tying: tying_columns }
@@ -126,7 +133,7 @@ struct SymmetryTree {
 #[derive(Clone, Copy)]
 struct Board {
     masks: Masks,
-    /// The top queen's column.
+    /// The top queen's column; 0 on the empty board.
     top: usize,
     /// The `t` so far: the edges with the top edge's distance, the top edge included.
     ties: usize,
@@ -139,10 +146,8 @@ impl SymmetryTree {
         SymmetryTree { n, rules: left_half.map(rules_for).collect() }
     }
 
-    /// An empty board for each column of the top queen.
-    fn roots(&self) -> Vec<Board> {
-        let root = |top| Board { masks: Masks::empty(self.n), top, ties: 0 };
-        (0..self.rules.len()).map(root).collect()
+    fn root(&self) -> Vec<Board> {
+        vec![Board { masks: Masks::empty(self.n), top: 0, ties: 0 }]
     }
 
     /// The rules of the rows that are still empty.
@@ -160,15 +165,23 @@ impl Tree for SymmetryTree {
     }
 
     fn split(&self, board: &Board, mut spawn: impl FnMut(Board)) {
-        let Some(rule) = self.rules_left(board).first() else { return };
-        for queen in squares(board.masks.safe() & rule.allowed) {
-            let ties = board.ties + rule.ties(queen);
-            spawn(Board { masks: board.masks.place(queen), top: board.top, ties });
+        // The empty board has a child for each column of the top queen, under that column's rules.
+        let tops = if board.top == 0 { 1..self.rules.len() } else { board.top..board.top + 1 };
+        for board in tops.rev().map(|top| Board { top, ..*board }) {
+            let Some(rule) = self.rules_left(&board).first() else { return };
+            for queen in squares(board.masks.safe() & rule.allowed) {
+                let ties = board.ties + rule.ties(queen);
+                spawn(Board { masks: board.masks.place(queen), ties, ..board });
+            }
         }
     }
 
     fn is_small(&self, board: &Board) -> bool {
-        board.masks.rows_left() < POLL_ROWS
+        board.masks.rows_left() < POLL_ROWS && board.top > 0
+    }
+
+    fn key(&self, board: &Board) -> Option<u32> {
+        Some(board.masks.open)
     }
 
     fn count(&self, board: Board) -> u64 {
@@ -199,7 +212,7 @@ impl Solver<Queens> for Symmetry {
             return Bitboard.solve(&n, context);
         }
         let tree = SymmetryTree::new(n);
-        Ok(context.count_tree(&tree, tree.roots())? / u128::from(THIRDS))
+        Ok(context.count_tree(&tree, tree.root())? / u128::from(THIRDS))
     }
 
     fn nodes(&self, &n: &u32, context: &Context) -> Result<Option<u64>, Error> {
@@ -208,7 +221,7 @@ impl Solver<Queens> for Symmetry {
             return Bitboard.nodes(&n, context);
         }
         let tree = SymmetryTree::new(n);
-        context.count_nodes(&tree, tree.roots()).map(Some)
+        context.count_nodes(&tree, tree.root()).map(Some)
     }
 
     fn is_parallel(&self) -> bool {
@@ -232,11 +245,12 @@ mod tests {
     fn the_rules_are_those_of_the_picture() {
         let draw = |row| -> String {
             let RowRule { allowed, tying } = RowRule::new(7, 1, row);
-            let square = |column: u32| match (allowed >> column & 1, tying >> column & 1) {
-                (0, _) => 'x',
-                (_, 1) => '=',
-                _ => '.',
-            };
+            let square =
+                |column: u32| match (allowed >> (6 - column) & 1, tying >> (6 - column) & 1) {
+                    (0, _) => 'x',
+                    (_, 1) => '=',
+                    _ => '.',
+                };
             (0..7).map(square).collect()
         };
         let picture = ["x=xxxxx", "=.....=", "x.....x", "x.....x", "x.....x", "=.....=", ".=xxx=."];
@@ -246,7 +260,7 @@ mod tests {
     #[test]
     fn five_queens_count_as_in_the_example() {
         let tree = SymmetryTree::new(5);
-        let by_top_column = tree.roots().into_iter().map(|root| tree.count(root) / THIRDS);
-        assert_eq!(by_top_column.collect::<Vec<_>>(), [0, 2, 4 + 4]);
+        let with_top = |top| tree.count(Board { top, ..tree.root()[0] }) / THIRDS;
+        assert_eq!([0, 1, 2].map(with_top), [0, 2, 4 + 4]);
     }
 }

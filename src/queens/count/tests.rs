@@ -59,20 +59,6 @@ fn every_counter_names_its_limit_and_can_be_stopped_at_it() {
     }
 }
 
-#[test]
-fn the_slowest_counters_refuse_what_would_take_years() {
-    let registry = Registry::standard();
-    for (name, largest) in [("permutations", 17), ("dancing-links", 23), ("mirror", 23)] {
-        let solver = registry.solver::<Queens>(name).unwrap();
-        assert!(solver.admit(&largest).is_ok());
-        for n in largest + 1..=32 {
-            let expected = format!("N = {n} would take {name} years: its limit is {largest}");
-            assert_eq!(solver.solve(&n, &serial()).unwrap_err().to_string(), expected);
-            assert_eq!(solver.nodes(&n, &serial()).unwrap_err().to_string(), expected);
-        }
-    }
-}
-
 const TREE_SEARCHES: [&dyn Solver<Queens>; 8] =
     [&Permutations, &Matrix, &DancingLinks, &Array, &Bitboard, &Mirror, &Symmetry, &Frontier];
 

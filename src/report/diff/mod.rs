@@ -9,7 +9,7 @@ pub(crate) use render::DiffFormat;
 
 use std::collections::HashSet;
 
-use super::grouping::grouped;
+use super::grouped;
 use super::{units, warnings};
 use crate::samples::{CellKey, NODES, Results, Series, Setup, Status};
 use crate::stats::Change;

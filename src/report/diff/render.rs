@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{CellPair, Diff};
 use crate::report::document::{BLANK, Block, Entry, Table};
-use crate::report::grouping::grouped;
+use crate::report::grouped;
 use crate::report::{formats, units, warnings};
 use crate::samples::{CellKey, Series, needs_simd_in_labels, rounded};
 
@@ -28,8 +28,8 @@ impl Diff<'_> {
             .filter(|pair| !only_changed || pair.has_changed(self.gate.threshold))
             .collect();
         match format {
-            DiffFormat::Text => formats::text(&self.blocks(shown), width),
-            DiffFormat::Markdown => formats::markdown(&self.blocks(shown)),
+            DiffFormat::Text => formats::text::render(&self.blocks(shown), width),
+            DiffFormat::Markdown => formats::markdown::render(&self.blocks(shown)),
             DiffFormat::Json => self.json(shown).to_string(),
         }
     }

@@ -90,7 +90,8 @@ fn contents(blocks: &[Block]) -> String {
 /// wide it comes in parts, so that the largest sizes are never out of sight.
 fn table(table: &Table) -> String {
     let is_dense = fitting_parts(&table.widths(str::width), GAP, PAGE_WIDTH).len() > 1;
-    let class = if is_dense { " class=\"dense\"" } else { "" };
+    let class = if table.ends_with_prose { " class=\"prose\"" } else { "" };
+    let class = if is_dense { " class=\"dense\"" } else { class };
     let widths =
         table.widths(|text| if is_dense { without_margin(text).width() } else { text.width() });
 
@@ -138,7 +139,6 @@ fn element(tag: &str, text: &str) -> String {
     format!("<{tag}>{}</{tag}>", escape(text))
 }
 
-/// Escapes for the text and the attributes of HTML and SVG.
-pub(in crate::report) fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

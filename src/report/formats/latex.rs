@@ -1,6 +1,7 @@
 //! LaTeX with booktabs tables, for any engine: a whole document, or a fragment of one.
 
 use std::iter::once;
+use std::ops::Range;
 
 use crate::report::document::{Block, Entry, Table, Tone, fitting_parts};
 
@@ -14,8 +15,6 @@ const PREAMBLE: &str = r"\documentclass{article}
 \usepackage{booktabs}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
-\begin{document}
-\small\raggedright
 ";
 /// About how many characters fit across the page.
 const PAGE_WIDTH: usize = 100;
@@ -25,17 +24,24 @@ const GAP: usize = 3;
 const MOST_ROWS: usize = 24;
 
 pub(in crate::report) fn render(blocks: &[Block]) -> String {
-    format!("{PREAMBLE}\n{}\n\\end{{document}}\n", body(blocks))
+    document(&body(blocks), false)
 }
 
-/// For `\input`. A lone table is bare, so that it can stand in the author's own float, and its
-/// title and legend are a comment from which to write the caption.
-pub(in crate::report) fn fragment(blocks: &[Block]) -> String {
+/// `body` as a whole document. Only one that `has_plot` needs pgfplots.
+pub(in crate::report) fn document(body: &str, has_plot: bool) -> String {
+    let plots = if has_plot { "\\usepackage{pgfplots}\n\\pgfplotsset{compat=1.16}\n" } else { "" };
+    format!(
+        "{PREAMBLE}{plots}\\begin{{document}}\n\\small\\raggedright\n\n{body}\n\\end{{document}}\n"
+    )
+}
+
+/// One bare `tabular`, to `\input` into the author's own float. Its title and legend are a comment
+/// from which to write the caption.
+pub(in crate::report) fn fragment(table: &Table) -> String {
     let needs = r"% Needs \usepackage{booktabs} and, with pdfLaTeX, \usepackage[T1]{fontenc}.";
-    let [Block::Table(table)] = blocks else { return format!("{needs}\n{}", body(blocks)) };
     let caption = once(table.title.clone()).chain(table.full_legend("Bold"));
     let comments = String::from_iter(caption.map(|line| format!("% {}\n", escape(&line))));
-    format!("{needs}\n{comments}{}", tabulars(table))
+    format!("{needs}\n{comments}{}", tabular(table, 1..table.header.len(), &table.rows))
 }
 
 fn body(blocks: &[Block]) -> String {
@@ -54,36 +60,33 @@ fn body(blocks: &[Block]) -> String {
     blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
 }
 
+/// A `tabular` for each part that fits a page.
 fn table(table: &Table) -> String {
-    let legend = table.full_legend("Bold").map(|legend| escape(&legend) + "\n");
-    let title = escape(&table.title);
-    format!("\\subsection*{{{title}}}\n{}{}", tabulars(table), legend.unwrap_or_default())
+    let mut text = format!("\\subsection*{{{}}}\n", escape(&table.title));
+    for part in fitting_parts(&table.widths(|text| text.chars().count()), GAP, PAGE_WIDTH) {
+        text.extend(table.rows.chunks(MOST_ROWS).map(|rows| tabular(table, part.clone(), rows)));
+    }
+    text + &table.full_legend("Bold").map(|legend| escape(&legend) + "\n").unwrap_or_default()
 }
 
-/// One `tabular` for each part that fits a page. An aside goes on a line under its entry.
-fn tabulars(table: &Table) -> String {
-    let mut text = String::new();
-    let widths = table.widths(|text| text.chars().count());
-    for part in fitting_parts(&widths, GAP, PAGE_WIDTH) {
-        let columns = || once(0).chain(part.clone());
-        // One line of the part, from the text of each column.
-        let line = |field: &dyn Fn(usize) -> String| {
-            columns().map(field).collect::<Vec<_>>().join(" & ") + " \\\\\n"
-        };
-        for rows in table.rows.chunks(MOST_ROWS) {
-            text += &format!("\\begin{{tabular}}{{l{}}}\n\\toprule\n", "r".repeat(part.len()));
-            text += &line(&|column| escape(&table.header[column]));
-            text += "\\midrule\n";
-            for row in rows {
-                text += &line(&|column| entry(&row[column]));
-                if columns().any(|column| !row[column].aside.is_empty()) {
-                    text += &line(&|column| escape(&row[column].aside));
-                }
-            }
-            text += "\\bottomrule\n\\end{tabular}\n\n";
+/// The labels and the columns `part` of some `rows`. An aside goes on a line under its entry.
+fn tabular(table: &Table, part: Range<usize>, rows: &[Vec<Entry>]) -> String {
+    let columns = || once(0).chain(part.clone());
+    let line = |field: &dyn Fn(usize) -> String| {
+        columns().map(field).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+    };
+    let kind = |column| if table.is_prose(column) { r"p{0.3\linewidth}" } else { "r" };
+    let kinds = String::from_iter(part.clone().map(kind));
+    let mut text = format!("\\begin{{tabular}}{{l{kinds}}}\n\\toprule\n");
+    text += &line(&|column| escape(&table.header[column]));
+    text += "\\midrule\n";
+    for row in rows {
+        text += &line(&|column| entry(&row[column]));
+        if columns().any(|column| !row[column].aside.is_empty()) {
+            text += &line(&|column| escape(&row[column].aside));
         }
     }
-    text
+    text + "\\bottomrule\n\\end{tabular}\n\n"
 }
 
 fn entry(entry: &Entry) -> String {
@@ -95,7 +98,7 @@ fn entry(entry: &Entry) -> String {
 }
 
 /// Spells `text` so that LaTeX prints it as it is.
-fn escape(text: &str) -> String {
+pub(in crate::report) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
         // Such pairs would merge into a dash or a quotation mark.

@@ -25,7 +25,7 @@ fn glossary(Glossary { title, entries }: &Glossary) -> String {
 
 fn table(table: &Table) -> String {
     let line = |fields: Vec<String>| format!("| {} |\n", fields.join(" | "));
-    let alignment = |column| if column == 0 { ":--" } else { "--:" }.to_owned();
+    let alignment = |column| if table.is_prose(column) { ":--" } else { "--:" }.to_owned();
     let mut text = format!("### {}\n\n", escape(&table.title));
     text += &line(table.header.iter().map(|name| escape(name)).collect());
     text += &line((0..table.header.len()).map(alignment).collect());

@@ -30,7 +30,8 @@ fn table(table: &Table, room: usize) -> String {
     };
     let mut widths = table.widths(str::width);
     for (column, entry) in table.rows.iter().flat_map(|row| row.iter().enumerate()) {
-        widths[column] = widths[column].max(marked(entry).width());
+        let width = if table.is_prose(column) { 0 } else { marked(entry).width() };
+        widths[column] = widths[column].max(width);
     }
     // Long labels get a line of their own, if they would leave no room for a figure.
     let widest_figure = widths[1..].iter().max().map_or(0, |width| width + GAP);
@@ -47,7 +48,9 @@ fn table(table: &Table, room: usize) -> String {
             };
             for column in part.clone() {
                 let field = field(column);
-                line += &(" ".repeat(GAP + widths[column] - field.width()) + &field);
+                let padding =
+                    if table.is_prose(column) { 0 } else { widths[column] - field.width() };
+                line += &(" ".repeat(GAP + padding) + &field);
             }
             line.trim_end().to_owned() + "\n"
         };

@@ -1,25 +1,16 @@
-use plotters::coord::ranged1d::ValueFormatter;
 use roxmltree::Document;
 
-use super::axis::Axis;
-use super::canvas::Layout;
-use super::chart::{BarChart, BarGroup, Line, LineChart, Point, Quantity, Scale, Step};
-use super::{bars, lines};
+use super::chart::{Axis, Chart, Line, Point, Scale, Step};
+use super::lines;
 
 const NAME: &str = "皇后 <b>&\"tooltip\">$1";
 
 /// Nine solvers, enough for every color, with a point at (v, v) for each of `values`.
-fn line_chart(scale: Scale, values: &[f64]) -> Option<String> {
-    line_chart_in(Layout::Wide, scale, values)
-}
-
-fn line_chart_in(layout: Layout, scale: Scale, values: &[f64]) -> Option<String> {
+fn draw(scale: Scale, values: &[f64], is_narrow: bool) -> String {
     let point = |&value: &f64| Point { x: value, y: value, interval: Some((value, value)) };
     let steps = || values.iter().map(point).map(Step::Point).collect();
-    let line = |solver| Line { label: NAME.into(), solver, steps: steps() };
-    let axis = Quantity { caption: "", scale };
-    let lines = (0..9).map(line).collect();
-    lines::draw(&LineChart { title: NAME.into(), x: axis, y: axis, lines, has_ideal: true }, layout)
+    let lines = (0..9).map(|solver| Line { label: NAME.into(), solver, steps: steps() }).collect();
+    lines::draw(&Chart { title: NAME.into(), x: ("", scale), y: ("", scale), lines }, is_narrow)
 }
 
 /// The text of each element named `tag`. Panics unless `svg` is well-formed.
@@ -41,8 +32,8 @@ fn ticks_are_round_and_have_units() {
         (Scale::LogCount, [3.0, 20000.0], "10|100|1k|10k"),
         (Scale::LogCount, [2e5, 3e6], "200k|500k|1M|2M"),
     ] {
-        let axis = Axis::new(Quantity { caption: "", scale }, &values);
-        let labels: Vec<_> = axis.ticks.iter().map(|tick| axis.format_ext(tick)).collect();
+        let axis = Axis::new(("", scale), &values);
+        let labels: Vec<_> = axis.ticks.iter().map(|&tick| axis.tick_label(tick)).collect();
         assert_eq!(labels.join("|"), expected);
         assert!(values.iter().all(|value| axis.range.contains(value)));
     }
@@ -52,34 +43,24 @@ fn ticks_are_round_and_have_units() {
 fn any_range_can_be_drawn() {
     let values = [-1.0, 0.0, 1e-300, 1e-15, 1.0, 1.0 + 1e-15, 2e19, f64::INFINITY, f64::NAN];
     for scale in [Scale::Count, Scale::LogCount, Scale::LogTime, Scale::Ratio, Scale::Share] {
-        assert_eq!(line_chart(scale, &[]), None);
         for pair in values.iter().flat_map(|&a| values.map(|b| [a, b])) {
             // The chart's title, and for each line the tooltips of its points and its legend.
-            assert_eq!(texts(&line_chart(scale, &pair).unwrap(), "title").len(), 1 + 9 * 3);
+            assert_eq!(texts(&draw(scale, &pair, false), "title").len(), 1 + 9 * 3);
         }
     }
 }
 
 #[test]
 fn names_stay_text_in_titles_labels_and_tooltips() {
-    let svg = line_chart(Scale::Count, &[8.0]).unwrap();
-    assert_eq!(texts(&svg, "title")[..3], [NAME, &format!("{NAME} at 8: 8"), NAME]);
+    let svg = draw(Scale::Count, &[8.0], false);
+    assert_eq!(texts(&svg, "title")[..3], [NAME, NAME, &format!("{NAME} at 8: 8")]);
     assert_eq!(texts(&svg, "text").iter().filter(|text| *text == NAME).count(), 1 + 9);
-
-    let group = BarGroup { label: NAME.into(), detail: String::new(), shares: vec![0.5] };
-    let x = Quantity { caption: "", scale: Scale::Share };
-    let svg = bars::draw(
-        &BarChart { title: NAME.into(), x, groups: vec![group], left_out: 0 },
-        Layout::Wide,
-    );
-    assert_eq!(texts(&svg.unwrap(), "title"), [NAME, "worker 0: 50%"]);
 }
 
 #[test]
 fn a_narrow_chart_fits_a_phone_and_drops_the_ticks_that_would_overlap() {
-    let [wide, narrow] = [Layout::Wide, Layout::Narrow]
-        .map(|layout| line_chart_in(layout, Scale::LogTime, &[1e-8, 5e-6]).unwrap());
-    assert!(narrow.starts_with("<svg width=\"380\""));
+    let [wide, narrow] = [false, true].map(|it| draw(Scale::LogTime, &[1e-8, 5e-6], it));
+    assert!(narrow.contains(" width=\"380\""));
     assert_eq!(texts(&narrow, "title"), texts(&wide, "title"));
     // The y axis has the same ticks, and keeps them all.
     let count = |svg, tick| texts(svg, "text").iter().filter(|text| *text == tick).count();
@@ -89,9 +70,9 @@ fn a_narrow_chart_fits_a_phone_and_drops_the_ticks_that_would_overlap() {
 
 #[test]
 fn every_color_has_a_dark_one() {
-    let svg = line_chart(Scale::Count, &[8.0]).unwrap();
+    let svg = draw(Scale::Count, &[8.0], false);
     let (style, body) = svg.split_once("</style>").unwrap();
     for color in body.split('"').filter(|value| value.starts_with('#')) {
-        assert!(style.contains(&format!("[stroke=\"{color}\"]")), "{color}");
+        assert!(style.contains(&format!("[color=\"{color}\"]")), "{color}");
     }
 }

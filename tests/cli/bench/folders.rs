@@ -7,7 +7,7 @@ use std::io::Write;
 use crate::driver::{Folder, PROGRAM, Run, wait_until};
 
 /// A benchmark that takes a moment, and saves to `out`.
-const QUICK: &str = "bench -n 5,6 --solver array --budget 2ms --out out";
+const QUICK: &str = "bench -n 5,6 --solver array,bitboard --budget 2ms --out out";
 /// The same for puzzle files, which follow it.
 const PUZZLES: &str =
     "bench completion --solver backtrack --budget 2ms --out out --append --puzzles";

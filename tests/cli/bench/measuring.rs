@@ -57,7 +57,7 @@ fn sweeps_record_tasks_and_loads() {
     let folder = Folder::new();
     let sweep = "--scheduler static,steal --threads 1,2 --cutoff 1..2";
     let bench = folder.run(&format!("bench -n 8 --solver bitboard {sweep} --budget 2ms --out out"));
-    bench.exits(0).shows("Karp-Flatt").shows("Time against task count");
+    bench.exits(0).shows("Karp-Flatt").shows("cutoff 1  cutoff 2");
     let (plain, swept): (Vec<_>, Vec<_>) =
         folder.samples("out").into_iter().partition(|sample| sample["cutoff"].is_empty());
     assert!(!plain.is_empty() && plain.iter().all(|sample| sample["scheduler"] == "serial"));
@@ -161,7 +161,7 @@ fn flags_that_do_not_reach_a_program_get_a_warning() {
 #[test]
 fn a_brief_report_keeps_the_folders_plots() {
     let folder = Folder::new();
-    folder.run("bench -n 5,6 --solver array --budget 10ms --out run").exits(0);
+    folder.run("bench -n 5,6 --solver array,bitboard --budget 10ms --out run").exits(0);
     folder.run("report run --brief --out run").exits(0);
     assert!(folder.read("run/queens-time.svg").contains("<svg"));
 }

@@ -3,6 +3,7 @@
 mod folders;
 mod list;
 mod measuring;
+mod one_table;
 #[cfg(unix)]
 mod outside_programs;
 mod replay;

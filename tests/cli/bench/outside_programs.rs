@@ -243,7 +243,7 @@ fn a_program_that_fails_or_cannot_start_gets_its_cause() {
         ("stderr", "sh stderr.sh {n}", "92 is on standard error"),
         ("cursor", "sh cursor-code.sh {n}", "ok: "),
         ("dos", "./dos.sh {n}", "CRLF"),
-        ("here", "here {n}", "./here"),
+        ("here", "here {n}", "write ./ before"),
         ("home", "~/prog {n}", "'~'"),
         ("typo", "echo {cutof} {n} 92", "ok: "),
     ];

@@ -150,7 +150,7 @@ fn show_gives_one_figure_in_a_cell_in_the_chosen_unit() {
     assert!(!folder.run("report v1 --unit s").output().contains(" ms"));
 
     folder.write("bare.csv", folder.read("v1/samples.csv").replacen("nodes", "other", 1));
-    folder.run("report bare.csv --show nodes").fails(2).says("no nodes were counted");
+    folder.run("report bare.csv --show nodes").fails(2).says("needs counts of nodes");
     folder.run("report v1 --show time --json").exits(0).says("--show has no effect");
     folder.run("report v1 --fragment").exits(0).says("--fragment has no effect");
 }
@@ -188,7 +188,8 @@ fn latex_compiles_whatever_the_names() {
     let row = format!("queens,8,\"[*{every_character}♛\",serial,1,,,1,ok,8,,,,,,,,,,,\n");
     folder.write("v1/samples.csv", folder.read("v1/samples.csv") + &row);
     folder.write("report.tex", folder.run("report v1 --format latex").output());
-    folder.write("all.tex", folder.run("report v1 --format latex --fragment").output());
+    folder
+        .write("all.tex", folder.run("report v1 --format tex --fragment --show verdicts").output());
     folder.write("one.tex", folder.run("report v1 --format latex --fragment --show time").output());
     let paper = r"\documentclass{article} \usepackage{booktabs} \usepackage[T1]{fontenc}
         \begin{document} \input{all} \begin{table} \input{one} \caption{Mine} \end{table}
@@ -279,5 +280,5 @@ fn a_phone_shows_each_plot_whole_and_at_nearly_its_own_size() {
         <iframe src=page.html width=375 scrolling=no></iframe>";
     folder.write("phone.html", phone);
     let page = load(&folder, "phone.html");
-    assert!(page.contains("<title>6 of 6 in 375 pixels</title>"), "{page}");
+    assert!(page.contains("<title>2 of 2 in 375 pixels</title>"), "{page}");
 }

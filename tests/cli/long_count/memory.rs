@@ -10,7 +10,7 @@ use crate::driver::{Folder, wait_until};
 const HEADER: &str =
     "queenside-journal 1 n=29 solver=color-split decomposition=color-split-1 pieces=997550";
 /// The least bound, in mebibytes, with which N = 29 can be counted at all.
-const BOUND: u64 = 68;
+const BOUND: u64 = 69;
 
 /// A folder with a made-up journal `j`, which lacks every thousandth piece.
 pub fn with_nearly_full_journal() -> Folder {
@@ -71,7 +71,7 @@ fn a_nearly_full_journal_fits_the_least_bound() {
 fn records_that_do_not_fit_are_refused() {
     let folder = with_nearly_full_journal();
     folder.run("journal audit j --memory 30M").fails(2).says("30M is too small to read j");
-    folder.run("journal audit j --memory 68M --sample all").fails(2).says("least that would do");
+    folder.run("journal audit j --memory 69M --sample all").fails(2).says("least that would do");
 }
 
 #[test]

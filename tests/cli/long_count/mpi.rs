@@ -152,7 +152,7 @@ fn a_plain_run_in_a_slurm_job_is_no_mismatch() {
     let folder = Folder::new();
     let count = "count 15 --mpi --journal j";
     for variables in ["SLURM_NTASKS=4", "SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1"] {
-        run_alone(&folder, variables, count).prints(Q15).says("one rank, whatever --mpi says");
+        run_alone(&folder, variables, count).prints(Q15).says("--mpi has no effect");
     }
     // The step is that of `mpirun`'s own helpers.
     mpirun(&folder, &format!("-n 2 env SLURM_STEP_NUM_TASKS=4 queenside {count}")).prints(Q15);

@@ -110,5 +110,5 @@ fn the_advice_for_a_damaged_header_saves_the_records() {
 fn pieces_by_the_uneven_join_keep_their_subtotals() {
     let folder = Folder::new();
     folder.write("j", include_str!("../../data/journals/q23-three-pieces.journal"));
-    folder.run("journal audit j --sample all").exits(0).shows("3 by the other join: all agree");
+    folder.run("journal audit j --sample all").exits(0).shows("counted 3 of 3").shows("all agree");
 }

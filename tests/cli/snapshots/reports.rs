@@ -56,16 +56,7 @@ fn a_saved_report_has_its_pages_and_plots() {
     let entries = folder.path("saved").read_dir().unwrap();
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
     names.sort();
-    let expected = [
-        "README.md",
-        "index.html",
-        "queens-cutoff.svg",
-        "queens-efficiency.svg",
-        "queens-load.svg",
-        "queens-nodes.svg",
-        "queens-speedup.svg",
-        "queens-time.svg",
-    ];
+    let expected = ["README.md", "index.html", "queens-load.svg", "queens-time.svg"];
     assert_eq!(names, expected);
 }
 
