@@ -1,20 +1,18 @@
 //! The one error type, and the wording that errors share.
 
 use std::any::Any;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Why work ended without an answer.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// A function or a command cannot take what it was given: a board that is too large, say, or
     /// an unknown name. The text names the cause and the place.
-    #[error("{0}")]
     Input(String),
-    /// A stored file or a stream does not parse.
-    #[error("{place}: {cause}")]
+    /// A file or a stream does not parse, such as a puzzle's.
     #[non_exhaustive]
     Malformed {
         /// The file or stream, with the line if that is known.
@@ -22,14 +20,11 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
-    /// A command was asked for more than a stated limit allows. The text names the limit.
-    #[error("{0}")]
+    /// A file or a command is past a stated limit, which the text names.
     Limit(String),
-    /// Files or settings do not belong together, or a file is in use.
-    #[error("{0}")]
+    /// Files or settings do not belong together, like two puzzles of one name; or a file is in use.
     Conflict(String),
     /// Reading or writing failed.
-    #[error("{place}: {source}")]
     #[non_exhaustive]
     Io {
         /// The file or stream.
@@ -38,14 +33,29 @@ pub enum Error {
         source: io::Error,
     },
     /// The time limit passed.
-    #[error("out of time")]
     Timeout,
     /// An [`Interrupt`](crate::Interrupt) was raised, as Ctrl-C does.
-    #[error("interrupted")]
     Interrupted,
     /// A solver panicked or broke down.
-    #[error("{0}")]
     Failed(String),
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Input(it) | Self::Limit(it) | Self::Conflict(it) | Self::Failed(it) => it.fmt(f),
+            Self::Malformed { place, cause } => write!(f, "{place}: {cause}"),
+            Self::Io { place, source } => write!(f, "{place}: {source}"),
+            Self::Timeout => f.write_str("out of time"),
+            Self::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::Io { source, .. } = self { Some(source) } else { None }
+    }
 }
 
 impl Error {

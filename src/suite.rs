@@ -1,7 +1,7 @@
 //! The one list of workloads and solvers.
 
 use crate::network::{self, ArrayChecker, BitboardChecker};
-use crate::queens::{Completion, Queens, count, scheduler_workload, solve};
+use crate::queens::{Queens, count, scheduler_workload};
 use crate::{Error, Registry};
 
 impl Registry {
@@ -32,11 +32,15 @@ fn register(registry: &mut Registry) -> Result<(), Error> {
     network::workloads::add_engine_checker::<ArrayChecker>(registry)?;
     network::workloads::add_engine_checker::<BitboardChecker>(registry)?;
 
-    registry.add_workload(Completion)?;
-    registry.add_solver(solve::Backtrack)?;
-    registry.add_solver(solve::Sat)?;
-    registry.add_solver(solve::MinConflicts)?;
-    registry.add_solver(solve::Auto)?;
+    #[cfg(feature = "solve")]
+    {
+        use crate::queens::{Completion, solve};
+        registry.add_workload(Completion)?;
+        registry.add_solver(solve::Backtrack)?;
+        registry.add_solver(solve::Sat)?;
+        registry.add_solver(solve::MinConflicts)?;
+        registry.add_solver(solve::Auto)?;
+    }
 
     scheduler_workload::register(registry)?;
     #[cfg(feature = "peers")]

@@ -28,6 +28,17 @@ pub(crate) fn try_with_ticker<T>(
     mut tick: impl FnMut() + Send,
     work: impl FnOnce(io::Result<()>) -> T,
 ) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    run_with_ticker(interval, &mut tick, &mut |started| result = work.take().map(|it| it(started)));
+    result.expect("the work was run")
+}
+
+/// It is not generic, since compiling the start of a thread for each caller takes long.
+fn run_with_ticker(
+    interval: Duration,
+    tick: &mut (dyn FnMut() + Send),
+    work: &mut dyn FnMut(io::Result<()>),
+) {
     // Nothing is ever sent. Dropping the sender wakes the ticker at once, also after a panic.
     let (sender, receiver) = mpsc::channel::<()>();
     thread::scope(|scope| {
@@ -37,6 +48,6 @@ pub(crate) fn try_with_ticker<T>(
             }
         });
         let _sender = sender;
-        work(ticker.map(drop))
-    })
+        work(ticker.map(drop));
+    });
 }

@@ -1,4 +1,4 @@
-//! Bytes into text, and sizes into words.
+//! Bytes into text.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -33,16 +33,6 @@ pub(crate) fn decode(input: impl Read) -> impl Read {
 /// Whether `text`, which came from [`decode`], held a byte that did not decode.
 pub(crate) fn is_undecodable(text: &str) -> bool {
     text.contains(char::REPLACEMENT_CHARACTER)
-}
-
-/// A size as `--memory` reads it, rounded up: `900K`, `64M`, `4G`.
-pub(crate) fn format_bytes(bytes: u64) -> String {
-    let (kibibytes, mebibytes) = (bytes.div_ceil(1 << 10), bytes.div_ceil(1 << 20));
-    match mebibytes {
-        _ if kibibytes < 1024 => format!("{kibibytes}K"),
-        _ if mebibytes % 1024 == 0 => format!("{}G", mebibytes / 1024),
-        _ => format!("{mebibytes}M"),
-    }
 }
 
 #[cfg(test)]
@@ -84,10 +74,5 @@ mod tests {
     fn other_encodings_are_not_guessed() {
         assert!(is_undecodable(&decoded(b"caf\xe9\n")));
         assert!(!is_undecodable(&decoded("café\n".as_bytes())));
-    }
-
-    #[test]
-    fn sizes_round_up() {
-        assert_eq!([1, (64 << 20) + 1, 4 << 30].map(format_bytes), ["1K", "65M", "4G"]);
     }
 }

@@ -13,7 +13,7 @@ use crate::queens::known::{self, Report};
 use crate::queens::long_count::estimate::{
     Cost, ENOUGH_SAMPLES, ENOUGH_TIMINGS, Effort, Estimator, FEWEST_SAMPLES, Total,
 };
-use crate::text::format_bytes;
+use crate::sys::memory::format_bytes;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{output, values};
 use crate::Error;
 use crate::queens::MAX_BOARD_SIZE;
-use crate::queens::notation::{Hints, ParseError, PuzzleFile, source_name};
+use crate::queens::notation::{Hints, ParseError, PuzzleFile};
 
 const BASE_HINT: &str =
     "say which with --base 0 or --base 1 (with --base 1, a column 0 is a row without a queen)";
@@ -50,5 +50,5 @@ pub(super) fn with_hint(error: ParseError, path: &Path) -> Error {
         ParseError::AmbiguousNotation(_) => NOTATION_HINT,
         error => return error.in_file(path),
     };
-    Error::malformed(source_name(path), format!("{error}; {hint}"))
+    Error::Input(format!("{}; {hint}", error.in_file(path)))
 }

@@ -7,3 +7,4 @@ mod traits;
 
 pub use registry::Registry;
 pub use traits::{Case, Selection, Solver, Verdict, Workload};
+pub(crate) use {registry::EXTERNAL, registry::OWN_THREADS, traits::NODES};

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::erased::{AnyEntry, Entry};
 use crate::runtime::AnyScheduler;
 use crate::runtime::scheduler::CustomScheduler;
-use crate::samples::{EXTERNAL, OWN_THREADS};
 use crate::{Error, Solver, Workload};
 
-/// What stored results have in place of a scheduler, for rows that use none.
-const RESERVED_NAMES: [&str; 2] = [EXTERNAL, OWN_THREADS];
+/// What stored results have in place of a scheduler, for an outside program.
+pub(crate) const EXTERNAL: &str = "external";
+/// The same for a solver that brings its own threads.
+pub(crate) const OWN_THREADS: &str = "own";
 
 /// The workloads, solvers and schedulers that the command line, criterion and the tests all draw on.
 #[derive(Default)]
@@ -77,7 +78,9 @@ impl Registry {
                  with those, '-', '_' and '.'"
             )));
         }
-        if RESERVED_NAMES.contains(&name) || self.schedulers().iter().any(|it| it.name() == name) {
+        if [EXTERNAL, OWN_THREADS].contains(&name)
+            || self.schedulers().iter().any(|it| it.name() == name)
+        {
             return Err(Error::Input(format!("the scheduler name '{name}' is taken")));
         }
         self.custom_schedulers.push(AnyScheduler::Custom(Arc::new(scheduler)));

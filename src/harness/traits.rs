@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::samples::NODES;
 use crate::{Context, Error, Scheduler};
+
+/// What a solver counts as its work, unless it names another unit.
+pub(crate) const NODES: &str = "nodes";
 
 /// A kind of problem, such as counting N-Queens. It lists the cases and checks the answers.
 ///
@@ -74,7 +76,8 @@ pub trait Solver<W: Workload>: Send + Sync + 'static {
     /// What `check` returns, or what [`admit`](Self::admit) would.
     fn solve(&self, input: &W::Input, context: &Context) -> Result<W::Answer, Error>;
 
-    /// Refuses, at once, a case beyond this solver's limits.
+    /// Refuses, at once, a case beyond this solver's own limits. Those that all solvers share are
+    /// the workload's to enforce, and a case that is only slow is left to the timeout.
     ///
     /// # Errors
     /// [`Error::Input`], naming the limit.

@@ -22,6 +22,7 @@ mod color;
 mod dispatch;
 pub(crate) mod engine;
 pub(crate) mod game;
+#[cfg(feature = "cli")]
 pub(crate) mod lines;
 pub(crate) mod matches;
 mod moves;

@@ -6,16 +6,29 @@ use std::str::FromStr;
 use super::{Color, Move, Position, PositionError, Square, SquareSet};
 
 /// Why some text is not a move.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ParseMoveError {
     /// It is neither one square nor two.
-    #[error("a move is a square like 34 (column, then row), or a step like 34-52")]
     Malformed,
     /// It names this column and row, of which one is past 7.
-    #[error("square {0}{1} is off the board: columns and rows go from 0 to 7")]
     OffBoard(u8, u8),
 }
+
+impl fmt::Display for ParseMoveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed => {
+                write!(f, "a move is a square like 34 (column, then row), or a step like 34-52")
+            }
+            Self::OffBoard(x, y) => {
+                write!(f, "square {x}{y} is off the board: columns and rows go from 0 to 7")
+            }
+        }
+    }
+}
+
+impl std::error::Error for ParseMoveError {}
 
 impl FromStr for Move {
     type Err = ParseMoveError;

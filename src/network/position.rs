@@ -1,5 +1,7 @@
 //! A position that is valid by construction.
 
+use std::fmt;
+
 use super::{CHIPS, Color, IllegalMove, Move, Square, SquareSet};
 use crate::Error;
 
@@ -18,37 +20,60 @@ pub struct Position {
 }
 
 /// Why some text, or some chips, are not a position.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PositionError {
     /// There are this many rows, not eight.
-    #[error("a position is 'start', or 8 rows joined by '/' and then ' w' or ' b'; found {0} {rows}",
-        rows = if *.0 == 1 { "row" } else { "rows" })]
     RowCount(usize),
     /// The row with this `y` has this many squares, not eight.
-    #[error("row {0} (counting from 0) needs 8 squares, but has {1}")]
     RowLength(u8, usize),
     /// This square holds a character that is no chip.
-    #[error("square {0} holds {1:?}; expected '.', 'W' or 'B'")]
     UnknownChip(Square, char),
     /// The side to move is missing or unknown.
-    #[error(
-        "the rows must be followed by a space and the side to move, 'w' or 'b', in one argument"
-    )]
     UnknownMover,
     /// A chip is on this corner.
-    #[error("the chip on {0} is on a corner")]
     Corner(Square),
     /// This side's chip is in its opponent's goal.
-    #[error("{0}'s chip on {1} is in {other}'s goal", other = .0.opponent())]
     WrongGoal(Color, Square),
     /// Both sides have a chip on this square.
-    #[error("both sides have a chip on {0}")]
     SharedSquare(Square),
     /// This side has this many chips.
-    #[error("{0} has {1} chips; the limit is ten")]
     TooManyChips(Color, u32),
 }
+
+impl fmt::Display for PositionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RowCount(count) => write!(
+                f,
+                "a position is 'start', or 8 rows joined by '/' and then ' w' or ' b'; found {count} {rows}",
+                rows = if *count == 1 { "row" } else { "rows" }
+            ),
+            Self::RowLength(row, length) => {
+                write!(f, "row {row} (counting from 0) needs 8 squares, but has {length}")
+            }
+            Self::UnknownChip(square, chip) => {
+                write!(f, "square {square} holds {chip:?}; expected '.', 'W' or 'B'")
+            }
+            Self::UnknownMover => write!(
+                f,
+                "the rows must be followed by a space and the side to move, 'w' or 'b', in one argument"
+            ),
+            Self::Corner(square) => write!(f, "the chip on {square} is on a corner"),
+            Self::WrongGoal(color, square) => write!(
+                f,
+                "{color}'s chip on {square} is in {other}'s goal",
+                other = color.opponent()
+            ),
+            Self::SharedSquare(square) => write!(f, "both sides have a chip on {square}"),
+            Self::TooManyChips(color, count) => {
+                write!(f, "{color} has {count} chips; the limit is ten")
+            }
+        }
+    }
+}
+
+impl std::error::Error for PositionError {}
 
 impl Position {
     /// The empty board, with White to move.

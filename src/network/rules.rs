@@ -1,37 +1,50 @@
 //! The rules, spelled out without regard to speed. They give the reason for a refusal, and are the
 //! reference by which the checkers are judged.
 
+use std::fmt;
+
 use super::{CHIPS, Color, Move, SHORTEST_NETWORK, Square, SquareSet};
 
 /// The rule that a move breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum IllegalMove {
     /// A step, while the mover still has chips to add.
-    #[error("a side may not step until all ten of its chips are on the board")]
     MustAdd,
     /// An add, when the mover has ten chips on the board.
-    #[error("all ten chips are on the board, so the move must be a step, like 34-52")]
     MustStep,
     /// A step from an empty square, or with the opponent's chip.
-    #[error("a step must lift one of the mover's own chips")]
     NotOwnChip,
     /// A step to the square that it leaves.
-    #[error("a step must go to a different square")]
     StepInPlace,
     /// The square is a corner.
-    #[error("a chip may not go on a corner")]
     Corner,
     /// The square is in the opponent's goal.
-    #[error("a chip may not go in the other side's goal")]
     WrongGoal,
     /// The square holds a chip.
-    #[error("a chip may not go on an occupied square")]
     Occupied,
     /// The chip would be one of three or more of its color that touch, diagonals counting.
-    #[error("a chip may not make a connected group of three or more of its color")]
     Group,
 }
+
+impl fmt::Display for IllegalMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::MustAdd => "a side may not step until all ten of its chips are on the board",
+            Self::MustStep => {
+                "all ten chips are on the board, so the move must be a step, like 34-52"
+            }
+            Self::NotOwnChip => "a step must lift one of the mover's own chips",
+            Self::StepInPlace => "a step must go to a different square",
+            Self::Corner => "a chip may not go on a corner",
+            Self::WrongGoal => "a chip may not go in the other side's goal",
+            Self::Occupied => "a chip may not go on an occupied square",
+            Self::Group => "a chip may not make a connected group of three or more of its color",
+        })
+    }
+}
+
+impl std::error::Error for IllegalMove {}
 
 /// The first rule that `mv` breaks, if any. `own` is the mover's chips, `occupied` both sides'.
 pub(super) fn check(

@@ -92,13 +92,7 @@ fn add_file(
     selection: &Selection,
 ) -> Result<(), Error> {
     let (path, prefixes) = split_prefixes(argument)?;
-    let file =
-        PuzzleFile::open(&path, Hints::default()).map_err(|error| match error.in_file(&path) {
-            // The public API promises `Error::Input` for a bad selection.
-            error @ (Error::Malformed { .. } | Error::Limit(_)) => Error::Input(error.to_string()),
-            error => error,
-        })?;
-    let file = Arc::new(file);
+    let file = Arc::new(PuzzleFile::open(&path, Hints::default()).map_err(|it| it.in_file(&path))?);
     let name = case_name(&path, &selection.puzzles);
     let prefixes: Vec<_> = match prefixes {
         None => vec![None],
@@ -120,7 +114,9 @@ fn add_file(
         let name = seed.map_or(name.clone(), |seed| format!("{name}-seed{seed}"));
         if cases.iter().any(|case| case.name() == name) {
             let path = path.display();
-            return Err(Error::Input(format!("{path}: another case is named {name}; rename it")));
+            return Err(Error::Conflict(format!(
+                "{path}: another case is named {name}; rename it"
+            )));
         }
         let mut case = Case::new(name, move || {
             let mut puzzle = file.puzzle(prefix)?;

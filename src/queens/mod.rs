@@ -4,26 +4,38 @@
 //! [`solve()`] completes it, and [`verify()`] checks a [`Placement`] against it. [`Queens`] and
 //! [`Completion`] are the workloads that compare solvers at counting and at completing.
 
+#[cfg(feature = "solve")]
 mod completion;
 pub(crate) mod count;
+#[cfg(feature = "solve")]
 mod generate;
 pub(crate) mod kernels;
 pub(crate) mod known;
+#[cfg(feature = "cli")]
 pub(crate) mod long_count;
+#[cfg(feature = "solve")]
 pub(crate) mod notation;
+#[cfg(feature = "solve")]
 mod placement;
+#[cfg(feature = "solve")]
 mod puzzle;
 pub(crate) mod scheduler_workload;
+#[cfg(feature = "solve")]
 pub(crate) mod solve;
+#[cfg(feature = "solve")]
 mod square;
+#[cfg(feature = "solve")]
 pub(crate) mod verify;
 mod workload;
 
-pub use completion::Completion;
 pub use count::{MAX_COUNT_SIZE, count};
-pub use placement::Placement;
-pub use puzzle::{MAX_BOARD_SIZE, Puzzle};
-pub use solve::{Answer, solve};
-pub use square::{Diagonal, Square};
-pub use verify::{Fault, verify};
 pub use workload::Queens;
+#[cfg(feature = "solve")]
+pub use {
+    completion::Completion,
+    placement::Placement,
+    puzzle::{MAX_BOARD_SIZE, Puzzle},
+    solve::{Answer, solve},
+    square::{Diagonal, Square},
+    verify::{Fault, verify},
+};

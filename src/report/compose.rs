@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use super::document::{Block, Glossary, Table};
 use super::formats::{html, latex, markdown, text};
 use super::plot::{self, PlotKind};
+use super::times::Figure;
 use super::view::View;
 use super::workload_results::WorkloadResults;
-use super::{answer, counters, effort, folder, gains, growth, instances, ranking, records};
+use super::{counters, effort, folder, gains, growth, instances, ranking, records};
 use super::{scaling, summary, task_cost, times, verdicts, warnings};
 use crate::Error;
 use crate::samples::{EXTERNAL, Results, one_line};
@@ -51,9 +52,11 @@ impl Show {
     /// The table, or else what the samples would need for it.
     fn table(self, workload: &WorkloadResults) -> Result<Table, &'static str> {
         match self {
-            Show::Time => times::of_figure(workload, self).ok_or("samples"),
-            Show::Speedup => times::of_figure(workload, self).ok_or("a case that the baseline did"),
-            Show::Nodes => times::of_figure(workload, self).ok_or("counts of nodes"),
+            Show::Time => times::of_figure(workload, Figure::Time).ok_or("samples"),
+            Show::Speedup => {
+                times::of_figure(workload, Figure::Speedup).ok_or("a case that the baseline did")
+            }
+            Show::Nodes => times::of_figure(workload, Figure::Nodes).ok_or("counts of nodes"),
             Show::Ranking => ranking::table(workload).ok_or("two rows with right answers"),
             Show::Gains => gains::table(workload).ok_or("counts of nodes"),
             Show::Growth => growth::table(workload).ok_or("several sizes"),
@@ -196,7 +199,7 @@ impl<'a> Report<'a> {
 
         let mut blocks = Vec::new();
         if is_page && !self.is_empty() {
-            blocks.push(Block::Answers(self.workloads.iter().map(answer::of).collect()));
+            blocks.push(Block::Answers(self.workloads.iter().map(summary::answer).collect()));
         }
         blocks.extend(self.host_blocks());
         if is_page {
@@ -233,7 +236,7 @@ impl<'a> Report<'a> {
         }
         // A terminal shows the end of the text, and a page its start.
         if !is_page {
-            blocks.extend(self.workloads.iter().map(answer::of).map(Block::Text));
+            blocks.extend(self.workloads.iter().map(summary::answer).map(Block::Text));
         }
         blocks
     }

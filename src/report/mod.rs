@@ -11,7 +11,7 @@
 //! | `view` | Picks the workloads, the rows, the sizes and the baseline |
 //! | `workload_results` | One workload's samples, with setups down and cases across |
 //! | `times`, `instances`, `ranking`, `gains`, `counters`, `growth`, `scaling`, `task_cost`, `effort`, `verdicts` | Figures, and their tables |
-//! | `answer`, `summary` | Who won, in a sentence; and a whole suite on one screen |
+//! | `summary` | Who won, in a sentence; and a whole suite on one screen |
 //! | `plot` | The pictures, as SVG or pgfplots |
 //! | `document` | Headings, text and tables, before they have a format |
 //! | `formats` | The formats for people |
@@ -22,7 +22,6 @@
 //! | `diff` | [`Diff`]: two runs, cell by cell |
 //! | `units` | Figures as people read them |
 
-mod answer;
 mod compose;
 mod counters;
 mod diff;

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::document::{BLANK, Entry, Table, Tone};
+use super::grouped;
 use super::units::{self, MARGIN_SIGN};
 use super::workload_results::{Cell, SetupRow, WorkloadResults};
-use super::{Show, grouped};
 use crate::samples::{NODES, Status};
 
 /// Follows the figure of an answer that there was nothing to compare with.
@@ -40,33 +40,39 @@ pub(super) fn table(workload: &WorkloadResults) -> Table {
     table
 }
 
-/// A table with one `figure` in a cell, for a slide or a paper: the speed-up, the nodes, or else
-/// the time. `None` if no cell has it.
-pub(super) fn of_figure(workload: &WorkloadResults, figure: Show) -> Option<Table> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Figure {
+    Time,
+    Speedup,
+    Nodes,
+}
+
+/// A table with one `figure` in a cell, for a slide or a paper. `None` if no cell has it.
+pub(super) fn of_figure(workload: &WorkloadResults, figure: Figure) -> Option<Table> {
     let value = |row: &SetupRow, case| match figure {
-        Show::Speedup => Some(units::ratio(workload.speedup(row, case)?.ratio).into()),
-        Show::Nodes => Some(units::count(row.nodes(case)?).into()),
-        _ => Some(Entry::time(row.time(case)?.median, workload.unit, "")),
+        Figure::Speedup => Some(units::ratio(workload.speedup(row, case)?.ratio).into()),
+        Figure::Nodes => Some(units::count(row.nodes(case)?).into()),
+        Figure::Time => Some(Entry::time(row.time(case)?.median, workload.unit, "")),
     };
     let has_value = |row: &SetupRow| row.cells.keys().any(|&case| value(row, case).is_some());
-    if figure != Show::Time && !workload.rows.iter().any(has_value) {
+    if figure != Figure::Time && !workload.rows.iter().any(has_value) {
         return None;
     }
     let entry = |row: &SetupRow, case| match (row.cells.get(&case), value(row, case)) {
         (Some(cell), Some(value)) => marked(value, cell),
         (cell, _) => entry(workload, cell.filter(|cell| cell.time.is_none())),
     };
-    let is_timed = figure != Show::Nodes;
+    let is_timed = figure != Figure::Nodes;
     let grid = grid(workload, is_timed, &entry);
     let mut table = grid.unwrap_or_else(|| by_case(workload, is_timed, &entry)).pruned()?;
     explain_marks(&mut table);
     let name = match figure {
-        Show::Speedup => format!("Speed-up over {}", workload.baseline.label),
-        Show::Nodes => "Nodes".into(),
-        _ => "Median time".into(),
+        Figure::Speedup => format!("Speed-up over {}", workload.baseline.label),
+        Figure::Nodes => "Nodes".into(),
+        Figure::Time => "Median time".into(),
     };
     table.title.insert_str(0, &name);
-    if figure == Show::Speedup {
+    if figure == Figure::Speedup {
         explain_missing_speedups(workload, &mut table);
     } else if !is_timed && workload.rows.iter().any(|row| row.work_unit != NODES) {
         table.add_note(

@@ -7,7 +7,7 @@ use super::context::{Settings, Warn};
 use super::pool::MAX_THREADS;
 use super::scheduler::{AnyScheduler, CustomScheduler};
 use super::timer;
-use crate::text::format_bytes;
+use crate::sys::memory::format_bytes;
 use crate::{Context, Error, Interrupt, Scheduler, Simd, sys};
 
 /// This much memory is enough for nearly any work, so a default bound that is lowered to this or
@@ -36,9 +36,11 @@ pub struct ContextBuilder {
 }
 
 impl ContextBuilder {
-    /// By default `rayon`, or `serial` on one thread.
+    /// By default `rayon`, or `serial` on one thread. [`Scheduler::Custom`] stands for the one that
+    /// [`custom_scheduler`](Self::custom_scheduler) has been given.
     pub fn scheduler(self, scheduler: Scheduler) -> Self {
-        self.any_scheduler(scheduler.into())
+        let is_chosen = self.scheduler.as_ref().is_some_and(|it| it.kind() == scheduler);
+        if is_chosen { self } else { self.any_scheduler(scheduler.into()) }
     }
 
     /// A scheduler of your own, in place of a built-in one.
@@ -96,7 +98,6 @@ impl ContextBuilder {
         let simd = self.simd.map_or(Ok(Simd::best()), Simd::require)?;
         let threads = self.threads.unwrap_or_else(|| sys::usable_cpus().min(MAX_THREADS));
         let scheduler = self.scheduler.clone().unwrap_or(Scheduler::default_for(threads).into());
-        sys::address_space::limit_arenas();
         if self.timeout.is_some() {
             timer::start()?;
         }

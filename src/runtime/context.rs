@@ -8,12 +8,11 @@ use std::time::{Duration, Instant};
 use crossbeam::utils::CachePadded;
 
 use super::executor::{Executor, Job};
-use super::observer::TaskObserver;
+use super::observer::{TaskObserver, WalkedTree};
 use super::pool::Pool;
 use super::run_state::{Progress, RunState};
 use super::scheduler::AnyScheduler;
 use super::styles::Task;
-use super::walk::WalkedTree;
 use crate::{Error, Interrupt, Scheduler, Simd};
 
 /// Where solvers' warnings go.

@@ -157,7 +157,7 @@ pub(crate) struct BoxedTask<'e, 'j> {
 impl Task for BoxedTask<'_, '_> {
     fn run(self, spawn: impl FnMut(Self)) {
         // `spawn` may run a child at once, and so go as deep as the tree.
-        sys::with_enough_stack(|| {
+        sys::with_enough_stack(|_| {
             self.executor.execute(self.task).into_iter().rev().for_each(spawn)
         });
     }
@@ -166,7 +166,10 @@ impl Task for BoxedTask<'_, '_> {
 /// Runs sibling tasks by halving their list until one is left, and then does the same with its
 /// children.
 pub(crate) fn fork<J: Join>(worker: &mut J::Worker<'_>, mut siblings: Vec<BoxedTask>) {
-    sys::with_enough_stack(|| {
+    sys::with_enough_stack(|has_room| {
+        if !has_room {
+            return siblings.into_iter().for_each(Task::run_to_end);
+        }
         while let [_] = siblings[..] {
             let BoxedTask { executor, task } = siblings.remove(0);
             siblings = executor.execute(task);

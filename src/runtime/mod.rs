@@ -21,6 +21,7 @@ pub(crate) mod executor;
 pub(crate) mod kernel;
 mod observer;
 pub(crate) mod pool;
+#[cfg(feature = "cli")]
 mod replay;
 mod run_state;
 pub(crate) mod scheduler;
@@ -33,9 +34,10 @@ mod walk;
 
 pub use builder::ContextBuilder;
 pub use context::Context;
-pub(crate) use observer::{Load, LoadRecorder};
-pub(crate) use pool::MAX_THREADS;
-pub(crate) use replay::{Replay, Simulated, share_size};
+pub(crate) use observer::{Load, LoadRecorder, WalkedNode, WalkedTree};
+pub(crate) use pool::{MAX_THREADS, share_size};
+#[cfg(feature = "cli")]
+pub(crate) use replay::{Replay, Simulated};
 pub use run_state::Interrupt;
 pub(crate) use run_state::Progress;
 pub(crate) use scheduler::AnyScheduler;
@@ -43,4 +45,3 @@ pub use scheduler::Scheduler;
 pub(crate) use timeline::{Span, Timeline, TimelineRecorder};
 pub(crate) use trace::TraceRecorder;
 pub use tree::Tree;
-pub(crate) use walk::{WalkedNode, WalkedTree};

@@ -1,4 +1,4 @@
-//! Watching the tasks of a run. A context has at most one observer, and usually none.
+//! Watching a run: its tasks, or the nodes of its tree. Usually nobody does.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -64,4 +64,22 @@ impl TaskObserver for LoadRecorder {
         load.busy += task.time.end - task.time.start;
         if load.tasks > Self::MOST_TASKS { Err(Error::Timeout) } else { Ok(()) }
     }
+}
+
+/// What `Context::count_nodes` saw.
+#[derive(Default)]
+pub(crate) struct WalkedTree {
+    pub(crate) nodes_by_depth: Vec<u64>,
+    /// The first nodes, each before its children.
+    pub(crate) nodes: Vec<WalkedNode>,
+    /// How many to keep.
+    pub(crate) room: usize,
+}
+
+pub(crate) struct WalkedNode {
+    /// An index among the nodes.
+    pub(crate) parent: Option<usize>,
+    pub(crate) key: Option<u32>,
+    /// For a leaf, whether it is a solution.
+    pub(crate) ending: Option<bool>,
 }

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use super::executor::BoxedTask;
-use crate::text::format_bytes;
+use crate::sys::memory::format_bytes;
 use crate::{Error, sys};
 
 /// More threads than this are surely a typing mistake, and would exhaust the process.
@@ -103,4 +103,9 @@ fn check_thread_count(threads: usize) -> Result<(), Error> {
         )));
     }
     Ok(())
+}
+
+/// How many of `tasks` go to `worker` under `static`. The first workers get the remainder.
+pub(crate) fn share_size(tasks: usize, workers: usize, worker: usize) -> usize {
+    tasks / workers + usize::from(worker < tasks % workers)
 }

@@ -8,6 +8,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 use std::time::Duration;
 
+use super::pool::share_size;
 use super::timeline::{Span, Timeline, TimelineRecorder};
 use super::trace::Trace;
 use crate::Scheduler;
@@ -220,11 +221,6 @@ fn shares(tasks: &[usize], workers: usize) -> Vec<Queue> {
     let mut rest = tasks.iter().copied();
     let share = |worker| rest.by_ref().take(share_size(tasks.len(), workers, worker)).collect();
     (0..workers).map(share).collect()
-}
-
-/// How many of `tasks` go to `worker` under `static`. The first workers get the remainder.
-pub(crate) fn share_size(tasks: usize, workers: usize, worker: usize) -> usize {
-    tasks / workers + usize::from(worker < tasks % workers)
 }
 
 #[cfg(test)]

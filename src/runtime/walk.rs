@@ -1,28 +1,11 @@
 //! Walking a whole search tree on one thread, to count its nodes or to draw them.
 
+use super::observer::{WalkedNode, WalkedTree};
 use crate::sync::lock;
 use crate::{Context, Error, Tree};
 
 /// A walk polls for cancellation once in this many nodes.
 const NODES_PER_POLL: u64 = 1 << 12;
-
-/// What [`Context::count_nodes`] saw.
-#[derive(Default)]
-pub(crate) struct WalkedTree {
-    pub(crate) nodes_by_depth: Vec<u64>,
-    /// The first nodes, each before its children.
-    pub(crate) nodes: Vec<WalkedNode>,
-    /// How many to keep.
-    pub(crate) room: usize,
-}
-
-pub(crate) struct WalkedNode {
-    /// An index among the nodes.
-    pub(crate) parent: Option<usize>,
-    pub(crate) key: Option<u32>,
-    /// For a leaf, whether it is a solution.
-    pub(crate) ending: Option<bool>,
-}
 
 impl Context {
     /// The number of nodes under `roots`, these included, for [`Solver::nodes`](crate::Solver::nodes).

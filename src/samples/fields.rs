@@ -3,7 +3,7 @@
 //! A function that can fail takes the name of the `column`, for its error.
 
 use super::csv_text::{guard_formula, one_line, unguard_formula};
-use super::sample::{EXTERNAL, OWN_THREADS, Status};
+use super::{EXTERNAL, OWN_THREADS, Status};
 use crate::Scheduler;
 
 /// What people and their tools write for a missing number.

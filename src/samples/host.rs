@@ -11,14 +11,12 @@ use super::checksums::Checksums;
 use super::csv_text::one_line;
 use super::read;
 use crate::Error;
+use crate::harness::NODES;
 use crate::sys::{read_file, replace_file};
 
 pub(super) const HOST_FILE: &str = "host.json";
 /// The version of a result folder. Adding a column or a field does not change it.
 pub(crate) const FORMAT_VERSION: u64 = 1;
-/// What the column `nodes` counts, unless a solver names another unit.
-pub(crate) const NODES: &str = "nodes";
-
 /// The machine and the build that took the samples of a folder.
 ///
 /// People publish their results, so nothing here may identify a person: no host name, user name

@@ -31,12 +31,13 @@ mod stored_row;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use crate::harness::{EXTERNAL, NODES, OWN_THREADS};
 pub(crate) use checksums::Checksums;
 pub(crate) use csv_text::{csv_header, csv_rows, guard_formula, one_line};
-pub(crate) use host::{AboutSolver, FORMAT_VERSION, Host, NODES, WorkloadInfo};
+pub(crate) use host::{AboutSolver, FORMAT_VERSION, Host, WorkloadInfo};
 pub(crate) use recorder::{IfOccupied, Recorder};
 pub(crate) use results::{Results, Series};
 pub(crate) use sample::{
-    CellKey, CpuEvents, EXTERNAL, Effort, OWN_THREADS, Sample, Setup, Status, needs_simd_in_labels,
-    rounded, without_folders,
+    CellKey, CpuEvents, Effort, Sample, Setup, Status, needs_simd_in_labels, rounded,
+    without_folders,
 };

@@ -4,10 +4,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-/// The `scheduler` of an outside program, which schedules itself.
-pub(crate) const EXTERNAL: &str = "external";
-/// The `scheduler` of a solver that brings its own threads.
-pub(crate) const OWN_THREADS: &str = "own";
+use crate::harness::{EXTERNAL, OWN_THREADS};
+
 /// The scheduler that runs every task on the calling thread.
 const SERIAL: &str = "serial";
 

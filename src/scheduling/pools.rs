@@ -36,7 +36,8 @@ impl Scheduler {
 }
 
 impl Pool {
-    /// A pool of a fork-join library. The stack grows as needed, so a deep tree does not overflow it.
+    /// A pool of a fork-join library. A deep tree does not overflow the stack: that grows or, without
+    /// the feature `deep-trees`, a subtree below 200 nested forks runs on one thread.
     pub fn joining(pool: impl Join) -> Pool {
         Pool::new(Joining(pool))
     }

@@ -28,7 +28,7 @@ pub(crate) fn bytes_left() -> Option<u64> {
 }
 
 /// Keeps the arenas to an eighth of the limit, if there is one; threads then share them. Call this
-/// before starting threads.
+/// before starting threads. It changes the whole process, so it is for a `main` and no library call.
 pub(crate) fn limit_arenas() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if let Some(limit) = getrlimit(Resource::As).current {

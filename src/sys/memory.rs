@@ -17,6 +17,16 @@ pub(crate) fn usable() -> u64 {
     bytes
 }
 
+/// A size as `--memory` reads it, rounded up: `900K`, `64M`, `4G`.
+pub(crate) fn format_bytes(bytes: u64) -> String {
+    let (kibibytes, mebibytes) = (bytes.div_ceil(1 << 10), bytes.div_ceil(1 << 20));
+    match mebibytes {
+        _ if kibibytes < 1024 => format!("{kibibytes}K"),
+        _ if mebibytes % 1024 == 0 => format!("{}G", mebibytes / 1024),
+        _ => format!("{mebibytes}M"),
+    }
+}
+
 /// Linux limits memory by control groups, which form a tree. A limit binds every group below it:
 /// Slurm, for one, limits a job's group and runs the program in a group further down.
 ///
@@ -77,4 +87,9 @@ mod cgroup {
             assert_eq!(limit_of("1:cpu:/batch/job"), None);
         }
     }
+}
+
+#[test]
+fn sizes_round_up() {
+    assert_eq!([1, (64 << 20) + 1, 4 << 30].map(format_bytes), ["1K", "65M", "4G"]);
 }

@@ -3,45 +3,11 @@
 //! The rest of the crate is the same everywhere. A figure that a system cannot give is `None`.
 
 pub(crate) mod address_space;
-mod append;
-mod child;
-mod command_line;
-mod counters;
-mod files;
-mod host;
-mod load;
 pub(crate) mod memory;
-#[cfg(feature = "mpi")]
-mod parent;
-mod redirect;
-mod resume;
-mod signals;
-#[cfg(target_os = "linux")]
-mod small_parent;
-pub(crate) mod usage;
+#[cfg(feature = "cli")]
+mod program;
+mod threads;
 
-pub(crate) use append::{length_if_still_at, open_as_sole_writer};
-#[cfg(not(target_os = "linux"))]
-pub(crate) use child::run_from_small_parent;
-pub(crate) use child::{CHILD_INHERITS_PEAK, Child, Exit, IDLE_PROGRAM};
-pub(crate) use command_line::{quote_command, split_command};
-pub(crate) use counters::Counters;
-pub(crate) use files::{draft_of, is_same_file, make_folder, read_file, replace_file, sync_file};
-#[cfg(feature = "mpi")]
-pub(crate) use host::cpus_if_unbound;
-pub(crate) use host::{cpu_name, host_name, usable_cpus};
-pub(crate) use load::Ticks;
-#[cfg(feature = "mpi")]
-pub(crate) use parent::parent_command;
-pub(crate) use redirect::{capture_stdout, without_stderr};
-pub(crate) use resume::was_continued;
-pub(crate) use signals::on_interrupt;
-#[cfg(target_os = "linux")]
-pub(crate) use small_parent::run_from_small_parent;
-pub(crate) use usage::thread_time;
-
-/// Runs `work` with at least 256 KiB of stack, on a new piece of stack if less is left.
-#[inline(always)]
-pub(crate) fn with_enough_stack(work: impl FnOnce()) {
-    stacker::maybe_grow(256 << 10, 4 << 20, work);
-}
+#[cfg(feature = "cli")]
+pub(crate) use program::*;
+pub(crate) use threads::{thread_time, usable_cpus, with_enough_stack};

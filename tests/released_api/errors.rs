@@ -111,7 +111,7 @@ fn selections_that_make_no_sense_are_input_errors() {
 }
 
 #[test]
-fn a_bad_puzzle_file_is_an_input_error_and_a_missing_one_an_io_error() {
+fn a_bad_puzzle_file_is_malformed_and_a_missing_one_an_io_error() {
     let folder = tempfile::tempdir().unwrap();
     let cases = |name| Completion::default().cases(&puzzle_file(folder.path().join(name)));
     let bad_files: [&[u8]; 7] = [
@@ -125,7 +125,11 @@ fn a_bad_puzzle_file_is_an_input_error_and_a_missing_one_an_io_error() {
     ];
     for contents in bad_files {
         std::fs::write(folder.path().join("bad"), contents).unwrap();
-        assert_input(cases("bad").and_then(|cases| cases[0].load()), "");
+        let error = cases("bad").and_then(|cases| cases[0].load()).unwrap_err();
+        assert!(
+            matches!(&error, Error::Malformed { place, .. } if place.ends_with("bad")),
+            "{error}"
+        );
     }
 
     std::fs::write(folder.path().join("good"), "n = 4\ndiags = [[1,1]]").unwrap();

@@ -32,6 +32,7 @@ const SCREEN_WIDTH: usize = 100;
 /// }
 /// ```
 pub fn run_criterion(registry: &Registry) -> ExitCode {
+    crate::sys::address_space::limit_arenas();
     exit_code(run(registry))
 }
 

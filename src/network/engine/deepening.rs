@@ -5,10 +5,10 @@
 
 use super::MAX_DEPTH;
 use super::alpha_beta::Searcher;
-use super::analysis::{Analysis, OnDepth};
+use super::score::{Analysis, OnDepth};
 use super::shared::SharedState;
-use crate::network::EngineChecker;
 use crate::network::game::Game;
+use crate::network::{EngineChecker, Move};
 use crate::{Context, Error, Scheduler};
 
 /// Refuses a depth that the engine cannot search to.
@@ -77,5 +77,30 @@ pub(crate) fn admit_scheduler(scheduler: Scheduler) -> Result<(), Error> {
                 .into(),
         )),
         _ => Ok(()),
+    }
+}
+
+/// A computer player. Its context gives the threads, the memory and the time for each move.
+pub(crate) struct Player {
+    context: Context,
+    max_depth: u32,
+    /// The search, compiled for the checker that was chosen.
+    search: fn(&Game, u32, &Context, OnDepth) -> Result<Analysis, Error>,
+}
+
+impl Player {
+    /// A player that searches with checker `C`.
+    pub(crate) fn new<C: EngineChecker>(context: Context, max_depth: u32) -> Player {
+        Player { context, max_depth, search: search_with_progress::<C> }
+    }
+
+    /// Searches with the whole time limit, starting now. An interrupt only cuts the search short.
+    pub(crate) fn analyze(&self, game: &Game, on_depth: OnDepth) -> Result<Analysis, Error> {
+        (self.search)(game, self.max_depth, &self.context.restarted(), on_depth)
+    }
+
+    /// The move that [`analyze`](Self::analyze) finds best.
+    pub(crate) fn choose_move(&self, game: &Game) -> Result<Move, Error> {
+        Ok(self.analyze(game, &|_| ())?.best_move())
     }
 }

@@ -18,22 +18,19 @@
 //! no position can occur a third time within it.
 
 mod alpha_beta;
-mod analysis;
 mod deepening;
 mod evaluate;
 mod ordering;
-mod player;
 mod repetition;
 mod score;
 mod shared;
 mod table;
 #[cfg(test)]
 mod tests;
-mod zobrist;
 
-pub(crate) use analysis::Analysis;
+pub(crate) use deepening::Player;
 pub(crate) use deepening::{admit_scheduler, check_depth, search};
-pub(crate) use player::Player;
+pub(crate) use score::Analysis;
 pub(crate) use score::Score;
 
 /// The deepest search that can be asked for. It sizes the arrays that have an entry for each ply.

@@ -1,6 +1,6 @@
 //! Seeing draws by repetition during a search.
 
-use super::zobrist::Key;
+use super::table::Key;
 use crate::network::game::{Game, REPETITIONS};
 use crate::network::{Color, Move};
 

@@ -1,9 +1,10 @@
-//! The value of a position, and the window of values that matter to a search.
+//! The value of a position, the window of values that matter to a search, and what a search found.
 
 use std::fmt;
 use std::ops::Neg;
 
 use super::MAX_DEPTH;
+use crate::network::Move;
 
 /// A position's value to one side; the other side's is its negative. Higher is better.
 ///
@@ -92,3 +93,24 @@ impl Window {
         self.beta == self.null().beta
     }
 }
+
+/// The result of a search to one depth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Analysis {
+    pub(crate) depth: u32,
+    /// The position's value to the side to move.
+    pub(crate) score: Score,
+    /// The best move, the best reply to it, and so on. It is never empty.
+    pub(crate) principal_variation: Vec<Move>,
+    /// The positions visited, at all depths and by all threads; 0 until the whole search has ended.
+    pub(crate) nodes: u64,
+}
+
+impl Analysis {
+    pub(crate) fn best_move(&self) -> Move {
+        self.principal_variation[0]
+    }
+}
+
+/// A callback that is given the result of each depth as soon as some thread has finished it.
+pub(crate) type OnDepth<'a> = &'a (dyn Fn(&Analysis) + Sync);

@@ -14,9 +14,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::analysis::{Analysis, OnDepth};
-use super::table::TranspositionTable;
-use super::zobrist::Key;
+use super::score::{Analysis, OnDepth};
+use super::table::{Key, TranspositionTable};
 use crate::Context;
 use crate::sync::lock;
 

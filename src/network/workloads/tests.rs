@@ -1,5 +1,5 @@
 use super::*;
-use crate::network::Path;
+use crate::network::{BitboardChecker, Path, Position};
 use crate::{Context, Selection, Verdict, Workload};
 
 /// Every checker's answer to the first case must be right, and wrong once it is `spoiled`.
@@ -43,4 +43,13 @@ fn search_gives_the_same_values_with_both_checkers() {
     let values =
         |name| registry.solver::<SearchWorkload>(name).unwrap().solve(&input, &context).unwrap();
     assert_eq!(values("array"), values("bitboard"));
+}
+
+#[test]
+fn a_users_checker_is_found_by_every_command() {
+    let mut registry = Registry::new();
+    registry.add_workload(CheckWorkload).unwrap().add_workload(PerftWorkload).unwrap();
+    add_checker::<BitboardChecker>(registry.add_workload(WinWorkload).unwrap()).unwrap();
+    let checker = AnyChecker::find(&registry, "bitboard").unwrap();
+    assert!((checker.is_legal)(&Position::START, "34".parse().unwrap()));
 }

@@ -31,27 +31,27 @@ pub(crate) struct Bitboard;
 /// A partly filled board, as its next row sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct Masks {
-    pub(super) open: u32,
+    pub(crate) open: u32,
     pub(super) left: u32,
     pub(super) right: u32,
 }
 
 impl Masks {
-    pub(super) fn empty(n: u32) -> Masks {
+    pub(crate) fn empty(n: u32) -> Masks {
         // In 64 bits, since `1u32 << 32` would overflow.
         Masks { open: ((1u64 << n) - 1) as u32, left: 0, right: 0 }
     }
 
     /// The squares of the next row that no queen attacks.
     #[inline(always)]
-    pub(super) fn safe(self) -> u32 {
+    pub(crate) fn safe(self) -> u32 {
         self.open & !(self.left | self.right)
     }
 
     /// The masks one row further down, once a queen stands on the one square of the mask `queen`.
     /// Bits of `left` that move off the board do no harm, since `open` is 0 there.
     #[inline(always)]
-    pub(super) fn place(self, queen: u32) -> Masks {
+    pub(crate) fn place(self, queen: u32) -> Masks {
         Masks {
             open: self.open ^ queen,
             left: (self.left | queen) << 1,

@@ -40,6 +40,11 @@
 //! the order in which they left: that is the dance.
 //!
 //! ```text
+//! x in the list        a <==> x <==> b
+//!
+//! x taken out          a <=========> b       a and b pass x by,
+//!                      ^------ x ----^       but x still points at both
+//!
 //! take x out:    next[previous[x]] = next[x]     previous[next[x]] = previous[x]
 //! put it back:   next[previous[x]] = x           previous[next[x]] = x
 //! ```

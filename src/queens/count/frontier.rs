@@ -2,7 +2,11 @@
 //!
 //! Plain backtracking asks of every board, "Is there another safe square in this row?" The CPU
 //! cannot predict the answers, and its wrong guesses take most of the time. This strategy visits
-//! the same boards as `bitboard`, but many at once, and never branches on any one of them.
+//! the same boards as `bitboard`, but many at once, and never branches on any one of them. The only
+//! wrong guess that is left is at the end of each batch of boards.
+//!
+//! A vector register holds several numbers side by side, each in its own *lane*, and one instruction
+//! works on all lanes at once.
 //!
 //! # The idea
 //!
@@ -169,7 +173,8 @@ impl Level {
     /// try. Returns the index after the last one.
     #[inline(always)]
     fn store<V: Vector>(&mut self, at: usize, lanes: u32, boards: [V; 4]) -> usize {
-        let alive = lanes & boards[0].nonzero_mask();
+        let [untried, ..] = boards;
+        let alive = lanes & untried.nonzero_mask();
         for (array, mask) in self.masks.iter_mut().zip(boards) {
             mask.compress_store(alive, &mut array[at % ROOM..]);
         }

@@ -21,7 +21,7 @@ mod symmetry;
 mod tests;
 
 pub(crate) use array::Array;
-pub(crate) use bitboard::{Bitboard, BitboardTree};
+pub(crate) use bitboard::{Bitboard, BitboardTree, Masks};
 pub(crate) use classes::Symmetric;
 pub(crate) use color_split::ColorSplit;
 pub(crate) use dancing_links::DancingLinks;

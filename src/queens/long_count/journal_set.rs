@@ -18,7 +18,8 @@ use super::Shard;
 use super::format::{Header, Line, Record, SUBTOTAL_BITS};
 use crate::Error;
 use crate::queens::count::color_split::Decomposition;
-use crate::text::{decode, format_bytes};
+use crate::sys::memory::format_bytes;
+use crate::text::decode;
 
 /// A longer line is damaged, and is not held in memory. Real ones are under 200 bytes.
 const LONGEST_LINE: usize = 1 << 16;

@@ -9,7 +9,7 @@
 //! | [`format`] | The lines of a journal |
 //! | [`journal_set`], [`writer`] | Reading journals, and writing one |
 //! | [`shard`] | Dividing the pieces among machines that do not talk to each other |
-//! | [`shard_run`], [`queue`] | Counting the pieces that a journal lacks |
+//! | [`shard_run`] | Counting the pieces that a journal lacks |
 //! | `cluster` | The same on several machines, with MPI |
 //! | [`gaps`] | What is missing from some journals, and which runs would supply it |
 //! | [`check`], [`audit`] | Testing a total, and counting recorded pieces again |
@@ -29,7 +29,6 @@ pub(crate) mod estimate;
 mod format;
 pub(crate) mod gaps;
 pub(crate) mod journal_set;
-mod queue;
 mod shard;
 mod shard_run;
 mod writer;

@@ -6,10 +6,9 @@
 //! name  = ["Q"] letter+ digit+
 //! ```
 
-use super::characters::is_digits;
 use super::error::{ParseError, Place};
 use super::list::{Kind, List};
-use super::span::{Mismatch, Span};
+use super::span::{Mismatch, Span, is_digits};
 use crate::Error;
 use crate::queens::{MAX_BOARD_SIZE, Square};
 
@@ -36,7 +35,7 @@ pub(super) fn parse(group: Span<'_>) -> Result<List, Mismatch<'_>> {
         if rank == 0 || file.max(rank) > MAX_BOARD_SIZE {
             return Err(word.mismatch("{} is off the board: ranks count from 1, up to N"));
         }
-        list.push(&[rank, file], word)?;
+        list.numbers.extend([rank, file]);
     }
     Ok(list)
 }
@@ -53,6 +52,6 @@ pub(crate) fn parse_squares(source: &str, text: &str, size: u32) -> Result<Vec<S
         ParseError::Malformed(at, why) => {
             Error::malformed(format!("{source}, column {}", at.column), why)
         }
-        error => Error::malformed(source, error),
+        error => error.in_file(source.as_ref()),
     })
 }

@@ -5,7 +5,8 @@ use super::list::{Kind, List};
 use crate::queens::{Diagonal, Puzzle, Square};
 
 /// A way to write boards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Notation {
     /// A line per row: . Q . . or 0 1 0 0
     Grid,

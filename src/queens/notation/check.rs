@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::board::{Content, Hints, Purpose, SizedBoard};
-use super::error::{ParseError, require_memory};
+use super::error::ParseError;
 use super::read::Reader;
 use crate::queens::verify::verify_squares;
 use crate::queens::{Puzzle, Square};
@@ -57,10 +57,7 @@ pub(crate) fn verify_stream(
         let line = board.place.line;
         let is_list = matches!(board.content, Content::Listed(_));
         totals.has_base |= board.content.has_base();
-        first_lines.try_reserve(1)?;
         let required_size = puzzle.map(Puzzle::size).or(board.stated_size);
-        // The check takes under a byte for each row.
-        require_memory(board.content.len().max(required_size.unwrap_or(0) as usize))?;
         let problem = match check(board.content, required_size, puzzle, hints.base) {
             Err(reason) => {
                 totals.invalid += 1;

@@ -1,6 +1,5 @@
 //! Why input could not be read as boards, and where.
 
-use std::collections::TryReserveError;
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
@@ -11,46 +10,46 @@ use crate::Error;
 const QUOTED_CHARACTERS: usize = 24;
 
 /// Why input could not be read. The caller, who knows the file's name, adds it.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum ParseError {
-    #[error("{0}: {1}")]
     Malformed(Place, String),
     /// A list like `2 _ _ 3`. It can be read once the caller says from what number it counts.
-    #[error("{0}: it is ambiguous whether these numbers count from 0 or from 1")]
     AmbiguousBase(Place),
     /// Text with two readings. It can be read once the caller says which notation it is in.
-    #[error("{0}: it is ambiguous whether these numbers are a list of columns, pairs, or neither")]
     AmbiguousNotation(Place),
-    #[error("there is not enough memory for this input")]
-    OutOfMemory(#[from] TryReserveError),
-    #[error("there is no board")]
+    LongLine(Place),
     NoBoard,
-    #[error(transparent)]
-    Io(#[from] io::Error),
+    Io(io::Error),
+}
+
+impl From<io::Error> for ParseError {
+    fn from(error: io::Error) -> ParseError {
+        ParseError::Io(error)
+    }
 }
 
 impl ParseError {
     /// This error, with the name of the file at `path`.
     pub(crate) fn in_file(self, path: &Path) -> Error {
-        match self {
-            ParseError::Io(error) => Error::io(source_name(path))(error),
-            ParseError::OutOfMemory(_) => Error::Limit(format!("{}: {self}", source_name(path))),
-            error => Error::malformed(source_name(path), error),
-        }
+        let name = source_name(path);
+        let doubt =
+            |at, readings| format!("{at}: it is ambiguous whether these numbers {readings}");
+        let cause = match self {
+            Self::Malformed(at, cause) => format!("{at}: {cause}"),
+            Self::AmbiguousBase(at) => doubt(at, "count from 0 or from 1"),
+            Self::AmbiguousNotation(at) => doubt(at, "are a list of columns, pairs, or neither"),
+            Self::NoBoard => "there is no board".into(),
+            Self::LongLine(at) => {
+                return Error::Limit(format!("{name}: {at}: past the limit of 2 GiB"));
+            }
+            Self::Io(error) => return Error::io(name)(error),
+        };
+        Error::malformed(name, cause)
     }
 }
 
-/// Fails if so many `bytes` cannot be had. It goes before a set or a table that would end the
-/// process if it could not grow.
-pub(super) fn require_memory(bytes: usize) -> Result<(), TryReserveError> {
-    /// Less than this is not worth asking for.
-    const SMALL: usize = 1 << 20;
-    let mut room = Vec::<u8>::new();
-    if bytes > SMALL { std::hint::black_box(&mut room).try_reserve_exact(bytes) } else { Ok(()) }
-}
-
 /// What a message calls the input at `path`.
-pub(crate) fn source_name(path: &Path) -> String {
+fn source_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 

@@ -4,10 +4,9 @@
 //! begins with the row `. Q . .`.
 
 use super::board::SizedBoard;
-use super::characters::{is_queen, is_separator};
 use super::error::ParseError;
 use super::pattern::Pattern;
-use super::span::Span;
+use super::span::{Span, is_queen, is_separator};
 use crate::queens::Square;
 
 /// A word that is meant as FEN, if perhaps mistyped. A date like `1/2/2024` is not.
@@ -26,7 +25,6 @@ pub(super) fn parse(mut text: Span) -> Result<Box<SizedBoard>, ParseError> {
     }
     let ranks = field.text.strip_suffix('/').unwrap_or(field.text).split('/');
     let mut board = SizedBoard::new(ranks.count(), field.place)?;
-    board.queens.try_reserve(field.text.matches(is_queen).count())?;
     let size = board.constraints.size();
     let mut rest = field;
     for row in 0..size {

@@ -169,7 +169,6 @@ fn take_rows(items: &mut Items, width: usize) -> Result<Vec<(Row, Place)>, Parse
         let found = row.squares.len();
         if found == width {
             sure_rows += usize::from(!row.is_doubtful || row.squares.contains(&b'Q'));
-            rows.try_reserve(1)?;
             rows.push((row, place));
         } else if !row.is_doubtful {
             let cause = format!("this row has {found} squares, but the first has {width}");

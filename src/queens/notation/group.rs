@@ -4,12 +4,12 @@
 //! `[[2, 4, 1, 3], [3, 1, 4, 2]]` has two, and a nested list reads alike on one line or on many.
 
 use super::board::{Hints, Notation, SizedBoard};
-use super::characters::{is_bracket, is_digits, is_opening, is_separator};
 use super::error::Place;
 use super::list::{Kind, List, NO_QUEEN, SMALLEST_SOLVABLE};
 use super::pattern::Pattern;
 use super::row::{self, Row};
 use super::span::{Mismatch, NO_BOARD, Span, further};
+use super::span::{is_bracket, is_digits, is_opening, is_separator};
 use super::{algebraic, numbers};
 
 /// A row with each square in brackets, which then only part the squares: `[ ][Q][ ][ ]`.

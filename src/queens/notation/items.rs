@@ -3,14 +3,13 @@
 use std::collections::VecDeque;
 
 use super::board::{Hints, Notation, Purpose};
-use super::characters::{is_bracket, is_opening, is_separator};
 use super::error::{ParseError, Place};
 use super::group::{self, Gap, Groups, Item};
 use super::lines::{Line, Lines};
 use super::list::SMALLEST_SOLVABLE;
 use super::pattern::Pattern;
 use super::prose::{Prose, QUEENS, Role, may_hold_board};
-use super::span::{Mismatch, NO_BOARD, Span, further};
+use super::span::{Mismatch, NO_BOARD, Span, further, is_bracket, is_opening, is_separator};
 use super::{fen, param};
 use crate::text::is_undecodable;
 
@@ -119,7 +118,7 @@ impl Items {
     fn parse_statements(&mut self, mut text: Line, item: Item) -> Result<(), ParseError> {
         let mut next = self.lines.next()?;
         while let Some(line) = next.take_if(|line| param::CONTINUATION.matches(&line.text)) {
-            text.append(&line)?;
+            text.append(&line);
             next = self.lines.next()?;
         }
         self.push(Item { board: Some(param::parse(text.span(), self.size)?), ..item });
@@ -141,7 +140,7 @@ impl Items {
             last_bracket(&line.text).is_some_and(is_opening) && WRAPPED.matches(&line.text);
         while is_open && let Some(next) = self.lines.next()? {
             is_open = last_bracket(&next.text).is_none_or(is_opening);
-            line.append(&next)?;
+            line.append(&next);
         }
         let line = line.span();
         let text = line.text;
@@ -223,7 +222,6 @@ impl Items {
         }
         let before_bracket = &line.text[..line.text.find(is_opening).unwrap_or(0)];
         self.brackets.resize(groups.depth, line.place.after(before_bracket));
-        self.parsed.try_reserve(groups.items.len())?;
         groups.items.into_iter().for_each(|item| self.push(item));
         self.gap = self.gap.max(groups.gap);
         Ok(None)

@@ -1,9 +1,21 @@
 //! Bytes to lines of text without their comments. A line ends with LF, CRLF or CR.
+//!
+//! Finding the comment of a line.
+//!
+//! A comment begins with `#`, `$`, `%` or `//`, unless that mark is part of something else:
+//!
+//! ```text
+//! # my board              a comment
+//! # . Q .  # top          a row with a blocked square, and a comment
+//! Solution #2: 2 4 1 3    a label
+//! #DIV/0!,4,1,3           a spreadsheet's cell
+//! ```
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 
-use super::comment::comment_start;
 use super::error::{ParseError, Place};
+use super::pattern::Pattern;
 use super::span::Span;
 use crate::text::{SAVE_AS_UTF8, decode};
 
@@ -22,10 +34,8 @@ impl Line {
     }
 
     /// Adds the line that follows this one.
-    pub(super) fn append(&mut self, next: &Line) -> Result<(), ParseError> {
-        self.text.try_reserve(next.text.len() + 1)?;
+    pub(super) fn append(&mut self, next: &Line) {
         self.text.extend(["\n", &next.text]);
-        Ok(())
     }
 }
 
@@ -60,7 +70,6 @@ impl Lines {
             let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
             let length = end.unwrap_or(buffer.len());
             let ending = buffer.get(length).copied();
-            bytes.try_reserve(length)?;
             bytes.extend_from_slice(&buffer[..length]);
             self.input.consume(length + usize::from(ending.is_some()));
             self.after_carriage_return = ending == Some(b'\r');
@@ -71,7 +80,7 @@ impl Lines {
                     return Err(place.error(format_args!("a zero byte: {SAVE_AS_UTF8}")));
                 }
                 None if bytes.len() > MAX_LINE_BYTES => {
-                    return Err(start.error("the line is past the limit of 2 GiB"));
+                    return Err(ParseError::LongLine(start));
                 }
                 // The line goes on in the next buffer.
                 None if length > 0 => {}
@@ -94,5 +103,40 @@ impl Lines {
             line.truncate(front.len() + 1);
         }
         Ok(Some(Line { text: line, place: start }))
+    }
+}
+
+/// A row of a grid, with any label, up to the end of the line or the first mark of its comment.
+static ROW: Pattern = Pattern::new(
+    r"^ (SEP* \d+ (SEP* CELL){4,} | (SEP* CELL){3,} SEP* ([._] | · | QUEEN)) SEP+ \d+ SEP* $
+    | ^ ([^\#$%:=]* [:=] | SEP* (\d+\.? | [a-z]) SEP)? (SEP* CELL)+ SEP* ($ | \s\# | [$%] | \s/)",
+);
+
+/// A label or a cell with a mark in it, or else a mark alone.
+static MARK: Pattern = Pattern::new(
+    r#"[a-z.] \s* \# (\s*\d | \w*:)                            # Solution #2
+    | \#\d+ \s* [:.)\[] | \d%:                                 # a numbered line
+    | (\#\#+ | \#[a-z][^\s,;]* | \$\d+ | \d%) "?[,;]"? [\d\#$] # a cell, and then the next
+    | (?-i: \#N/[AD] | \#NV\b | \#[^\sa-z,;]{3,}[!?] )         # a spreadsheet's error
+    | [\#$%] | (^|\s)//"#,
+);
+
+/// The byte at which the comment of `line` starts, or else its length.
+pub(super) fn comment_start(line: &str) -> usize {
+    // The fence of a Markdown code block.
+    if line.starts_with("```") && !line[3..].contains('`') {
+        return 0;
+    }
+    if !["#", "$", "%", "//"].iter().any(|mark| line.contains(mark)) {
+        return line.len();
+    }
+    match ROW.find_all(line).next() {
+        Some(row) if row.end == line.len() && !line.ends_with(['$', '%']) => line.len(),
+        Some(row) => row.end - 1,
+        None => {
+            let is_alone =
+                |mark: &Range<usize>| mark.len() == 1 || line[..mark.end].ends_with("//");
+            MARK.find_all(line).find(is_alone).map_or(line.len(), |mark| mark.start)
+        }
     }
 }

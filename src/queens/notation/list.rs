@@ -2,7 +2,6 @@
 //!
 //! A list's *base* is the number of the board's first row and column: 0 or 1.
 
-use super::span::{Mismatch, NO_MEMORY, Span};
 use crate::queens::Square;
 
 /// Stands for the column of a row without a queen.
@@ -42,13 +41,6 @@ pub(super) struct List {
 }
 
 impl List {
-    /// Adds an entry, which was written as `word`.
-    pub(super) fn push<'a>(&mut self, entry: &[u32], word: Span<'a>) -> Result<(), Mismatch<'a>> {
-        self.numbers.try_reserve(entry.len()).map_err(|_| word.mismatch(NO_MEMORY))?;
-        self.numbers.extend(entry);
-        Ok(())
-    }
-
     /// The numbers of each entry, of which the last is its column.
     pub(super) fn entries(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
         self.numbers.chunks_exact(if self.kind == Kind::Columns { 1 } else { 2 })

@@ -31,9 +31,7 @@
 
 mod algebraic;
 mod board;
-mod characters;
 mod check;
-mod comment;
 mod error;
 mod fen;
 mod grid;
@@ -55,6 +53,6 @@ mod write;
 pub(crate) use algebraic::parse_squares;
 pub(crate) use board::{Hints, Notation};
 pub(crate) use check::{Problem, Totals, verify_stream};
-pub(crate) use error::{ParseError, source_name};
+pub(crate) use error::ParseError;
 pub(crate) use puzzle_file::PuzzleFile;
 pub(crate) use write::{Format, Writer};

@@ -6,10 +6,9 @@
 //! pair    = number number                     (1, 2)      [1, 2]           1 2
 //! ```
 
-use super::characters::is_bar;
 use super::list::{Kind, List, NO_QUEEN};
 use super::pattern::Pattern;
-use super::span::{Mismatch, Span};
+use super::span::{Mismatch, Span, is_bar};
 use crate::queens::MAX_BOARD_SIZE;
 
 /// The column numbers above a spreadsheet's grid, whose corner cell is empty.
@@ -20,7 +19,7 @@ pub(super) fn parse(group: Span<'_>) -> Result<List, Mismatch<'_>> {
     let mut list = List::default();
     let mut first_gap = "";
     for (index, (gap, word)) in group.separated_words().enumerate() {
-        list.push(&[entry(word)?], word)?;
+        list.numbers.push(entry(word)?);
         if gap != first_gap && !gap.contains('\n') {
             // Between two commas is an empty cell, and so is before one that begins the line.
             let commas = gap.matches([',', ';']).count();

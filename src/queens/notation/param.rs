@@ -8,10 +8,9 @@
 //! ```
 
 use super::board::SizedBoard;
-use super::characters::is_digits;
 use super::error::{ParseError, Place};
 use super::pattern::Pattern;
-use super::span::Span;
+use super::span::{Span, is_digits};
 use crate::queens::{Diagonal, Square};
 
 /// A line that begins with a statement. `N = 8 queens` is a title.
@@ -74,7 +73,6 @@ impl<'a> Words<'a> {
             let (first, place) = self.number()?;
             let (second, _) = self.number()?;
             self.expect("] after two numbers", |word| word == "]")?;
-            pairs.try_reserve(1)?;
             pairs.push(([first, second], place));
         }
         Ok(pairs)
@@ -113,7 +111,6 @@ pub(super) fn parse(
         board.constraints.block(blocked).map_err(|error| place.error(error))?;
     }
     for pair in init.into_iter().flatten() {
-        board.queens.try_reserve(1)?;
         board.queens.push(square(pair, "init", 0, size)?);
         board.base = 0;
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::board::{Content, Hints, ParsedBoard, Purpose, SizedBoard};
-use super::error::{ParseError, Place, require_memory};
+use super::error::{ParseError, Place};
 use super::list::{Kind, List, NO_QUEEN, SMALLEST_SOLVABLE};
 use super::read::Reader;
 use crate::Error;
@@ -11,8 +11,6 @@ use crate::queens::{Diagonal, Puzzle};
 
 /// The size of a board that is given only by a few squares, if they fit on it.
 const CHESSBOARD_SIZE: u32 = 8;
-/// A bound on the memory of a given queen, who is in the file's set, the puzzle's and the check's.
-const BYTES_PER_GIVEN: usize = 64;
 const TWO_COLUMNS: &str = "warning: the two numbers are read as the columns of the top two rows; \
     write one queen's row and column as (2, 4)";
 
@@ -64,7 +62,6 @@ impl PuzzleFile {
             Content::Sized(board) => *board,
             Content::Listed(list) => *from_list(&list, size, hints, place)?,
         };
-        require_memory(BYTES_PER_GIVEN * queens.len())?;
         for queen in queens {
             constraints.add_queen(queen).map_err(|error| place.error(error))?;
         }
@@ -121,7 +118,6 @@ fn from_list(
     let mut board = SizedBoard::new(size as usize, place)?;
     board.base = list.puzzle_base(hints.base, size).ok_or(ParseError::AmbiguousBase(place))?;
     list.check_names(size).map_err(|cause| place.error(cause))?;
-    board.queens.try_reserve(list.len())?;
     // In a list of columns that counts from 1, a 0 is a row without a queen.
     let queens = list.queens(size, board.base);
     board.queens.extend(queens.filter(|q| q.column != NO_QUEEN || list.kind != Kind::Columns));

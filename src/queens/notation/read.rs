@@ -206,7 +206,6 @@ impl Reader {
                 && more.is_doubtful
                 && !is_vertical
                 && list.kind == Kind::Columns;
-            seen.try_reserve(list.len() - seen.len().min(list.len()))?;
             seen.extend(list.entries().skip(seen.len()).map(column));
             let is_new = || more.entries().all(|entry| !seen.contains(&column(entry)));
             let goes_on = (more.kind == list.kind || is_two_columns)
@@ -228,7 +227,6 @@ impl Reader {
             is_vertical &= *gap != Gap::None || list.kind != Kind::Pairs;
             largest = largest.max(more.entries().map(column).max().unwrap_or(0) as usize);
             has_zero |= more.numbers.contains(&0);
-            list.numbers.try_reserve(more.numbers.len())?;
             list.numbers.extend(&more.numbers);
             self.items.take();
         }

@@ -8,8 +8,7 @@
 //! field = cell | nothing          between bars, brackets, commas, semicolons or tabs
 //! ```
 
-use super::characters::{is_bar, is_digits, is_queen, is_separator};
-use super::span::{Mismatch, Span};
+use super::span::{Mismatch, Span, is_bar, is_digits, is_queen, is_separator};
 
 const EXPECTED: &str =
     "expected a square (Q; or . · - _ for empty; or * # x for blocked), found {}";

@@ -1,6 +1,5 @@
-//! Pieces of the input that know their place, and their words.
+//! Pieces of the input that know their place, their words, and what single characters mean.
 
-use super::characters::{is_digits, is_separator};
 use super::error::{ParseError, Place, quote};
 use crate::queens::MAX_BOARD_SIZE;
 use crate::text::SAVE_AS_UTF8;
@@ -8,8 +7,6 @@ use crate::text::SAVE_AS_UTF8;
 /// The cause of a mismatch where no grammar got anywhere.
 pub(super) const NO_BOARD: &str = "expected a board, found {}";
 
-/// The cause of a mismatch at the entry for which a list could not grow.
-pub(super) const NO_MEMORY: &str = "there is not enough memory for so long a list";
 const TOO_LARGE: &str = "{} is too large: the limit of N is 100000000";
 const _: () = assert!(MAX_BOARD_SIZE == 100_000_000);
 
@@ -90,4 +87,34 @@ impl From<Mismatch<'_>> for ParseError {
     fn from(mismatch: Mismatch) -> ParseError {
         mismatch.found.error(mismatch.cause)
     }
+}
+
+pub(super) fn is_queen(character: char) -> bool {
+    matches!(character, 'Q' | 'q' | '♛' | '♕')
+}
+
+/// Whether this is an upright line of a table.
+pub(super) fn is_bar(character: char) -> bool {
+    matches!(character, '|' | '│' | '┃' | '║')
+}
+
+pub(super) fn is_opening(character: char) -> bool {
+    matches!(character, '[' | '(' | '{')
+}
+
+pub(super) fn is_bracket(character: char) -> bool {
+    is_opening(character) || matches!(character, ']' | ')' | '}')
+}
+
+/// Whether this only parts one word from the next.
+pub(super) fn is_separator(character: char) -> bool {
+    matches!(character, ',' | ';' | '"' | '\'' | '`')
+        || character.is_whitespace()
+        || is_bar(character)
+        || is_bracket(character)
+}
+
+/// Whether `text` is one or more digits, and nothing else.
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

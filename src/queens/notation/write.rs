@@ -10,7 +10,8 @@ use crate::queens::{Placement, Puzzle, Square};
 const LARGEST_DRAWN: u32 = 40;
 
 /// How a solution is printed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Format {
     /// A line per row, with Q or · for each square
     Grid,

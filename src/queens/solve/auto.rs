@@ -13,14 +13,14 @@
 use super::Answer;
 use super::backtrack::{Backtrack, BacktrackSearch, feasible_board};
 use super::construct::Construct;
-use super::memory::require_memory_to_verify;
+use super::first::First;
 use super::min_conflicts::{LocalSearch, MinConflicts};
-use super::reduced::ReducedPuzzle;
+use super::reduced::{ReducedPuzzle, require_memory_to_verify};
 use super::resumable::{Effort, Resumable};
 use super::sat::SatSearch;
-use crate::queens::verify::verify_givens;
-use crate::queens::{Completion, Puzzle, verify};
-use crate::{Context, Error, Solver};
+use crate::queens::verify::{verify, verify_givens};
+use crate::queens::{Completion, Puzzle};
+use crate::{Context, Error, Registry, Solver};
 
 /// With fewer queens to place, backtracking is as quick as local search on a loose board.
 const LOCAL_SEARCH_ROWS: usize = 64;
@@ -127,4 +127,23 @@ fn race(racers: &mut [Racer], context: &Context) -> Result<Answer, Error> {
         }
         effort = LONGEST_ROUND.min(effort + effort / 4);
     }
+}
+
+/// The solver of this name: one in `registry`, or `construct` or `first`. Those two are not
+/// registered, as they could not compete on the workload's boards.
+pub(crate) fn find_solver<'a>(
+    registry: &'a Registry,
+    name: &str,
+) -> Result<&'a dyn Solver<Completion>, Error> {
+    let unregistered: [&dyn Solver<Completion>; 2] = [&Construct, &First];
+    let all: Vec<_> = registry.solvers::<Completion>().chain(unregistered).collect();
+    all.iter().copied().find(|solver| solver.name() == name).ok_or_else(|| {
+        let names: Vec<_> = all.iter().map(|solver| solver.name()).collect();
+        Error::unknown_name("solver", name, &names)
+    })
+}
+
+/// Whether `solver` names the search that lists and counts. The others find only one solution.
+pub(crate) fn can_list(solver: &dyn Solver<Completion>) -> bool {
+    [Auto.name(), Backtrack.name()].contains(&solver.name())
 }

@@ -5,6 +5,7 @@
 
 use super::resumable::{Effort, Resumable, Step};
 use crate::queens::Placement;
+use crate::queens::count::Masks;
 
 /// A set of columns is a 32-bit word.
 const MAX_SIZE: usize = 32;
@@ -13,16 +14,18 @@ const NODE_EFFORT: Effort = 4;
 /// Progress is judged from the queens of this many rows.
 const PROGRESS_ROWS: usize = 4;
 
-/// The stack frame of one row. Each field has a bit for each column.
-#[derive(Clone, Copy, Default)]
-struct RowMasks {
-    /// The columns that have no queen in the rows above.
-    open: u32,
-    /// The squares attacked along one direction of diagonal, and along the other.
-    left: u32,
-    right: u32,
+/// The stack frame of one row.
+#[derive(Clone, Copy)]
+struct Row {
+    masks: Masks,
     /// The safe squares that have not had the queen yet.
     untried: u32,
+}
+
+impl Row {
+    fn new(masks: Masks) -> Row {
+        Row { masks, untried: masks.safe() }
+    }
 }
 
 /// A row-by-row search of an empty board.
@@ -30,24 +33,23 @@ pub(super) struct BitboardSearch {
     size: usize,
     /// The row being tried; `None` once the search has ended.
     depth: Option<usize>,
-    stack: [RowMasks; MAX_SIZE + 1],
+    stack: [Row; MAX_SIZE + 1],
 }
 
 impl BitboardSearch {
     pub(super) fn new(size: u32) -> BitboardSearch {
-        let open = ((1u64 << size) - 1) as u32;
-        let mut stack = [RowMasks::default(); _];
-        stack[0] = RowMasks { open, untried: open, left: 0, right: 0 };
+        let stack = [Row::new(Masks::empty(size)); _];
         BitboardSearch { size: size as usize, depth: Some(0), stack }
     }
 
     /// The queens of the top `rows`. Each is in the column that the row below no longer has open.
     fn columns(&self, rows: usize) -> impl DoubleEndedIterator<Item = u32> {
-        self.stack[..=rows].windows(2).map(|pair| (pair[0].open ^ pair[1].open).trailing_zeros())
+        let queens = self.stack[..=rows].windows(2).map(|it| it[0].masks.open ^ it[1].masks.open);
+        queens.map(|queen| self.size as u32 - 1 - queen.trailing_zeros())
     }
 
     /// Stores the current row, which the search otherwise keeps in registers.
-    fn suspend(&mut self, depth: usize, row: RowMasks) {
+    fn suspend(&mut self, depth: usize, row: Row) {
         self.stack[depth] = row;
         self.depth = Some(depth);
     }
@@ -67,15 +69,13 @@ impl Resumable for BitboardSearch {
                 row = self.stack[depth];
             }
             *effort = effort.saturating_sub(NODE_EFFORT);
-            // The lowest bit, which is the leftmost square.
-            let queen = row.untried & row.untried.wrapping_neg();
+            // The highest bit, which is the leftmost square.
+            let queen = 1 << row.untried.ilog2();
             row.untried ^= queen;
             self.stack[depth] = row;
-            let open = row.open ^ queen;
-            let (left, right) = ((row.left | queen) << 1, (row.right | queen) >> 1);
-            row = RowMasks { open, left, right, untried: open & !(left | right) };
+            row = Row::new(row.masks.place(queen));
             depth += 1;
-            if open == 0 {
+            if row.masks.open == 0 {
                 self.suspend(depth, row);
                 return Step::Found(Placement::new(self.columns(depth).collect()));
             }

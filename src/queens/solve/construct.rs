@@ -21,7 +21,7 @@
 //! ```
 
 use super::Answer;
-use super::memory::require_memory_to_verify;
+use super::reduced::require_memory_to_verify;
 use crate::queens::{Completion, Placement, Puzzle};
 use crate::{Context, Error, Solver};
 

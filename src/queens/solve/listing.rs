@@ -1,10 +1,13 @@
 //! Every solution, one after another.
+//!
+//! One solution for each *class*: the solutions that turning and mirroring map onto each other.
+//!
+//! A class is listed by its lexicographically first member, so no earlier solution is remembered.
 
 use super::backtrack::{BacktrackSearch, LexicographicSearch, feasible_board};
 use super::bitboard::BitboardSearch;
-use super::classes::is_first_of_class;
 use super::resumable::{Effort, POLL_EFFORT, Resumable, Step};
-use crate::queens::Puzzle;
+use crate::queens::{Placement, Puzzle, verify};
 use crate::{Context, Error};
 
 /// On a larger empty board the first solutions lie so deep that [`LexicographicSearch`] reaches
@@ -93,4 +96,24 @@ fn choose_search<'a>(
         return Ok(Some(Box::new(LexicographicSearch::new(board, context))));
     }
     Ok(Some(Box::new(BacktrackSearch::new(board))))
+}
+
+/// Whether no image of `solution` that also solves `puzzle` comes before it.
+pub(super) fn is_first_of_class(puzzle: &Puzzle, solution: &Placement) -> bool {
+    let columns: Vec<u32> = solution.columns().collect();
+    let mut transposed = vec![0; columns.len()];
+    solution.squares().for_each(|queen| transposed[queen.column as usize] = queen.row);
+    let last = columns.len().saturating_sub(1);
+    // Each of the eight symmetries is a choice of three reflections. Number 0 changes nothing.
+    !(1..8).any(|symmetry| {
+        let [left_right, top_bottom, transpose] = [1, 2, 4].map(|bit| symmetry & bit != 0);
+        let source = if transpose { &transposed } else { &columns };
+        let image = (0..columns.len()).map(|row| {
+            let column = source[if top_bottom { last - row } else { row }];
+            if left_right { last as u32 - column } else { column }
+        });
+        image.clone().lt(solution.columns())
+            && (puzzle.is_unconstrained()
+                || verify(puzzle, &Placement::new(image.collect())).is_ok())
+    })
 }

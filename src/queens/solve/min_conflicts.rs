@@ -20,8 +20,7 @@
 use oorandom::Rand32;
 
 use super::Answer;
-use super::memory::require_memory;
-use super::reduced::ReducedPuzzle;
+use super::reduced::{ReducedPuzzle, require_memory};
 use super::resumable::{Effort, Resumable, Step};
 use crate::queens::{Completion, Puzzle, Square};
 use crate::{Context, Error, Solver};

@@ -8,17 +8,13 @@
 //! - A square is *free* if the puzzle allows it and no queen attacks it.
 //! - A board is *loose* if many squares are free, so that solutions abound, and *tight* otherwise.
 
-mod answer;
 mod auto;
 mod backtrack;
 mod bitboard;
-mod choice;
-mod classes;
 mod construct;
 mod count;
 mod first;
 mod listing;
-mod memory;
 mod min_conflicts;
 mod reduced;
 mod resumable;
@@ -26,14 +22,14 @@ mod sat;
 #[cfg(test)]
 mod tests;
 
-pub use answer::Answer;
 pub(crate) use auto::Auto;
 pub use auto::solve;
+pub(crate) use auto::{can_list, find_solver};
 pub(crate) use backtrack::Backtrack;
-pub(crate) use choice::{can_list, find_solver};
 pub(crate) use count::count_solutions;
 pub(crate) use listing::{Listing, Wanted, lists_in_order};
-pub(crate) use memory::require_memory_to_verify;
 pub(crate) use min_conflicts::MinConflicts;
+pub(crate) use reduced::require_memory_to_verify;
+pub use resumable::Answer;
 pub(crate) use resumable::Step;
 pub(crate) use sat::Sat;

@@ -1,9 +1,12 @@
-//! What is left of a puzzle once its given queens stand.
+//! What is left of a puzzle once its given queens stand, and whether a solver has the memory for it.
 
 use fixedbitset::FixedBitSet;
 
+use crate::queens::square::line_count;
 use crate::queens::verify::taken_lines;
 use crate::queens::{Placement, Puzzle, Square};
+use crate::sys::memory::format_bytes;
+use crate::{Context, Error};
 
 /// The open rows and columns of a puzzle, among which a solver must place the other queens.
 pub(super) struct ReducedPuzzle<'a> {
@@ -58,4 +61,20 @@ impl<'a> ReducedPuzzle<'a> {
         }
         Placement::new(columns)
     }
+}
+
+/// Refuses `work` that would take more `bytes` than `context` allows.
+pub(super) fn require_memory(work: &str, bytes: u64, context: &Context) -> Result<(), Error> {
+    if bytes > context.memory() {
+        let (needed, limit) = (format_bytes(bytes), format_bytes(context.memory()));
+        return Err(Error::Input(format!(
+            "{work} needs {needed} of memory for this board, and the limit is {limit}"
+        )));
+    }
+    Ok(())
+}
+
+/// Refuses a board that is too large to verify, which takes a bit for each of its lines.
+pub(crate) fn require_memory_to_verify(puzzle: &Puzzle, context: &Context) -> Result<(), Error> {
+    require_memory("verifying", line_count(puzzle.size()) as u64 / 8, context)
 }

@@ -2,7 +2,6 @@
 //!
 //! Pausing lets a caller check the time limit, print what was found, or give another search a turn.
 
-use super::Answer;
 use crate::queens::Placement;
 use crate::{Context, Error};
 
@@ -50,4 +49,16 @@ pub(super) trait Resumable: Send {
         context.advance((self.progress() - context.progress()).max(0.0));
         context.check()
     }
+}
+
+/// What a solver says of a puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// A solution.
+    Found(Placement),
+    /// It is proved that there is none.
+    Unsatisfiable,
+    /// The solver gave up.
+    Unknown,
 }

@@ -19,8 +19,7 @@ use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, SolverOpts, lbool};
 use oorandom::Rand32;
 
 use super::Answer;
-use super::memory::require_memory;
-use super::reduced::ReducedPuzzle;
+use super::reduced::{ReducedPuzzle, require_memory};
 use super::resumable::Effort;
 use crate::queens::{Completion, Puzzle, Square};
 use crate::{Context, Error, Solver};

@@ -11,7 +11,7 @@ use super::choice::JoinChoice;
 use super::method::{Memory, Method};
 use super::part::Part;
 use super::plan::Plan;
-use crate::text::format_bytes;
+use crate::sys::memory::format_bytes;
 use crate::{Context, Error, Scheduler};
 
 /// For the program itself.

@@ -20,8 +20,8 @@ use super::method::{Method, Worker};
 use super::plan::Plan;
 use super::subtotals::{BlockResult, Subtotals};
 use super::task::{Task, WorkItem};
+use crate::sys::memory::format_bytes;
 use crate::sys::thread_time;
-use crate::text::format_bytes;
 use crate::{Context, Error};
 
 /// Counts whatever `next_item` hands out, and passes the results to `on_finished`.

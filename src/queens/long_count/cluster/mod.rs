@@ -54,19 +54,17 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// How long the coordinator waits for the answers to an early `Stop`. A worker may be dead.
 const STOP_TIMEOUT: Duration = Duration::from_millis(400);
 
-/// What ranks send each other, as JSON. Two keep the names that release 0.1.0 gave them.
+/// What ranks send each other, as JSON.
 #[derive(Serialize, Deserialize)]
 enum Message {
     Ask,
     /// Its name.
     Decomposition(String),
     /// Has the header line of the sender's count, which must be that of the journal.
-    #[serde(rename = "Draw")]
     Request(String),
     Pieces(Option<Range<usize>>),
     /// A line of the journal, with its checksum.
     Record(String),
-    #[serde(rename = "Bye")]
     Done(Option<RemoteError>),
     Stop,
 }

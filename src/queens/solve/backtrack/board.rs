@@ -17,8 +17,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::queens::solve::memory::require_memory;
-use crate::queens::solve::reduced::ReducedPuzzle;
+use crate::queens::solve::reduced::{ReducedPuzzle, require_memory};
 use crate::queens::solve::resumable::Effort;
 use crate::queens::{Placement, Puzzle, Square};
 use crate::{Context, Error};

@@ -4,7 +4,7 @@ use oorandom::Rand32;
 
 use super::board::{Board, Cell};
 use super::depth_first::DepthFirstSearch;
-use crate::queens::solve::memory::require_memory;
+use crate::queens::solve::reduced::require_memory;
 use crate::queens::solve::resumable::{POLL_EFFORT, Step};
 use crate::{Context, Error};
 

@@ -12,7 +12,7 @@
 //! ```
 //!
 //! `board` keeps the free squares as queens come and go, and `path` is the stack of choices.
-//! `depth_first` searches with the two, and `solver`, `lexicographic` and `count` use that search.
+//! `depth_first` searches with the two, and `lexicographic` and `count` use that search.
 //! `matching` refutes, with no search, some boards on which any search would be hopeless.
 
 mod board;
@@ -21,10 +21,9 @@ mod depth_first;
 mod lexicographic;
 mod matching;
 mod path;
-mod solver;
 
 pub(super) use board::Board;
 pub(super) use count::{count, estimate_nodes};
+pub(crate) use depth_first::{Backtrack, BacktrackSearch};
 pub(super) use lexicographic::LexicographicSearch;
 pub(super) use matching::feasible_board;
-pub(crate) use solver::{Backtrack, BacktrackSearch};

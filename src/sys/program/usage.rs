@@ -14,16 +14,6 @@ pub(crate) fn cpu_time() -> Option<Duration> {
     None
 }
 
-/// This thread's CPU time so far, or on Windows the wall time. Use the difference of two readings.
-pub(crate) fn thread_time() -> Duration {
-    #[cfg(unix)]
-    if let Ok(time) = clock_gettime(ClockId::ThreadCPUTime).try_into() {
-        return time;
-    }
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
-}
-
 /// The time between two readings of the wall clock that have nothing between them.
 pub(crate) fn clock_cost() -> Duration {
     static COST: LazyLock<Duration> = LazyLock::new(|| {

@@ -2,13 +2,6 @@
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-/// The CPUs that this process may use, within its affinity mask and its container's quota.
-pub(crate) fn usable_cpus() -> usize {
-    // num_cpus lets a quota override a narrower affinity mask; the standard library does not.
-    let standard = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-    num_cpus::get().min(standard)
-}
-
 /// The CPUs that this process could use if nobody had bound it to some. A batch job's or a
 /// container's limit still holds.
 #[cfg(feature = "mpi")]
@@ -21,11 +14,11 @@ pub(crate) fn cpus_if_unbound() -> usize {
             (0..CpuSet::MAX_CPU).for_each(|cpu| all.set(cpu));
             let _ = sched_setaffinity(None, &all);
         }
-        usable_cpus()
+        crate::sys::usable_cpus()
     };
     // On a thread of its own, whose binding then ends with it.
     let thread = std::thread::Builder::new().spawn(unbound);
-    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(usable_cpus)
+    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(crate::sys::usable_cpus)
 }
 
 /// The processor's model, such as `AMD EPYC` or `Apple M2`.

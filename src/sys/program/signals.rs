@@ -1,4 +1,8 @@
-//! Catching the request to stop.
+//! Signals: the request to stop, and word that a suspended process has been continued.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, LazyLock};
 
 /// From now on, a request to stop calls `handler` on a thread of its own, and no longer ends the
 /// process. Such requests are Ctrl-C, `Ctrl-\`, `kill`, and the closing of the terminal.
@@ -40,4 +44,17 @@ fn has_default_action(signal: libc::c_int) -> bool {
 #[cfg(windows)]
 pub(crate) fn on_interrupt(handler: impl FnMut() + Send + 'static) {
     let _ = ctrlc::set_handler(handler);
+}
+
+/// Whether the process was continued since the last call. The first call begins to listen.
+/// Windows sends no word of it.
+pub(crate) fn was_continued() -> bool {
+    static CONTINUED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let flag = Arc::default();
+        // This fails only for a signal that cannot be caught.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(libc::SIGCONT, Arc::clone(&flag));
+        flag
+    });
+    CONTINUED.swap(false, SeqCst)
 }
