@@ -121,7 +121,10 @@ impl<'a> Report<'a> {
     /// The gist of the workloads with these `names`, as text for one screen.
     pub(crate) fn summary(&self, names: &[&str], width: usize) -> String {
         let named = |&name: &&str| self.workloads.iter().find(|it| it.name == name).cloned();
-        text::render(&summary::blocks(&Vec::from_iter(names.iter().filter_map(named))), width)
+        text::render(
+            &summary::blocks(&Vec::from_iter(names.iter().filter_map(named)), width),
+            width,
+        )
     }
 
     /// One table, for each workload that has it. CSV and a LaTeX fragment hold only one, and have

@@ -2,13 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::document::{BLANK, Block, Entry, Table};
+use super::document::{BLANK, Block, Entry, Table, fitting_parts};
 use super::ranking::{self, Lead};
 use super::workload_results::{SetupRow, WorkloadResults};
 use super::{task_cost, times, units};
 
 /// The first workload across its cases, a line on each other one, and the cost of a task.
-pub(super) fn blocks(workloads: &[WorkloadResults]) -> Vec<Block> {
+pub(super) fn blocks(workloads: &[WorkloadResults], width: usize) -> Vec<Block> {
     let costs = |it: &WorkloadResults| task_cost::table(it).filter(|_| it.compares_schedulers);
     let mut plain = workloads.iter().filter(|workload| costs(workload).is_none());
     let named = |workload: &WorkloadResults, table: Table| Table {
@@ -17,7 +17,7 @@ pub(super) fn blocks(workloads: &[WorkloadResults]) -> Vec<Block> {
         ..table
     };
     let tables = [
-        plain.next().and_then(|first| Some(named(first, across_cases(first)?))),
+        plain.next().and_then(|first| Some(named(first, across_cases(first, width)?))),
         best_of_each(plain),
         workloads.iter().find_map(|workload| Some(named(workload, costs(workload)?))),
     ];
@@ -25,11 +25,12 @@ pub(super) fn blocks(workloads: &[WorkloadResults]) -> Vec<Block> {
     tables.into_iter().flatten().map(Block::Table).chain(faults).collect()
 }
 
-fn across_cases(workload: &WorkloadResults) -> Option<Table> {
+fn across_cases(workload: &WorkloadResults, width: usize) -> Option<Table> {
     let mut table = times::of_figure(workload, times::Figure::Time)?;
-    // A case that only one row reaches compares nothing.
-    for column in (1..table.header.len()).rev().filter(|_| workload.rows.len() > 2) {
-        if table.rows.iter().filter(|row| row[column].text != BLANK).count() == 1 {
+    // A case that few rows reach would be a column of dashes.
+    for column in (2..table.header.len()).rev() {
+        if 2 * table.rows.iter().filter(|row| row[column].text != BLANK).count() < table.rows.len()
+        {
             table.remove_column(column);
         }
     }
@@ -41,6 +42,12 @@ fn across_cases(workload: &WorkloadResults) -> Option<Table> {
             let speedup = Lead::of(workload, row, baseline).and_then(|lead| lead.speedup);
             line.push(Entry::or_blank(speedup.map(|it| units::ratio(it.ratio))));
         }
+    }
+    // The smallest cases make room. A third space between columns allows for a winner's star.
+    while table.header.len() > 3
+        && fitting_parts(&table.widths(|it| it.chars().count()), 3, width).len() > 1
+    {
+        table.remove_column(1);
     }
     Some(table)
 }

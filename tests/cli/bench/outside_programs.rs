@@ -244,7 +244,7 @@ fn a_program_that_fails_or_cannot_start_gets_its_cause() {
         ("cursor", "sh cursor-code.sh {n}", "ok: "),
         ("dos", "./dos.sh {n}", "CRLF"),
         ("here", "here {n}", "write ./ before"),
-        ("home", "~/prog {n}", "'~'"),
+        ("home", "~/prog {n}", "no shell expands the ~"),
         ("typo", "echo {cutof} {n} 92", "ok: "),
     ];
     let flags = cases.map(|(name, command, _)| format!("--command '{name}={command}'")).join(" ");
