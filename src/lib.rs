@@ -57,7 +57,8 @@ pub use harness::{Case, Registry, Selection, Solver, Verdict, Workload};
 pub use runtime::{Context, ContextBuilder, Interrupt, Scheduler, Tree};
 pub use simd::Simd;
 
-/// Has `cargo test` compile and run the README's example.
-#[cfg(doctest)]
+/// Has `cargo test` compile and run the manual's examples.
+#[cfg(all(doctest, feature = "cli"))]
 #[doc = include_str!("../README.md")]
-struct Readme;
+#[doc = include_str!("../docs/adding-a-solver.md")]
+struct Manual;

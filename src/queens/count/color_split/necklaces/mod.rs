@@ -12,6 +12,7 @@
 //!     for each (r, s): total += weight * sparse[the rows' sparse form] * dense[their dense form]
 //! ```
 
+mod pattern;
 mod row_forms;
 
 use std::collections::BTreeMap;
@@ -26,7 +27,7 @@ use super::method::{HEADROOM, Memory, Method, Tile, Worker};
 use super::part::{Axis, AxisEntry, Block, KINDS, Part};
 use super::ranges::{cut, even_cuts};
 use crate::{Context, Error};
-use row_forms::Pattern;
+use pattern::Pattern;
 use row_forms::RowForms;
 
 /// The most `r` and `s` in a block. Smaller blocks leave more lanes of their slabs idle, and larger
