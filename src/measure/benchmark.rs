@@ -33,6 +33,9 @@ use crate::sync::lock;
 use crate::sys::{Counters, Ticks};
 use crate::{Context, ContextBuilder, Error, Simd};
 
+/// The share of a cell that its first run stands for, in the progress that is shown.
+const FIRST_RUN_SHARE: f64 = 0.2;
+
 /// How to measure, and where the samples go.
 pub(crate) struct Benchmark<'a> {
     policy: SamplingPolicy,
@@ -105,15 +108,16 @@ impl<'a> Benchmark<'a> {
             let mut timeouts = HashMap::new();
             for case in same_size.iter().map(Box::as_ref) {
                 let mut rows: Vec<_> = plan.rows_on(case).collect();
-                let share = rows.len() as f64 / all_cells as f64;
+                let (start, cells) = (self.progress.fraction(), rows.len() as f64);
+                let reach = |cells: f64| self.progress.reach(start + cells / all_cells as f64);
                 rows.retain(|&row| !is_spared[row]);
-                for cell in self.run_case(plan, case, &rows, &contexts, &mut random)? {
+                for cell in self.run_case(plan, case, &rows, &contexts, &mut random, &reach)? {
                     if cell.status == Status::Timeout {
                         *timeouts.entry(cell.key.setup.clone()).or_insert(0) += 1;
                     }
                     take(cell)?;
                 }
-                self.progress.advance(share);
+                reach(cells);
             }
             // The sizes of a user's files say little of how hard they are.
             if same_size[0].size().is_some() && plan.selection.puzzles.is_empty() {
@@ -148,6 +152,7 @@ impl<'a> Benchmark<'a> {
         Ok(contexts)
     }
 
+    /// `reach` is told how many cells' worth of the case is done.
     fn run_case(
         &self,
         plan: &Plan,
@@ -155,6 +160,7 @@ impl<'a> Benchmark<'a> {
         rows: &[usize],
         contexts: &[Context],
         random: &mut Rand64,
+        reach: &dyn Fn(f64),
     ) -> Result<Vec<Measured>, Error> {
         if rows.is_empty() {
             return Ok(Vec::new());
@@ -181,8 +187,10 @@ impl<'a> Benchmark<'a> {
             });
         }
 
-        let mut cells = self.first_round(subjects)?;
+        let mut cells = self.first_round(subjects, reach)?;
         for round in 1.. {
+            let sampled: f64 = cells.iter().map(|cell| cell.share_done(&self.policy)).sum();
+            reach(FIRST_RUN_SHARE * cells.len() as f64 + (1.0 - FIRST_RUN_SHARE) * sampled);
             let waiting = cells.iter_mut().filter(|cell| cell.wants_sample(&self.policy));
             let mut waiting: Vec<_> = waiting.collect();
             if waiting.is_empty() {
@@ -206,7 +214,11 @@ impl<'a> Benchmark<'a> {
 
     /// Gives each subject its first run, and checks the answers that have no reference against
     /// each other.
-    fn first_round<'c>(&self, subjects: Vec<Subject<'c>>) -> Result<Vec<Cell<'c>>, Error> {
+    fn first_round<'c>(
+        &self,
+        subjects: Vec<Subject<'c>>,
+        reach: &dyn Fn(f64),
+    ) -> Result<Vec<Cell<'c>>, Error> {
         let mut cells = Vec::new();
         let mut nodes = HashMap::new();
         let started: Result<(), Error> = subjects.into_iter().try_for_each(|subject| {
@@ -223,6 +235,7 @@ impl<'a> Benchmark<'a> {
                 self.recorder().record(cell.sample(0))?;
             }
             cells.push(cell);
+            reach(FIRST_RUN_SHARE * cells.len() as f64);
             Ok(())
         });
 

@@ -41,6 +41,15 @@ impl<'a> Cell<'a> {
         self.status().is_finished() && policy.allows_more(self.seconds.len(), self.spent)
     }
 
+    /// The share of its samples that it has taken.
+    pub(super) fn share_done(&self, policy: &SamplingPolicy) -> f64 {
+        if self.wants_sample(policy) {
+            policy.share_done(self.seconds.len(), self.spent)
+        } else {
+            1.0
+        }
+    }
+
     /// Whether the first run must be a sample: it was long, or it is all that the cell will get.
     pub(super) fn keeps_first_run(&self, policy: &SamplingPolicy) -> bool {
         let tasks = self.subject.template.effort.tasks.unwrap_or(0);

@@ -54,6 +54,12 @@ impl SamplingPolicy {
     pub(super) fn allows_more(&self, samples: usize, spent: Duration) -> bool {
         samples < self.most_samples && (samples < self.fewest_samples || spent < self.budget)
     }
+
+    /// How far such a cell is on its way to its last sample, from 0 to 1.
+    pub(super) fn share_done(&self, samples: usize, spent: Duration) -> f64 {
+        let of = |limit: usize| samples as f64 / limit as f64;
+        of(self.fewest_samples).min(spent.div_duration_f64(self.budget)).max(of(self.most_samples))
+    }
 }
 
 /// How many runs of `run_time` fit in `span`: at least one, and not so many that their answers

@@ -407,3 +407,10 @@ fn counters_give_the_events_of_one_run_of_each_serial_row() {
     let report = Report::new(&[results], &View::default()).unwrap().render(Format::Markdown, 0);
     assert!(report.contains("Hardware counters, per node"), "{report}");
 }
+
+#[test]
+fn a_cell_is_as_far_along_as_the_limit_that_will_end_it() {
+    let policy = SamplingPolicy { fewest_samples: 4, most_samples: 100, ..ONE_SECOND_EACH };
+    let share = |(samples, spent)| policy.share_done(samples, spent * MILLISECOND);
+    assert_eq!([(10, 500), (1, 3000), (75, 10)].map(share), [0.5, 0.25, 0.75]);
+}

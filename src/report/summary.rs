@@ -83,7 +83,11 @@ pub(super) fn answer(workload: &WorkloadResults) -> String {
     if !wrong.is_empty() {
         sentences.push(format!("Wrong answers came from {}.", units::some_of(&wrong)));
     }
-    sentences.extend(task_cost::sentence(workload).filter(|_| workload.compares_schedulers));
+    // That is the question where schedulers are compared, and not which cutoff was fastest.
+    if let Some(costs) = task_cost::sentence(workload).filter(|_| workload.compares_schedulers) {
+        sentences.push(costs);
+        return format!("{}: {}", workload.name, sentences.join(" "));
+    }
     let workload = &workload.at_best_cutoffs();
     let ranked = ranking::rank(workload);
     match &ranked[..] {

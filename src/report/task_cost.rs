@@ -241,7 +241,7 @@ pub(super) fn table(workload: &WorkloadResults) -> Option<Table> {
     let smallest = "The smallest task is the least work in one that keeps half of the ideal.";
     table.explain("smallest task", smallest);
     if workload.compares_schedulers {
-        table.add_note("Without a join, as on steal, the leaves add to their worker's sum.");
+        table.add_note("A scheduler without a join, such as steal, adds results to a sum for each worker instead of returning them.");
     }
     Some(table)
 }

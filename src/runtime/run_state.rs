@@ -144,6 +144,11 @@ impl Progress {
         }
     }
 
+    /// Advances to `fraction`, unless it is there already.
+    pub(crate) fn reach(&self, fraction: f64) {
+        self.0.fetch_max((fraction * Self::WHOLE) as u64, Relaxed);
+    }
+
     pub(crate) fn fraction(&self) -> f64 {
         (self.0.load(Relaxed) as f64 / Self::WHOLE).min(1.0)
     }
