@@ -136,7 +136,7 @@ fn the_fields_kernels_run_on_every_scheduler_above_their_floor() {
     {
         let folder = Folder::new();
         let bench = folder.run(&format!("bench {workload} --threads 2 --budget 1ms --out out"));
-        bench.exits(0).shows("floor: no scheduler").shows("leaves add to their worker's sum");
+        bench.exits(0).shows("floor: no scheduler").shows("A scheduler without a join");
         for name in BUILT_IN {
             let sample =
                 folder.samples("out").into_iter().find(|it| it["scheduler"] == name).unwrap();
