@@ -157,8 +157,12 @@ pub(crate) struct BoxedTask<'e, 'j> {
 impl Task for BoxedTask<'_, '_> {
     fn run(self, spawn: impl FnMut(Self)) {
         // `spawn` may run a child at once, and so go as deep as the tree.
-        sys::with_enough_stack(|_| {
-            self.executor.execute(self.task).into_iter().rev().for_each(spawn)
+        sys::with_enough_stack(|has_room| {
+            let mut children = self.executor.execute(self.task);
+            while !has_room && let Some(child) = children.pop() {
+                children.extend(self.executor.execute(child.task));
+            }
+            children.into_iter().rev().for_each(spawn)
         });
     }
 }

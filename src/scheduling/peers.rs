@@ -19,12 +19,12 @@ impl CustomScheduler for Forte {
     fn start(&self, threads: usize) -> Result<Pool, Error> {
         // Forte's pools must live for ever, though their threads need not.
         let pool: &forte::ThreadPool = Box::leak(Box::new(forte::ThreadPool::new()));
+        let pool = FortePool(pool);
         // The calling thread takes part.
-        if pool.resize_to(threads - 1) < threads - 1 {
-            pool.resize_to(0);
+        if pool.0.resize_to(threads - 1) < threads - 1 {
             return Err(Error::Input(format!("forte cannot start {threads} threads here")));
         }
-        Ok(Pool::joining(FortePool(pool)))
+        Ok(Pool::joining(pool))
     }
 }
 
@@ -51,7 +51,10 @@ impl Join for FortePool {
 
 impl Drop for FortePool {
     fn drop(&mut self) {
-        self.0.resize_to(0);
+        // Forte 1.0.0-alpha.4 waits for its heartbeat thread while it holds a lock that the thread
+        // may need. Both then sleep for ever, so nobody may wait for this.
+        let pool = self.0;
+        drop(std::thread::Builder::new().spawn(|| pool.resize_to(0)));
     }
 }
 

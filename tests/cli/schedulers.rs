@@ -172,7 +172,10 @@ fn peers_count_and_tokio_refuses_what_it_cannot_run() {
             .exits(0)
             .shows(scheduler);
     }
-    run("count 10 --solver symmetry --scheduler forte").prints("724");
+    // Forte's own shutdown may deadlock, which must not keep the command from ending.
+    for _ in 0..30 {
+        run("count 10 --solver symmetry --scheduler forte --threads 2").prints("724");
+    }
     run("count 10 --solver symmetry --scheduler tokio").fails(2).says("'static");
     run("bench -n 8 --solver symmetry --scheduler tokio").fails(2).says("'static");
 }

@@ -126,11 +126,12 @@ fn entry(entry: &Entry) -> String {
         Tone::Best => (" class=\"best\"", element("strong", figure)),
         Tone::Bad => (" class=\"bad\"", element("em", figure)),
     };
-    if !margin.is_empty() {
-        html += &element("span", margin);
-    }
+    let span =
+        |margin: &str| if margin.is_empty() { String::new() } else { element("span", margin) };
+    html += &span(margin);
     if !entry.aside.is_empty() {
-        html += &format!(" {}", element("small", &entry.aside));
+        let (figure, margin) = entry.aside.split_at(without_margin(&entry.aside).len());
+        html += &format!(" <small>{}{}</small>", escape(figure), span(margin));
     }
     format!("<td{class}>{html}</td>")
 }

@@ -125,7 +125,7 @@ fn verdicts_go_into_a_grade_sheet() {
 #[ignore = "needs pdflatex with pgfplots"]
 fn a_table_and_plots_fit_the_text_of_an_article() {
     let (sizes, sweep) = (with_six_sizes(), with_sweep());
-    let mut body = sizes.run("report serial.csv --format latex --fragment").output();
+    let mut body = sizes.run("report serial.csv --format latex --fragment").output() + "\n";
     body += &sizes.run("report serial.csv --format latex --fragment --plot time").output();
     for plot in ["efficiency", "speedup", "cutoff", "load"] {
         let flags = format!("--format latex --fragment --plot {plot}");
