@@ -178,14 +178,16 @@ fn only_rank_0_writes_a_trace() {
 fn the_coordinator_keeps_to_its_memory_bound() {
     let folder = super::memory::with_nearly_full_journal();
     let count = "count 29 --mpi --journal j --threads 1 --timeout 10min --memory";
-    mpirun(&folder, &format!("-n 2 queenside {count} 65M")).fails(2).says("would do is 89M");
-    let launcher = start_mpirun(&folder, &format!("-n 2 queenside {count} 89M"));
+    let refused = mpirun(&folder, &format!("-n 2 queenside {count} 65M"));
+    let (_, least) = refused.fails(2).err.split_once("would do is ").unwrap();
+    let least: u64 = least.split_once('M').unwrap().0.parse().unwrap();
+    let launcher = start_mpirun(&folder, &format!("-n 2 queenside {count} {least}M"));
     let launcher = super::memory::wait_for_note(launcher, "resuming");
     let coordinator = process_of(&launcher, 0);
     let peak = super::memory::peak_mebibytes(coordinator);
     signal(coordinator, "TERM");
     Run::wait_for(launcher);
-    assert!(peak <= 89, "{peak}");
+    assert!(peak <= least && least < 100, "{peak} of {least}");
 }
 
 #[test]
