@@ -23,7 +23,13 @@ impl Spawn for RayonScope {
 }
 
 fn spawn<'scope>(scope: &Scope<'scope>, task: impl Task + 'scope) {
-    scope.spawn(|scope| task.run(|child| spawn(scope, child)));
+    scope.spawn(|scope| run(scope, task));
+}
+
+/// Out of line, which keeps the job small enough for rayon's own wrappers to be inlined around it.
+#[inline(never)]
+fn run<'scope>(scope: &Scope<'scope>, task: impl Task + 'scope) {
+    task.run(|child| spawn(scope, child));
 }
 
 pub(super) struct RayonJoin(pub(super) ThreadPool);
