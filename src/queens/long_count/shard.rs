@@ -92,9 +92,9 @@ mod tests {
             ("color-split-2", 27, 62_337, 84_360_825),
             ("color-split-2", 28, 62_079, 2_014_399_697),
             ("color-split-2", 29, 183_331, 3_870_416_935),
-            ("color-split-3", 23, 5887, 999_188_108),
-            ("color-split-3", 26, 23_347, 97_706_845),
-            ("color-split-3", 29, 109_174, 2_565_543_692),
+            ("color-split-3", 23, 6483, 354_285_131),
+            ("color-split-3", 26, 23_893, 3_814_478_150),
+            ("color-split-3", 29, 96_238, 1_181_584_558),
         ];
         for (name, n, pieces, checksum) in pinned {
             let plan = Plan::new(n, name.parse().ok()).unwrap();

@@ -1,19 +1,21 @@
 //! Counting each color by a method of its own. The axes here are those of the part's [`View`].
 //!
-//! Such a method lists one class of its color, for one column set and a few `s`. Those placements
+//! Such a method lists one class of its color, for some column sets and a few `s`. Those placements
 //! are the *seeds*. It then counts the ways to *add* the other class, for many column sets and all
 //! `r` at once. The two colors have opposite roles:
 //!
 //! ```text
-//! for each u:
-//!     sparse[all v][u][a few s][all r] = the sparse seeds of u and s, with v and r added
-//! for each v:
-//!     dense[all u][a few s][all r] = the dense seeds of v and s, with u and r added
-//!     total += weight * sparse * dense
+//! sparse = for the sparse seeds of each u and s: the ways to add each v and r
+//! dense  = for the dense seeds of each v and s: the ways to add each u and r
+//! total  = the sum of weight * sparse * dense
 //! ```
+//!
+//! The sparse counts are stored, and the dense ones are used as they come.
 
 use std::ops::Range;
 use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
 
 use super::board::{Class, LineSet};
 use super::decomposition::PieceWeights;
@@ -45,7 +47,7 @@ pub(crate) struct Shape {
     /// The column sets of the added class.
     pub(super) column_sets: usize,
     /// The row sets of the seeds.
-    pub(super) seed_sets: usize,
+    pub(super) seed_rows: usize,
 }
 
 /// A way to count the one [`Color`] that it was made for.
@@ -56,8 +58,8 @@ pub(super) trait ColorMethod: Send + Sync {
     /// The shape beyond which it gains little.
     fn best_shape(&self) -> Shape;
 
-    /// Enters what one thread needs for `shape`.
-    fn reserve(&self, shape: Shape, memory: &mut Memory);
+    /// Enters what one thread needs for `shape`, with so many `listings` of seeds.
+    fn reserve(&self, shape: Shape, listings: usize, memory: &mut Memory);
 
     /// Prepares to add each of `column_sets` with each of `row_sets`.
     fn counter(
@@ -69,17 +71,20 @@ pub(super) trait ColorMethod: Send + Sync {
     ) -> Result<Box<dyn ColorCounter>, Error>;
 }
 
-/// Receives the index of a column set, the tag of some seeds, and their counts for each row set.
+/// The seeds of one column set and one row set: the index of their listing, and their tag in it.
+pub(super) type SeedSet = (usize, usize);
+
+/// Receives the index of an added column set, a seed set, and the counts for each added row set.
 /// The counts may come in several portions, to be added up, or in none if they are all zero.
-pub(super) type Sink<'a> = dyn FnMut(usize, usize, &[u32]) + 'a;
+pub(super) type Sink<'a> = dyn FnMut(usize, SeedSet, &[u32]) + 'a;
 
 pub(super) trait ColorCounter: Send + Sync {
-    /// Counts the compatible pairs. The tags of `seeds` count from zero. It may leave out a column
-    /// set and a tag that `is_wanted` refuses.
+    /// Counts the compatible pairs. The tags of each listing count from zero. It may leave out a
+    /// column set and a seed set that `is_wanted` refuses.
     fn count(
         &self,
-        seeds: &Listing,
-        is_wanted: &dyn Fn(usize, usize) -> bool,
+        seeds: &[Listing],
+        is_wanted: &dyn Fn(usize, SeedSet) -> bool,
         worker: &mut Worker,
         context: &Context,
         sink: &mut Sink<'_>,
@@ -161,9 +166,9 @@ impl ByColor {
         scale: f64,
     ) -> ByColor {
         let (of_dense, of_sparse) = (dense.best_shape(), sparse.best_shape());
-        let (v, u) = (of_sparse.column_sets, of_dense.column_sets);
-        let room = MOST_CELLS / (v * u * View::new(part).r.sets.len());
-        let s = of_dense.seed_sets.max(of_sparse.seed_sets).min(1 << room.max(1).ilog2());
+        let (v, room) = (of_sparse.column_sets, MOST_CELLS / View::new(part).r.sets.len());
+        let u = of_dense.column_sets.min(1 << (room / v).ilog2());
+        let s = of_dense.seed_rows.max(of_sparse.seed_rows).min(1 << (room / v / u).ilog2());
         let [v, u, s] = [v, u, s].map(|side| (side as f64 * scale).ceil() as usize);
         ByColor { cell_cost: dense.cell_cost() + sparse.cell_cost(), dense, sparse, v, u, s }
     }
@@ -175,8 +180,8 @@ impl Method for ByColor {
     }
 
     fn reserve(&self, part: &Part, memory: &mut Memory) {
-        self.dense.reserve(Shape { column_sets: self.u, seed_sets: self.s }, memory);
-        self.sparse.reserve(Shape { column_sets: self.v, seed_sets: self.s }, memory);
+        self.dense.reserve(Shape { column_sets: self.u, seed_rows: self.s }, self.v, memory);
+        self.sparse.reserve(Shape { column_sets: self.v, seed_rows: self.s }, self.u, memory);
         let cells = self.v * self.u * self.s * View::new(part).r.sets.len();
         memory.reserve("sparse counts", (cells * size_of::<u32>()) as f64);
     }
@@ -223,10 +228,10 @@ impl Tile for ByColorTile {
         context: &Context,
     ) -> Result<u128, Error> {
         let mut task = Task::new(self, part, block, worker, context)?;
-        (0..task.u.len()).try_for_each(|j| task.count_sparse(j, worker, context))?;
-        let total = (0..self.v.len()).map(|i| task.count_dense(i, worker, context)).sum();
+        task.count_sparse(0..task.u.len(), worker, context)?;
+        task.count_dense(0..self.v.len(), worker, context)?;
         *worker.scratch() = task.table;
-        total
+        Ok(task.twelfths)
     }
 
     /// Times the sparse color for one `u`, and the dense one for one `v`.
@@ -240,16 +245,26 @@ impl Tile for ByColorTile {
     ) -> Result<f64, Error> {
         let (mut task, setup) = timed(|| Task::new(self, part, block, worker, context))?;
         let (v, u) = if task.view.is_turned { (u, v) } else { (v, u) };
-        let (_, sparse) = timed(|| match task.u.binary_search(&u) {
-            Ok(j) => task.count_sparse(j, worker, context),
-            Err(_) => Ok(()),
-        })?;
-        let (_, dense) = timed(|| task.count_dense(v - self.v.start, worker, context))?;
-        let seconds =
-            setup + sparse * task.block.u.len() as f64 + dense * task.block.v.len() as f64;
+        let (i, j) = (Some(v - self.v.start), task.u.binary_search(&u).ok());
+        let (all_v, all_u) = (task.block.v.len(), task.block.u.len());
+        let sparse = time_all(j, all_u, |j| task.count_sparse(j, worker, context))?;
+        let dense = time_all(i, all_v, |i| task.count_dense(i, worker, context))?;
         *worker.scratch() = task.table;
-        Ok(seconds)
+        Ok(setup + sparse + dense)
     }
+}
+
+/// The seconds for `all` listings of seeds, judged by a `chosen` one. `count` takes the listings to
+/// count, and returns how many it did: a method may take others along, which share the time.
+fn time_all(
+    chosen: Option<usize>,
+    all: usize,
+    mut count: impl FnMut(Range<usize>) -> Result<usize, Error>,
+) -> Result<f64, Error> {
+    let (_, for_none) = timed(|| count(0..0))?;
+    let Some(chosen) = chosen else { return Ok(for_none) };
+    let (counted, seconds) = timed(|| count(chosen..chosen + 1))?;
+    Ok(for_none + (seconds - for_none).max(0.0) * all as f64 / counted.max(1) as f64)
 }
 
 /// One block while it is counted. The indices `i`, `j` and `k` count its `v`, `u` and `s` from zero.
@@ -265,6 +280,7 @@ struct Task<'a> {
     /// `None` if there is no `u`.
     dense: Option<Box<dyn ColorCounter>>,
     table: SparseCounts,
+    twelfths: u128,
 }
 
 impl<'a> Task<'a> {
@@ -293,7 +309,8 @@ impl<'a> Task<'a> {
             table.0 = Vec::new();
             table.0 = vec![0; cells];
         }
-        Ok(Task { tile, part, view, block, u, units, dense, table })
+        table.0[..cells].fill(0);
+        Ok(Task { tile, part, view, block, u, units, dense, table, twelfths: 0 })
     }
 
     /// The unit, if it has cells with this `s`.
@@ -306,42 +323,62 @@ impl<'a> Task<'a> {
         ((j * self.tile.v.len() + i) * self.block.s.len() + k) * self.block.r.len()
     }
 
-    /// Fills the table's rows of one `u`.
-    fn count_sparse(
-        &mut self,
-        j: usize,
-        worker: &mut Worker,
-        context: &Context,
-    ) -> Result<(), Error> {
-        let mut table = std::mem::take(&mut self.table.0);
-        table[self.row(0, j, 0)..self.row(0, j + 1, 0)].fill(0);
-        let (columns, rows) = (self.view.u.sets[self.u[j]].sparse, self.block.s.clone());
-        let seeds = Listing::new(Color::sparse(self.part).seeds, columns, self.view.s.sparse(rows));
-        let is_wanted = |i, k| self.unit(i, j, k).is_some();
-        self.tile.sparse.count(&seeds, &is_wanted, worker, context, &mut |i, k, counts| {
-            // A sparse class has at most 8 queens, and 8! * 8! fits a cell.
-            table[self.row(i, j, k)..]
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(sum, count)| *sum += count);
-        })?;
-        self.table.0 = table;
-        Ok(())
+    /// The `s` up to the last that has cells in any of `units`.
+    fn needed_rows(&self, units: impl Iterator<Item = (usize, usize)> + Clone) -> Range<usize> {
+        let is_needed = |&k: &usize| units.clone().any(|(i, j)| self.unit(i, j, k).is_some());
+        let first = self.block.s.start;
+        first..first + (0..self.block.s.len()).rfind(is_needed).map_or(0, |last| last + 1)
     }
 
-    /// The twelfths of one `v`.
-    fn count_dense(&self, i: usize, worker: &mut Worker, context: &Context) -> Result<u128, Error> {
+    /// Fills the table's rows for the `chosen` `j`. Returns for how many `j` the method counted.
+    fn count_sparse(
+        &mut self,
+        chosen: Range<usize>,
+        worker: &mut Worker,
+        context: &Context,
+    ) -> Result<usize, Error> {
+        let listing = |j: usize| {
+            let rows = self.view.s.sparse(self.needed_rows((0..self.tile.v.len()).map(|i| (i, j))));
+            Listing::new(Color::sparse(self.part).seeds, self.view.u.sets[self.u[j]].sparse, rows)
+        };
+        let seeds = Vec::from_iter((0..self.u.len()).map(listing));
+        let mut table = std::mem::take(&mut self.table.0);
+        let mut counted = FixedBitSet::with_capacity(seeds.len());
+        let is_wanted = |i, (j, k)| chosen.contains(&j) && self.unit(i, j, k).is_some();
+        self.tile.sparse.count(&seeds, &is_wanted, worker, context, &mut |i, (j, k), counts| {
+            counted.insert(j);
+            // A sparse class has at most 8 queens, and 8! * 8! fits a cell.
+            let sums = &mut table[self.row(i, j, k)..];
+            sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        })?;
+        self.table.0 = table;
+        Ok(counted.count_ones(..))
+    }
+
+    /// Adds the twelfths of the `chosen` `i`. Returns for how many `i` the method counted.
+    fn count_dense(
+        &mut self,
+        chosen: Range<usize>,
+        worker: &mut Worker,
+        context: &Context,
+    ) -> Result<usize, Error> {
         let Some(dense) = &self.dense else { return Ok(0) };
-        let (columns, rows) = (self.view.v.sets[self.tile.v.start + i].dense, self.block.s.clone());
-        let seeds = Listing::new(Color::dense(self.part).seeds, columns, self.view.s.dense(rows));
-        let is_wanted = |j, k| self.unit(i, j, k).is_some();
+        let listing = |(i, v): (usize, usize)| {
+            let rows = self.view.s.dense(self.needed_rows((0..self.u.len()).map(|j| (i, j))));
+            Listing::new(Color::dense(self.part).seeds, self.view.v.sets[v].dense, rows)
+        };
+        let seeds = Vec::from_iter(self.tile.v.clone().enumerate().map(listing));
         let mut total = 0;
-        dense.count(&seeds, &is_wanted, worker, context, &mut |j, k, counts| {
+        let mut counted = FixedBitSet::with_capacity(seeds.len());
+        let is_wanted = |j, (i, k)| chosen.contains(&i) && self.unit(i, j, k).is_some();
+        dense.count(&seeds, &is_wanted, worker, context, &mut |j, (i, k), counts| {
+            counted.insert(i);
             if let Some(unit) = self.unit(i, j, k) {
-                let sparse = &self.table.0[self.row(i, j, k)..];
-                total += self.view.twelfths(unit, self.block.s.start + k, counts, sparse);
+                let both = [counts, &self.table.0[self.row(i, j, k)..]];
+                total += self.view.twelfths(unit, self.block.s.start + k, both, context.simd());
             }
         })?;
-        Ok(total)
+        self.twelfths += total;
+        Ok(counted.count_ones(..))
     }
 }

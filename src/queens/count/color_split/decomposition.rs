@@ -57,15 +57,20 @@ impl Decomposition {
         }
     }
 
-    /// In the central order, the most `v`, `u` and `s` of a piece, on the axes of the part's view.
-    fn central_sides(self, part: &Part) -> [usize; 3] {
-        let is_wide = self == Decomposition::Third && part.sparse_queens() >= 11;
-        match part.n() {
-            23..=24 if is_wide => [16, 64, 32],
-            25..=26 if is_wide => [16, 64, 128],
-            n @ 27.. if is_wide => [16, 64, 512 << ((n - 27) / 2)],
-            _ => [if part.sparse_queens() >= 13 { 16 } else { 4 }, 32, usize::MAX],
+    /// In the central order, the most `v`, `u` and `s` of a piece of `block`, on the axes of the
+    /// part's view.
+    fn central_sides(self, part: &Part, block: &Block) -> [usize; 3] {
+        if self != Decomposition::Third || part.sparse_queens() < 11 {
+            return [if part.sparse_queens() >= 13 { 16 } else { 4 }, 32, usize::MAX];
         }
+        let s = match part.n() {
+            ..=24 => 4,
+            25..=26 => 16,
+            n => 64 << ((n - 27) / 2),
+        };
+        // The `u` are shared evenly, because a narrow last piece would be slow.
+        let u = View::new(part).turn(block).u.len();
+        [32, u.div_ceil(u.div_ceil(256)), s]
     }
 
     /// The bands of `part`, untrimmed. Each has all `u`.
@@ -82,7 +87,7 @@ impl Decomposition {
             }
             Order::Necklace => part.v.families(&whole.v).map(band).collect(),
             Order::Central => {
-                let [v, u, s] = self.central_sides(part);
+                let [v, u, s] = self.central_sides(part, &whole);
                 let tall = cuts(whole.v.clone(), if view.is_turned { u } else { v }).map(band);
                 let with_some_s = |band: Block| {
                     let (band, view) = (view.turn(&band), &view);
@@ -98,7 +103,7 @@ impl Decomposition {
     pub(super) fn piece_width(self, part: &Part, band: &Block) -> usize {
         match (part.order, part.n()) {
             (Order::Central, _) => {
-                let [v, u, _] = self.central_sides(part);
+                let [v, u, _] = self.central_sides(part, band);
                 if View::new(part).is_turned { v } else { u }
             }
             // Two whole families; the plan moves each cut back to the start of one.

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use super::board::spread_needed;
 use super::part::{Axis, Block, KindWeights, Part};
+use crate::simd::{self, Kernel, Simd, Vector};
 
 /// A part's axes, turned if need be.
 pub(super) struct View<'a> {
@@ -75,15 +76,37 @@ impl<'a> View<'a> {
     }
 
     /// The twelfths of the cells of `unit` that have this `s`, given both colors' counts by `r`.
-    pub(super) fn twelfths(&self, unit: &Unit, s: usize, dense: &[u32], sparse: &[u32]) -> u128 {
+    pub(super) fn twelfths(
+        &self,
+        unit: &Unit,
+        s: usize,
+        [dense, sparse]: [&[u32]; 2],
+        simd: Simd,
+    ) -> u128 {
         let kind = self.s.kind(s, &self.part.v.sets[unit.leader]);
         let weights =
             if self.is_turned { unit.weights.map(|row| row[kind]) } else { unit.weights[kind] };
-        let product = |(&a, &b): (&u32, &u32)| u128::from(u64::from(a) * u64::from(b));
         let run_total = |(run, kind): &(Range<usize>, usize)| {
-            let sum: u128 = dense[run.clone()].iter().zip(&sparse[run.clone()]).map(product).sum();
+            let sum = simd::dispatch(simd, Dot(&dense[run.clone()], &sparse[run.clone()]));
             sum * u128::from(weights[*kind])
         };
         unit.r_runs.iter().map(run_total).sum()
+    }
+}
+
+/// A dot product. The halves of the products are summed apart, which the compiler can vectorize.
+struct Dot<'a>(&'a [u32], &'a [u32]);
+
+impl Kernel for Dot<'_> {
+    type Output = u128;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> u128 {
+        let (mut low, mut high) = (0, 0);
+        for (&a, &b) in self.0.iter().zip(self.1) {
+            let product = u64::from(a) * u64::from(b);
+            (low, high) = (low + (product & 0xffff_ffff), high + (product >> 32));
+        }
+        u128::from(low) + (u128::from(high) << 32)
     }
 }

@@ -3,7 +3,7 @@
 //! The added class is the join's tile, with slabs for each column set. The seeds are its stream.
 
 use super::super::board::LineSet;
-use super::super::by_color::{Color, ColorCounter, ColorMethod, Shape, Sink};
+use super::super::by_color::{Color, ColorCounter, ColorMethod, SeedSet, Shape, Sink};
 use super::super::listing::{Generator, Listing};
 use super::super::method::{HEADROOM, Memory, Worker};
 use super::join::Counter;
@@ -45,20 +45,20 @@ impl ColorMethod for CountingOneColor {
         let (row_sets, [tile, _]) = (self.0.row_sets, self.0.lengths());
         Shape {
             column_sets: ((TILE_PLACEMENTS / (row_sets as f64 * tile)) as usize).clamp(1, 4),
-            seed_sets: (MATRIX_CELLS / row_sets).clamp(4, 32),
+            seed_rows: (MATRIX_CELLS / row_sets).clamp(4, 32),
         }
     }
 
-    fn reserve(&self, shape: Shape, memory: &mut Memory) {
+    fn reserve(&self, shape: Shape, _: usize, memory: &mut Memory) {
         let Color { added, seed_queens, added_queens, row_sets, .. } = self.0;
         let [tile, stream] = self.0.lengths().map(|length| HEADROOM * length);
         let slabs = shape.column_sets as f64 * Slabs::bytes(added.n(), row_sets, tile);
         let fixed = Generator::bytes(seed_queens.max(added_queens))
             + Counter::BYTES
-            + Matrix::bytes(shape.seed_sets + 1, row_sets);
+            + Matrix::bytes(shape.seed_rows + 1, row_sets);
         let sorting = Stream::sorting_bytes(row_sets, tile);
-        let stream = Stream::bytes(shape.seed_sets, stream)
-            + sorting.max(Stream::sorting_bytes(shape.seed_sets, stream));
+        let stream = Stream::bytes(shape.seed_rows, stream)
+            + sorting.max(Stream::sorting_bytes(shape.seed_rows, stream));
         memory.reserve(Memory::TILE, slabs);
         memory.reserve("counting one color", fixed as f64 + stream);
     }
@@ -82,24 +82,26 @@ impl ColorMethod for CountingOneColor {
 impl ColorCounter for Vec<Slabs> {
     fn count(
         &self,
-        seeds: &Listing,
-        is_wanted: &dyn Fn(usize, usize) -> bool,
+        seeds: &[Listing],
+        is_wanted: &dyn Fn(usize, SeedSet) -> bool,
         worker: &mut Worker,
         context: &Context,
         sink: &mut Sink<'_>,
     ) -> Result<(), Error> {
         let Scratch { generator, counter, stream, matrix, counts } = worker.scratch();
-        stream.fill(generator, seeds, context)?;
-        for (set, slabs) in self.iter().enumerate() {
-            let Some(last) = (0..seeds.row_sets.len()).rfind(|&seed| is_wanted(set, seed)) else {
-                continue;
-            };
-            counter.join(slabs, stream, &Vec::from_iter(0..=last as u32), matrix, context)?;
-            for seed in (0..=last).filter(|&seed| is_wanted(set, seed)) {
-                let row = matrix.row(seed);
-                counts.clear();
-                counts.extend(slabs.positions.iter().map(|&position| row[position as usize]));
-                sink(set, seed, counts);
+        for (index, listing) in seeds.iter().enumerate() {
+            stream.fill(generator, listing, context)?;
+            for (set, slabs) in self.iter().enumerate() {
+                let wanted =
+                    (0..listing.row_sets.len()).filter(|&tag| is_wanted(set, (index, tag)));
+                let Some(last) = wanted.clone().next_back() else { continue };
+                counter.join(slabs, stream, &Vec::from_iter(0..=last as u32), matrix, context)?;
+                for tag in wanted {
+                    let row = matrix.row(tag);
+                    counts.clear();
+                    counts.extend(slabs.positions.iter().map(|&position| row[position as usize]));
+                    sink(set, (index, tag), counts);
+                }
             }
         }
         Ok(())

@@ -33,7 +33,7 @@ mod extend;
 use std::ops::Range;
 
 use super::board::{ColumnDiagonals, LineSet};
-use super::by_color::{Color, ColorCounter, ColorMethod, Shape, Sink};
+use super::by_color::{Color, ColorCounter, ColorMethod, SeedSet, Shape, Sink};
 use super::listing::{Generator, Listing};
 use super::method::{Memory, Worker};
 use crate::{Context, Error};
@@ -91,10 +91,10 @@ impl ColorMethod for Enumeration {
     }
 
     fn best_shape(&self) -> Shape {
-        Shape { column_sets: PATHS, seed_sets: 1 }
+        Shape { column_sets: PATHS, seed_rows: 1 }
     }
 
-    fn reserve(&self, shape: Shape, memory: &mut Memory) {
+    fn reserve(&self, shape: Shape, _: usize, memory: &mut Memory) {
         let Color { added, added_queens, seed_queens, .. } = self.color;
         let counts = (shape.column_sets << added.rows.count().saturating_sub(1)) + TALLY_WINDOW;
         let levels = added_queens * size_of::<Level>() + Generator::bytes(seed_queens);
@@ -121,8 +121,8 @@ impl ColorMethod for Enumeration {
 impl ColorCounter for Trie {
     fn count(
         &self,
-        seeds: &Listing,
-        is_wanted: &dyn Fn(usize, usize) -> bool,
+        seeds: &[Listing],
+        is_wanted: &dyn Fn(usize, SeedSet) -> bool,
         worker: &mut Worker,
         context: &Context,
         sink: &mut Sink<'_>,
@@ -144,16 +144,16 @@ impl ColorCounter for Trie {
         }
 
         let most_seeds = color.most_seeds(max_count);
-        for &(rows, tag) in &seeds.row_sets {
-            let paths: Vec<_> = self.paths.iter().filter(|path| is_wanted(path.1, tag)).collect();
+        for (listing, seed_set) in seed_sets(seeds) {
+            let paths: Vec<_> =
+                self.paths.iter().filter(|path| is_wanted(path.1, seed_set)).collect();
             if paths.is_empty() {
                 continue;
             }
             let mut search = Search { queues, counts, paths: &paths, stride, context };
-            let mut report = |set, counts: &[u32]| sink(set, tag, counts);
+            let mut report = |set, counts: &[u32]| sink(set, seed_set, counts);
             search.counts[..paths.len() * stride].fill(0);
             let mut seeds_counted = 0;
-            let listing = Listing::new(seeds.class, seeds.columns, [rows]);
             generator.list(&listing, context, &mut |chunk| {
                 let rising = chunk.rising.chunks(most_seeds);
                 for (rising, falling) in rising.zip(chunk.falling.chunks(most_seeds)) {
@@ -174,6 +174,15 @@ impl ColorCounter for Trie {
         }
         Ok(())
     }
+}
+
+/// Each row set of each listing, as a listing of its own.
+fn seed_sets(seeds: &[Listing]) -> impl Iterator<Item = (Listing, SeedSet)> {
+    seeds.iter().enumerate().flat_map(|(index, Listing { class, columns, row_sets })| {
+        row_sets
+            .iter()
+            .map(move |&(rows, tag)| (Listing::new(*class, *columns, [rows]), (index, tag)))
+    })
 }
 
 /// What stays the same while the seeds of one row set are extended.

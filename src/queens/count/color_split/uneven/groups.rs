@@ -76,7 +76,7 @@ pub(super) fn cover(class: Class, sets: &[LineSet]) -> Vec<Group> {
 
 /// The wanted row sets, which are all of one size, and their subsets.
 pub(super) struct RowSets {
-    /// For each place of a wanted set, which of them it is.
+    /// The place of each wanted set.
     pub(super) wanted: Vec<u16>,
     /// The rows that any of them has.
     pub(super) all: u16,
@@ -103,8 +103,7 @@ impl RowSets {
             by_size.insert(0, std::mem::replace(&mut sets, smaller));
         }
         let all = wanted.iter().fold(0, |all, set| all | set.0);
-        let mut indices = Vec::from_iter(0..wanted.len() as u16);
-        indices.sort_unstable_by_key(|&index| wanted[usize::from(index)]);
-        RowSets { wanted: indices, all, by_size, places }
+        let wanted = wanted.iter().map(|set| places[usize::from(set.0)]).collect();
+        RowSets { wanted, all, by_size, places }
     }
 }

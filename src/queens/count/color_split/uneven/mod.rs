@@ -14,12 +14,12 @@
 //!             counts[column set][all these rows] += a popcount
 //! ```
 //!
-//! Building a list is the slow step, and one list serves about 250 counts: seven column sets, times
-//! 36 pairs of rows.
+//! Building a list is the slow step, and one list serves about 300 counts: eight column sets,
+//! times 36 pairs of rows.
 //!
-//! A list should fill a few slabs of 32 bits for each lane. So where the seeds of one row set give
-//! short lists, those of several go through the search together, as the *members* of a *bundle*.
-//! Each member has its own lanes. Where they give long lists, they are cut into several members.
+//! A list should fill a few slabs of 32 bits for each lane. So where one set of seeds gives short
+//! lists, several sets go through the search together, as the *members* of a *bundle*. Each member
+//! has its own lanes. A set that gives long lists is cut into several members.
 
 mod groups;
 mod lists;
@@ -29,7 +29,7 @@ use std::ops::RangeInclusive;
 
 use super::aligned::AlignedWords;
 use super::board::{ColumnDiagonals, LineSet};
-use super::by_color::{Color, ColorCounter, ColorMethod, Shape, Sink};
+use super::by_color::{Color, ColorCounter, ColorMethod, SeedSet, Shape, Sink};
 use super::listing::{Generator, LISTED_TAG_SHIFT, Listing};
 use super::method::{HEADROOM, Memory, Worker};
 use crate::simd::{self, MAX_LANES};
@@ -41,8 +41,8 @@ use slices::{AddLanes, CountSlabs, TABLE_WORDS};
 /// There is at least one inner queen, and the 12! ways to extend a seed fit a 32-bit count.
 const ADDED_QUEENS: RangeInclusive<usize> = 3..=12;
 /// More column sets make larger groups, but more sparse counts must then wait for the dense ones.
-const DENSE_COLUMN_SETS: usize = 64;
-const SPARSE_COLUMN_SETS: usize = 16;
+const DENSE_COLUMN_SETS: usize = 256;
+const SPARSE_COLUMN_SETS: usize = 32;
 /// The length that a bundle's lists should have on average. Longer lists fill their slabs better,
 /// but the stored levels then leave the caches.
 const LIST_LENGTH: f64 = 1000.0;
@@ -67,10 +67,10 @@ struct Targets {
 /// A seed's rising and falling diagonals.
 type Seed = [u32; 2];
 
-/// Some seeds of one row set.
+/// Some seeds of one set.
 #[derive(Clone, Copy)]
 struct Member<'a> {
-    tag: usize,
+    set: SeedSet,
     seeds: &'a [Seed],
     /// The expected length of its lists.
     length: f64,
@@ -90,8 +90,8 @@ struct Buffers {
     table: AlignedWords,
     /// A vector for each wanted row set and each column set of a group. All zeros between groups.
     counts: AlignedWords,
-    /// The same, by column set, member and row set.
-    totals: Vec<u32>,
+    /// Those of one column set, by member and row set.
+    totals: [Vec<u32>; MAX_LANES],
 }
 
 impl UnevenJoin {
@@ -119,10 +119,10 @@ impl ColorMethod for UnevenJoin {
 
     fn best_shape(&self) -> Shape {
         let column_sets = if self.color.is_dense { DENSE_COLUMN_SETS } else { SPARSE_COLUMN_SETS };
-        Shape { column_sets, seed_sets: MAX_LANES }
+        Shape { column_sets, seed_rows: 1 }
     }
 
-    fn reserve(&self, shape: Shape, memory: &mut Memory) {
+    fn reserve(&self, shape: Shape, listings: usize, memory: &mut Memory) {
         let Color { added, added_queens, seed_queens, row_sets, .. } = self.color;
         let depth = added_queens - 2;
         let room: usize = (1..depth).map(|level| self.room(level)).sum();
@@ -130,9 +130,9 @@ impl ColorMethod for UnevenJoin {
         // A group has at most every pair of the columns that are not inner.
         let outer = added.columns.count() - depth;
         let cells = shape.column_sets.min(outer * (outer - 1) / 2) * row_sets;
-        // The counts, and the totals, which are held twice while they grow.
-        memory.reserve("uneven counts", (3 * cells * MAX_LANES * size_of::<u32>()) as f64);
-        let seeds = 2.0 * HEADROOM * shape.seed_sets as f64 * self.color.lengths()[1];
+        // The totals take as much as the counts of one more column set.
+        memory.reserve("uneven counts", ((cells + row_sets) * MAX_LANES * size_of::<u32>()) as f64);
+        let seeds = 2.0 * HEADROOM * (listings * shape.seed_rows) as f64 * self.color.lengths()[1];
         // A list may be many times as long as the average, and its members lie far apart.
         let list = 200.0 * self.list_length;
         let fixed = Generator::bytes(seed_queens) + (TABLE_WORDS << 2) + (16 << added.rows.count());
@@ -155,25 +155,27 @@ impl ColorMethod for UnevenJoin {
 impl ColorCounter for Targets {
     fn count(
         &self,
-        listing: &Listing,
-        is_wanted: &dyn Fn(usize, usize) -> bool,
+        listings: &[Listing],
+        is_wanted: &dyn Fn(usize, SeedSet) -> bool,
         worker: &mut Worker,
         context: &Context,
         sink: &mut Sink<'_>,
     ) -> Result<(), Error> {
         let Scratch { generator, buffers } = worker.scratch();
-        let mut seeds = vec![Vec::new(); listing.row_sets.len()];
-        generator.list(listing, context, &mut |chunk| {
-            for ((tag, &rising), &falling) in chunk.tags.iter().zip(chunk.rising).zip(chunk.falling)
-            {
-                seeds[(tag >> LISTED_TAG_SHIFT) as usize].push([rising, falling]);
-            }
-            Ok(())
-        })?;
-        let sets = self.groups.iter().flat_map(|group| &group.sets);
-        let is_needed = |tag: &usize| sets.clone().any(|set| is_wanted(set.index, *tag));
-        let tags = (0..seeds.len()).filter(is_needed);
-        let mut members: Vec<_> = tags.flat_map(|tag| self.members(tag, &seeds[tag])).collect();
+        let mut sets = Vec::new();
+        for (index, listing) in listings.iter().enumerate() {
+            let mut by_tag = vec![Vec::new(); listing.row_sets.len()];
+            generator.list(listing, context, &mut |chunk| {
+                for (at, tag) in chunk.tags.iter().enumerate() {
+                    let seed = [chunk.rising[at], chunk.falling[at]];
+                    by_tag[(tag >> LISTED_TAG_SHIFT) as usize].push(seed);
+                }
+                Ok(())
+            })?;
+            sets.extend(by_tag.into_iter().enumerate().map(|(tag, seeds)| ((index, tag), seeds)));
+        }
+        let mut members =
+            Vec::from_iter(sets.iter().flat_map(|(set, all)| self.members(*set, all)));
 
         // The longest list decides how many slabs a bundle takes, so like lengths go together.
         members.sort_by(|a, b| b.length.total_cmp(&a.length));
@@ -182,7 +184,10 @@ impl ColorCounter for Targets {
             let most = (self.method.list_length / longest.length) as usize;
             let size = 1 << most.clamp(1, simd::lanes(context.simd())).ilog2();
             let (bundle, later) = rest.split_at(rest.len().min(size));
-            self.search(bundle, &self.groups, buffers, context, sink)?;
+            let mut pairs = self.groups.iter().flat_map(|group| &group.sets);
+            if pairs.any(|pair| bundle.iter().any(|member| is_wanted(pair.index, member.set))) {
+                self.search(bundle, &self.groups, buffers, context, sink)?;
+            }
             rest = later;
         }
         Ok(())
@@ -190,8 +195,8 @@ impl ColorCounter for Targets {
 }
 
 impl Targets {
-    /// Cuts the seeds of one row set into members whose lists are short, and whose counts fit.
-    fn members<'a>(&self, tag: usize, seeds: &'a [Seed]) -> impl Iterator<Item = Member<'a>> {
+    /// Cuts a set of seeds into members whose lists are short, and whose counts fit.
+    fn members<'a>(&self, set: SeedSet, seeds: &'a [Seed]) -> impl Iterator<Item = Member<'a>> {
         let UnevenJoin { color, list_length, max_count, .. } = self.method;
         // The inner queens have so many placements among themselves. Each queen is then safe from
         // a seed about as often as its column has safe rows. Those rows lie close together, which
@@ -210,7 +215,7 @@ impl Targets {
         let portions = (per_seed * seeds.len() as f64 / list_length).ceil().max(1.0);
         let size = seeds.len().div_ceil(portions as usize).clamp(1, color.most_seeds(max_count));
         let member =
-            move |seeds: &'a [Seed]| Member { tag, seeds, length: per_seed * seeds.len() as f64 };
+            move |seeds: &'a [Seed]| Member { set, seeds, length: per_seed * seeds.len() as f64 };
         seeds.chunks(size).map(member)
     }
 
@@ -229,11 +234,10 @@ impl Targets {
         let (members, depth) = (bundle.len().next_power_of_two(), groups[0].inner.len());
         list.members = members;
         table.reserve(TABLE_WORDS);
+        totals.iter_mut().for_each(|totals| totals.resize(rows.wanted.len() + lanes, 0));
         levels.resize_with(levels.len().max(depth), Level::default);
         levels[0].clear(0);
-        for member in 0..members {
-            levels[0].push_seeds(bundle.get(member).map_or(&[], |member| member.seeds), lanes);
-        }
+        levels[0].push_seeds(bundle.iter().map(|member| member.seeds), lanes);
 
         let mut built: &[ColumnDiagonals] = &[];
         let can_halve = bundle.len() > 1 || bundle[0].seeds.len() > 1;
@@ -246,31 +250,26 @@ impl Targets {
                 let [parents, next] = levels.get_disjoint_mut([at, at + 1]).expect("two levels");
                 let room = self.method.room(at + 1);
                 next.clear(room);
-                for &set in &rows.by_size[at + 1] {
-                    let (column, copy) = (group.inner[at], Some(&mut *next));
-                    simd::dispatch(simd, Extend { list, parents, rows, set, column, copy });
-                    if next.vectors() * lanes > room && can_halve {
-                        return halves(bundle).iter().try_for_each(|half| {
-                            self.search(half, &groups[index..], buffers, context, sink)
-                        });
-                    }
+                let (sets, column) = (&rows.by_size[at + 1], group.inner[at]);
+                let room = if can_halve { room } else { usize::MAX };
+                if !simd::dispatch(simd, Extend { list, parents, next, rows, sets, column, room }) {
+                    return halves(bundle).iter().try_for_each(|half| {
+                        self.search(half, &groups[index..], buffers, context, sink)
+                    });
                 }
             }
 
             context.check()?;
-            let cells = group.sets.len() * rows.wanted.len();
-            counts.reserve(cells * lanes);
-            let (table, counts) = (table.words_mut(), &mut counts.words_mut()[..cells * lanes]);
-            let (parents, column) = (&levels[depth - 1], group.inner[depth - 1]);
-            for &set in &rows.by_size[depth] {
-                simd::dispatch(simd, Extend { list, parents, rows, set, column, copy: None });
-                simd::dispatch(simd, CountSlabs { list, rows, set, group, table, counts });
-            }
-            totals.resize(totals.len().max(cells * members), 0);
-            simd::dispatch(simd, AddLanes { counts, members, wanted: &rows.wanted, totals });
-            for (set, totals) in group.sets.iter().zip(totals.chunks(members * rows.wanted.len())) {
-                for (member, totals) in bundle.iter().zip(totals.chunks(rows.wanted.len())) {
-                    sink(set.index, member.tag, totals);
+            let (wanted, stride) = (&rows.wanted[..], group.sets.len() * lanes);
+            counts.reserve(wanted.len() * stride);
+            let (parents, table, counts) =
+                (&levels[depth - 1], table.words_mut(), counts.words_mut());
+            simd::dispatch(simd, CountSlabs { list, parents, rows, group, table, counts });
+            for (set, first) in group.sets.iter().zip((0..).step_by(lanes)) {
+                let (counts, totals) = (&mut counts[first..], &mut totals[..members]);
+                simd::dispatch(simd, AddLanes { counts, stride, wanted, totals });
+                for (member, totals) in bundle.iter().zip(totals) {
+                    sink(set.index, member.set, &totals[..wanted.len()]);
                 }
             }
         }

@@ -19,7 +19,7 @@
 
 use super::super::board::{MAX_LINES, bits};
 use super::groups::{Group, RowSets, UNWANTED};
-use super::lists::List;
+use super::lists::{Level, List};
 use crate::simd::{Kernel, MAX_LANES, Vector};
 
 /// The bits of a word: a slab has this many vectors for each direction.
@@ -29,11 +29,11 @@ const PASS_SLABS: usize = 4;
 /// Room for a vector for each square and each slab of a pass.
 pub(super) const TABLE_WORDS: usize = MAX_LINES * MAX_LINES * PASS_SLABS * MAX_LANES;
 
-/// Adds the pairs of `list`, whose inner queens use the rows `set`, to `counts`.
+/// Adds the last inner queen to the lists of `parents`, and their outer queens to `counts`.
 pub(super) struct CountSlabs<'a> {
-    pub(super) list: &'a List,
+    pub(super) list: &'a mut List,
+    pub(super) parents: &'a Level,
     pub(super) rows: &'a RowSets,
-    pub(super) set: u16,
     pub(super) group: &'a Group,
     /// Scratch space. For each open row, outer column and slab of a pass: the safe vector.
     pub(super) table: &'a mut [u32],
@@ -45,24 +45,37 @@ impl Kernel for CountSlabs<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self) {
-        let CountSlabs { list, rows, set, group, table, counts } = self;
+    fn run<V: Vector>(mut self) {
+        let (rows, inner) = (self.rows, &self.group.inner);
+        let mut sliced = [[V::splat(0); BITS]; 2];
+        for &set in &rows.by_size[inner.len()] {
+            self.list.fill::<V>(self.parents, rows, set, inner[inner.len() - 1]);
+            self.count_list(set, &mut sliced);
+        }
+    }
+}
+
+impl CountSlabs<'_> {
+    /// Counts the list whose inner queens use the rows `set`. `sliced` is scratch space for a slab.
+    #[inline(always)]
+    fn count_list<V: Vector>(&mut self, set: u16, sliced: &mut [[V; BITS]; 2]) {
+        let CountSlabs { list, rows, group, table, counts, .. } = self;
         let slabs = (list.longest() * list.members).div_ceil(BITS * V::LANES);
         let open = bits((rows.all ^ set).into());
-        let mut sliced = [[V::splat(0); BITS]; 2];
         let mut next = 0;
         while next < slabs {
             // Share the slabs evenly among the passes: five go as 3 + 2, not as 4 + 1.
             let in_pass = (slabs - next).div_ceil((slabs - next).div_ceil(PASS_SLABS));
             for slot in 0..in_pass {
-                for (words, out) in [&list.rising, &list.falling].into_iter().zip(&mut sliced) {
+                let starts = list.vectors::<V>(next + slot);
+                for (words, out) in [&list.rising, &list.falling].into_iter().zip(&mut *sliced) {
                     if V::LANES == 16 {
-                        transpose::<V, 16, 2>(list, words.words(), next + slot, out);
+                        transpose::<V, 16, 2>(words.words(), &starts, list.members, out);
                     } else {
-                        transpose::<V, 8, 4>(list, words.words(), next + slot, out);
+                        transpose::<V, 8, 4>(words.words(), &starts, list.members, out);
                     }
                 }
-                let [rising, falling] = &sliced;
+                let [rising, falling] = &*sliced;
                 for (index, column) in group.outer.iter().enumerate() {
                     let mut at = (index * in_pass + slot) * V::LANES;
                     for row in open.clone() {
@@ -129,25 +142,21 @@ fn pass<V: Vector, const SLABS: usize>(
 /// `REST`, so that they stay in registers.
 #[inline(always)]
 fn transpose<V: Vector, const FIRST: usize, const REST: usize>(
-    list: &List,
     words: &[u32],
-    slab: usize,
+    starts: &[u32; BITS],
+    members: usize,
     out: &mut [V; BITS],
 ) {
     for offset in 0..REST {
         let mut vectors = [V::splat(0); FIRST];
         for (at, vector) in vectors.iter_mut().enumerate() {
-            let start = list.vector(slab, offset + REST * at, V::LANES);
+            let start = starts[offset + REST * at] as usize;
             *vector = V::load(&words[start..start + V::LANES]);
         }
         // First each member gets its lanes. The top bits of a vector's index say whose it is, and a
         // perfect shuffle moves the top bit to the bottom of a lane's index.
-        for _ in 0..list.members.trailing_zeros() {
-            let before = vectors;
-            for at in 0..FIRST / 2 {
-                [vectors[2 * at], vectors[2 * at + 1]] =
-                    before[at].interleave(before[at + FIRST / 2]);
-            }
+        for _ in 0..members.trailing_zeros() {
+            shuffle(&mut vectors, FIRST);
         }
         swap_corners(&mut vectors, REST as u32);
         for (at, vector) in vectors.into_iter().enumerate() {
@@ -156,6 +165,15 @@ fn transpose<V: Vector, const FIRST: usize, const REST: usize>(
     }
     for vectors in out.as_chunks_mut::<REST>().0 {
         swap_corners(vectors, 1);
+    }
+}
+
+/// Interleaves the lanes of the first half of `count` vectors with those of the second half.
+#[inline(always)]
+fn shuffle<V: Vector, const N: usize>(vectors: &mut [V; N], count: usize) {
+    let before = *vectors;
+    for at in 0..count / 2 {
+        [vectors[2 * at], vectors[2 * at + 1]] = before[at].interleave(before[at + count / 2]);
     }
 }
 
@@ -178,19 +196,20 @@ fn swap<V: Vector, const N: usize, const APART: usize>(vectors: &mut [V; N], sid
         let lower = V::splat(u32::MAX / ((1 << side) + 1));
         let at = pair / APART * 2 * APART + pair % APART;
         let (first, second) = (vectors[at], vectors[at + APART]);
-        let differ = first.shr(side).xor(second).and(lower);
-        (vectors[at], vectors[at + APART]) = (first.xor(differ.shl(side)), second.xor(differ));
+        vectors[at] = first.and(lower).or(second.shl(side).and_not(lower));
+        vectors[at + APART] = first.shr(side).and(lower).or(second.and_not(lower));
     }
 }
 
-/// Adds up each member's lanes of `counts`, and clears them.
+/// Adds up each member's lanes of one column set's `counts`, and clears them.
 pub(super) struct AddLanes<'a> {
+    /// From the column set's first vector on, with `stride` words from one place to the next.
     pub(super) counts: &'a mut [u32],
-    pub(super) members: usize,
-    /// For each place, which of the wanted row sets it is.
+    pub(super) stride: usize,
+    /// The place of each wanted row set.
     pub(super) wanted: &'a [u16],
-    /// By column set, member and wanted row set.
-    pub(super) totals: &'a mut [u32],
+    /// For each member, by wanted row set. Each has a vector to spare.
+    pub(super) totals: &'a mut [Vec<u32>],
 }
 
 impl Kernel for AddLanes<'_> {
@@ -198,23 +217,29 @@ impl Kernel for AddLanes<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let AddLanes { counts, members, wanted, totals } = self;
-        let spacing = V::LANES / members;
-        for (cells, &index) in counts.chunks_exact_mut(counts.len() / wanted.len()).zip(wanted) {
-            let mut at = usize::from(index);
-            for cell in cells.chunks_exact_mut(V::LANES) {
-                let mut sums = V::load(cell);
-                V::splat(0).store(cell);
-                // Each round adds the upper half of the lanes to the lower, and doubles each lane.
-                for _ in 0..spacing.ilog2() {
-                    let [low, high] = sums.interleave(sums);
-                    sums = low.add(high);
+        let AddLanes { counts, stride, wanted, totals } = self;
+        for (chunk, places) in wanted.chunks(V::LANES).enumerate() {
+            let mut vectors = [V::splat(0); MAX_LANES];
+            for (at, vector) in vectors[..V::LANES].iter_mut().enumerate() {
+                if let Some(&place) = places.get(at) {
+                    let cell = &mut counts[usize::from(place) * stride..];
+                    *vector = V::load(cell);
+                    V::splat(0).store(cell);
                 }
-                let sums = sums.to_array();
-                for member in 0..members {
-                    totals[at] = sums[member * spacing % MAX_LANES];
-                    at += wanted.len();
+            }
+            // This transposes them: vector `l` then has lane `l` of each row set.
+            for _ in 0..V::LANES.ilog2() {
+                shuffle(&mut vectors, V::LANES);
+            }
+            for half in [8, 4, 2, 1] {
+                if totals.len() <= half && half < V::LANES {
+                    for at in 0..half {
+                        vectors[at] = vectors[at].add(vectors[at + half]);
+                    }
                 }
+            }
+            for (vector, totals) in vectors.into_iter().zip(&mut *totals) {
+                vector.store(&mut totals[chunk * V::LANES..]);
             }
         }
     }
