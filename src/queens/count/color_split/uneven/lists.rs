@@ -12,9 +12,11 @@
 
 use super::super::aligned::AlignedWords;
 use super::super::board::{ColumnDiagonals, bits};
-use super::Seed;
 use super::groups::RowSets;
 use crate::simd::{Kernel, MAX_LANES, Vector};
+
+/// A seed's rising and falling diagonals.
+pub(super) type Seed = [u32; 2];
 
 /// The lists of all row sets of one size, in the order of their places.
 #[derive(Default)]
@@ -118,7 +120,8 @@ impl List {
     }
 
     /// Where each of the 32 vectors of a slab begins. The members have equally many, one after the
-    /// other, and those past a member's end are its zeros.
+    /// other, and those past a member's end are its zeros. With four members, slab 1 has vectors
+    /// 8 to 15 of each.
     #[inline(always)]
     pub(super) fn vectors<V: Vector>(&self, slab: usize) -> [u32; 32] {
         let shift = 5 - self.members.trailing_zeros();

@@ -35,7 +35,7 @@ use super::method::{HEADROOM, Memory, Worker};
 use crate::simd::{self, MAX_LANES};
 use crate::{Context, Error};
 use groups::{Group, RowSets};
-use lists::{Extend, Level, List};
+use lists::{Extend, Level, List, Seed};
 use slices::{AddLanes, CountSlabs, TABLE_WORDS};
 
 /// There is at least one inner queen, and the 12! ways to extend a seed fit a 32-bit count.
@@ -63,9 +63,6 @@ struct Targets {
     groups: Vec<Group>,
     rows: RowSets,
 }
-
-/// A seed's rising and falling diagonals.
-type Seed = [u32; 2];
 
 /// Some seeds of one set.
 #[derive(Clone, Copy)]
