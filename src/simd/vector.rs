@@ -112,6 +112,25 @@ pub(crate) trait Vector: Copy {
     fn lowest_bit(self) -> Self {
         self.and(Self::splat(0).sub(self))
     }
+
+    /// Interleaves the first half of `count` vectors with the second, like a perfect shuffle of
+    /// cards. That rotates the bits of a word's index by one.
+    #[inline(always)]
+    fn shuffle<const N: usize>(vectors: &mut [Self; N], count: usize) {
+        let before = *vectors;
+        for at in 0..count / 2 {
+            [vectors[2 * at], vectors[2 * at + 1]] = before[at].interleave(before[at + count / 2]);
+        }
+    }
+
+    /// Transposes the square of the first `LANES` rows. After `log2(LANES)` shuffles, the row and
+    /// the lane have changed places in a word's index.
+    #[inline(always)]
+    fn transpose(rows: &mut [Self; MAX_LANES]) {
+        for _ in 0..Self::LANES.ilog2() {
+            Self::shuffle(rows, Self::LANES);
+        }
+    }
 }
 
 /// Work that is compiled once for each back end. The implementing struct holds the arguments.

@@ -201,23 +201,13 @@ fn or_lanes<V: Vector>(vector: V) -> u32 {
 }
 
 /// Transposes a square of `LANES` vectors.
-///
-/// Each round interleaves the first half of the rows with the second, like a perfect shuffle of
-/// cards. That rotates the bits of a cell's index by one, so after `log2(LANES)` rounds the row
-/// and the column have changed places.
 #[inline(always)]
 fn transpose<V: Vector>(from: &[u32], from_stride: usize, to: &mut [u32], to_stride: usize) {
     let mut rows = [V::splat(0); MAX_LANES];
     for (index, row) in rows[..V::LANES].iter_mut().enumerate() {
         *row = V::load(&from[index * from_stride..]);
     }
-    for _ in 0..V::LANES.ilog2() {
-        let before = rows;
-        for index in 0..V::LANES / 2 {
-            [rows[2 * index], rows[2 * index + 1]] =
-                before[index].interleave(before[index + V::LANES / 2]);
-        }
-    }
+    V::transpose(&mut rows);
     for (index, row) in rows[..V::LANES].iter().enumerate() {
         row.store(&mut to[index * to_stride..]);
     }

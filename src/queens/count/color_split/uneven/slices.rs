@@ -156,7 +156,7 @@ fn transpose<V: Vector, const FIRST: usize, const REST: usize>(
         // First each member gets its lanes. The top bits of a vector's index say whose it is, and a
         // perfect shuffle moves the top bit to the bottom of a lane's index.
         for _ in 0..members.trailing_zeros() {
-            shuffle(&mut vectors, FIRST);
+            V::shuffle(&mut vectors, FIRST);
         }
         swap_corners(&mut vectors, REST as u32);
         for (at, vector) in vectors.into_iter().enumerate() {
@@ -165,15 +165,6 @@ fn transpose<V: Vector, const FIRST: usize, const REST: usize>(
     }
     for vectors in out.as_chunks_mut::<REST>().0 {
         swap_corners(vectors, 1);
-    }
-}
-
-/// Interleaves the lanes of the first half of `count` vectors with those of the second half.
-#[inline(always)]
-fn shuffle<V: Vector, const N: usize>(vectors: &mut [V; N], count: usize) {
-    let before = *vectors;
-    for at in 0..count / 2 {
-        [vectors[2 * at], vectors[2 * at + 1]] = before[at].interleave(before[at + count / 2]);
     }
 }
 
@@ -227,10 +218,8 @@ impl Kernel for AddLanes<'_> {
                     V::splat(0).store(cell);
                 }
             }
-            // This transposes them: vector `l` then has lane `l` of each row set.
-            for _ in 0..V::LANES.ilog2() {
-                shuffle(&mut vectors, V::LANES);
-            }
+            // Vector `l` then has lane `l` of each row set.
+            V::transpose(&mut vectors);
             for half in [8, 4, 2, 1] {
                 if totals.len() <= half && half < V::LANES {
                     for at in 0..half {
